@@ -1,0 +1,103 @@
+package modeltest
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"strings"
+)
+
+// Reply answers one request.
+type Reply func(*Stream)
+
+// Stream is the response being written.
+type Stream struct {
+	Writer  http.ResponseWriter
+	Request Request
+	// Gone is closed when the client hangs up.
+	Gone <-chan struct{}
+	turn int
+}
+
+// Write sends raw event-stream text.
+func (s *Stream) Write(text string) {
+	s.Writer.Header().Set("Content-Type", "text/event-stream")
+	_, _ = io.WriteString(s.Writer, text)
+	_ = http.NewResponseController(s.Writer).Flush()
+}
+
+// Delta sends one chunk whose delta is the given JSON object.
+func (s *Stream) Delta(object string) {
+	s.Write(`data: {"choices":[{"index":0,"delta":` + object + "}]}\n\n")
+}
+
+// Text sends text a word at a time.
+func (s *Stream) Text(text string) {
+	for word := range strings.SplitAfterSeq(text, " ") {
+		s.Delta(`{"content":` + Quote(word) + `}`)
+	}
+}
+
+// Finish ends the reply, reporting one prompt token for every four bytes received.
+func (s *Stream) Finish(reason string) {
+	s.Write(fmt.Sprintf(`data: {"choices":[{"index":0,"delta":{},"finish_reason":%q}]}
+
+data: {"choices":[],"usage":{"prompt_tokens":%d,"completion_tokens":7}}
+
+data: [DONE]
+
+`, reason, len(s.Request.Raw)/4))
+}
+
+// Say answers with text.
+func Say(text string) Reply {
+	return func(s *Stream) {
+		s.Text(text)
+		s.Finish("stop")
+	}
+}
+
+// Call asks for tools, given as pairs of a name and its arguments. Each call's
+// arguments arrive in two fragments.
+func Call(namesAndArguments ...string) Reply {
+	return func(s *Stream) {
+		for i := 0; i < len(namesAndArguments); i += 2 {
+			arguments := []rune(namesAndArguments[i+1])
+			head, tail := string(arguments[:len(arguments)/2]), string(arguments[len(arguments)/2:])
+			s.Delta(fmt.Sprintf(`{"tool_calls":[{"index":%d,"id":"call_%d_%d","type":"function","function":{"name":%q,"arguments":%s}}]}`,
+				i/2, s.turn, i/2, namesAndArguments[i], Quote(head)))
+			s.Delta(fmt.Sprintf(`{"tool_calls":[{"index":%d,"function":{"arguments":%s}}]}`, i/2, Quote(tail)))
+		}
+		s.Finish("tool_calls")
+	}
+}
+
+// Bash asks for one shell command.
+func Bash(command string) Reply { return Call("bash", `{"command":`+Quote(command)+`}`) }
+
+// Hang sends some text and then nothing, until the client hangs up.
+func Hang(text string) Reply {
+	return func(s *Stream) {
+		s.Text(text)
+		<-s.Gone
+	}
+}
+
+// Raw sends exactly this event-stream text.
+func Raw(text string) Reply { return func(s *Stream) { s.Write(text) } }
+
+// Fail answers with an HTTP error that allows an immediate retry.
+func Fail(status int, body string) Reply {
+	return func(s *Stream) {
+		s.Writer.Header().Set("Retry-After-Ms", "1")
+		s.Writer.WriteHeader(status)
+		_, _ = io.WriteString(s.Writer, body)
+	}
+}
+
+// Quote returns text as a JSON string.
+func Quote(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted)
+}
