@@ -1,0 +1,130 @@
+package agent
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"osagent/backend/model"
+)
+
+// noReply stands in for the answer of a turn that ended without one, since some
+// chat templates refuse two user messages in a row.
+const noReply = "(This turn ended without an answer.)"
+
+// OpenCalls returns the calls at the end of history that have no result yet.
+func OpenCalls(history []model.Message) []model.ToolCall {
+	step := lastStep(history)
+	if step < 0 {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(history[step].ToolCalls), func(call model.ToolCall) bool {
+		return slices.ContainsFunc(history[step+1:], func(m model.Message) bool { return m.ToolCallID == call.ID })
+	})
+}
+
+// lastStep returns the index of the last message that is not a result, or -1.
+func lastStep(history []model.Message) int {
+	i := len(history) - 1
+	for i >= 0 && history[i].Role == model.Tool {
+		i--
+	}
+	return i
+}
+
+// insertResult keeps results in the order of their calls, because most chat
+// templates pair them by position. A result that answers no open call is dropped.
+func insertResult(history []model.Message, result model.Message) []model.Message {
+	position := func(calls []model.ToolCall, id string) int {
+		return slices.IndexFunc(calls, func(call model.ToolCall) bool { return call.ID == id })
+	}
+	if position(OpenCalls(history), result.ToolCallID) < 0 {
+		return history
+	}
+	step := lastStep(history)
+	calls, at := history[step].ToolCalls, step+1
+	for at < len(history) && position(calls, history[at].ToolCallID) < position(calls, result.ToolCallID) {
+		at++
+	}
+	return slices.Insert(history, at, result)
+}
+
+func resultMessage(callID, content string) model.Message {
+	return model.Message{Role: model.Tool, ToolCallID: callID, Content: content}
+}
+
+// mend returns a copy of history that any server accepts. Only its last step may
+// still have open calls. A valid history comes back unchanged, which keeps the
+// server's prompt cache.
+func mend(history []model.Message) []model.Message {
+	mended := make([]model.Message, 0, len(history)+8)
+	for _, message := range history {
+		if message.Role == model.Tool {
+			mended = insertResult(mended, message)
+			continue
+		}
+		for _, call := range OpenCalls(mended) {
+			mended = insertResult(mended, resultMessage(call.ID, Block("the turn ended first").Content))
+		}
+		if last := len(mended) - 1; message.Role == model.User && last >= 0 &&
+			(mended[last].Role == model.User || mended[last].Role == model.Tool) {
+			mended = append(mended, model.Message{Role: model.Assistant, Content: noReply})
+		}
+		mended = append(mended, message)
+	}
+	return mended
+}
+
+// mendCalls makes a reply's calls safe to keep in a history: ids become unique and
+// arguments become JSON objects. It returns, by id, why some of them must not run.
+func mendCalls(reply *model.Message, history []model.Message, truncated bool) map[string]string {
+	taken := map[string]bool{"": true}
+	for _, message := range history {
+		taken[message.ToolCallID] = true
+	}
+	refusals := map[string]string{}
+	reply.ToolCalls = slices.Clone(reply.ToolCalls)
+	for i := range reply.ToolCalls {
+		call := &reply.ToolCalls[i]
+		if taken[call.ID] {
+			call.ID = rand.Text()[:9] // the length that Mistral's templates insist on
+		}
+		taken[call.ID] = true
+		if text := strings.TrimSpace(call.Arguments); text == "" {
+			call.Arguments = "{}"
+		} else if text[0] != '{' || !json.Valid([]byte(text)) {
+			refusals[call.ID] = fmt.Sprintf("the arguments must be one JSON object, but were: %.200s", text)
+			call.Arguments = "{}"
+		}
+		if truncated {
+			refusals[call.ID] = "your reply was cut off by the token limit. Send less at a time"
+		}
+	}
+	return refusals
+}
+
+func countTurns(history []model.Message) int {
+	turns := 0
+	for _, message := range history {
+		if message.Role == model.User {
+			turns++
+		}
+	}
+	return turns
+}
+
+// countResults counts the calls answered in the last turn.
+func countResults(history []model.Message) int {
+	results := 0
+	for _, message := range slices.Backward(history) {
+		if message.Role == model.User {
+			break
+		}
+		if message.Role == model.Tool {
+			results++
+		}
+	}
+	return results
+}

@@ -1,0 +1,68 @@
+package agent
+
+import (
+	"encoding/json"
+	"strings"
+)
+
+// Status says how a call ended.
+type Status string
+
+// The ways a call can end. A Blocked call never ran.
+const (
+	Succeeded Status = "ok"
+	Failed    Status = "error"
+	Blocked   Status = "blocked"
+)
+
+// Result is the end of a call: Content for the model, Display for the screen.
+type Result struct {
+	// Status may be left empty for success.
+	Status  Status
+	Content string
+	Display Display
+}
+
+// Display is a result as a person should see it.
+type Display struct {
+	// Summary is a few words, such as "exit code 2".
+	Summary string
+	Text    string
+	// Diff is a unified diff.
+	Diff string
+}
+
+// OK is a success, as {"ok":true,"data":…}.
+func OK[Data any](data Data) Result {
+	content, err := encode(struct {
+		OK   bool `json:"ok"`
+		Data Data `json:"data"`
+	}{true, data})
+	if err != nil {
+		return Fail("the result cannot be written as JSON: " + err.Error())
+	}
+	return Result{Status: Succeeded, Content: content}
+}
+
+// Fail is a failure that the model should read, as {"ok":false,"error":…}.
+func Fail(reason string) Result {
+	content, _ := encode(struct { // a bool and a string always encode
+		OK    bool   `json:"ok"`
+		Error string `json:"error"`
+	}{false, reason})
+	return Result{Status: Failed, Content: content, Display: Display{Text: reason}}
+}
+
+// Block is the result of a call that was not allowed to run.
+func Block(reason string) Result {
+	return Result{Status: Blocked, Content: Fail("Not run: " + reason).Content, Display: Display{Text: reason}}
+}
+
+// encode leaves <, > and & as they are, for the model to read.
+func encode[Value any](value Value) (string, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return strings.TrimSuffix(text.String(), "\n"), err
+}

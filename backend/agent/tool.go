@@ -1,0 +1,172 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"osagent/backend/model"
+)
+
+// Tool is something the model can call. Make one with NewTool.
+type Tool struct {
+	spec      model.ToolSpec
+	exclusive bool
+	bind      func(arguments json.RawMessage) (boundCall, error)
+}
+
+// boundCall is a tool with valid arguments.
+type boundCall struct {
+	effects func() Effects
+	run     func(context.Context, io.Writer) Result
+}
+
+// Definition describes a tool whose arguments are the struct Input. The schema
+// comes from its fields: the json tag names one, omitempty makes it optional, and
+// the jsonschema tag describes it.
+type Definition[Input any] struct {
+	Name        string
+	Description string
+	// Exclusive makes a call wait for those before it in the step, and those after
+	// it wait for it. Set it on tools whose order matters.
+	Exclusive bool
+	// Effects tells the gate what a call would do, without doing it.
+	Effects func(Input) Effects
+	// Run must return soon after ctx ends. Text written to live is shown as it comes.
+	Run func(ctx context.Context, input Input, live io.Writer) Result
+}
+
+// Risk is a class of effect. The zero value means that none was declared.
+type Risk string
+
+// The risk classes.
+const (
+	ReadOnly Risk = "read"
+	Mutating Risk = "write"
+	// Script runs code, whose effects only a sandbox can bound.
+	Script Risk = "script"
+)
+
+// Effects is what one call would do.
+type Effects struct {
+	Risk   Risk
+	Reads  []string
+	Writes []string
+	Hosts  []string
+}
+
+// NewTool builds a tool. It panics if Input has no JSON Schema, as for a struct
+// that holds a channel.
+func NewTool[Input any](definition Definition[Input]) Tool {
+	offered, enforced, err := schemasFor[Input]()
+	if err != nil {
+		panic(fmt.Sprintf("agent: tool %s: %v", definition.Name, err))
+	}
+	bind := func(arguments json.RawMessage) (boundCall, error) {
+		var input Input
+		err := validate(enforced, arguments)
+		if err == nil {
+			err = json.Unmarshal(arguments, &input)
+		}
+		if err != nil {
+			return boundCall{}, fmt.Errorf("bad arguments for %s: %w", definition.Name, err)
+		}
+		return definition.bind(input), nil
+	}
+	spec := model.ToolSpec{Name: definition.Name, Description: definition.Description, Parameters: offered}
+	return Tool{spec: spec, exclusive: definition.Exclusive, bind: bind}
+}
+
+// Spec returns the tool as it is offered to the model.
+func (t Tool) Spec() model.ToolSpec { return t.spec }
+
+func (d Definition[Input]) bind(input Input) boundCall {
+	return boundCall{
+		effects: func() (effects Effects) {
+			if d.Effects != nil {
+				_ = contain(func() error { effects = d.Effects(input); return nil }) // a panic declares nothing
+			}
+			return effects
+		},
+		run: func(ctx context.Context, live io.Writer) (result Result) {
+			if err := contain(func() error { result = d.Run(ctx, input, live); return nil }); err != nil {
+				return Fail(err.Error())
+			}
+			if result.Status == "" {
+				result.Status = Succeeded
+			}
+			return result
+		},
+	}
+}
+
+// schemasFor returns the schema that the model reads, without the keywords that
+// only cost tokens, and the full one that calls are held to.
+func schemasFor[Input any]() (json.RawMessage, *jsonschema.Resolved, error) {
+	schema, err := jsonschema.For[Input](nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	brief := schema.CloneSchemas()
+	abridge(brief)
+	offered, err := json.Marshal(brief)
+	if err != nil {
+		return nil, nil, err
+	}
+	enforced, err := schema.Resolve(nil)
+	return offered, enforced, err
+}
+
+func abridge(schema *jsonschema.Schema) {
+	if len(schema.Types) == 2 && schema.Types[0] == "null" {
+		schema.Type, schema.Types = schema.Types[1], nil
+	}
+	if schema.AdditionalProperties != nil && schema.AdditionalProperties.Not != nil {
+		schema.AdditionalProperties = nil
+	}
+	if schema.Items != nil {
+		abridge(schema.Items)
+	}
+	for _, property := range schema.Properties {
+		abridge(property)
+	}
+}
+
+// validate refuses unknown names, which also keeps a second spelling of an
+// argument from slipping past a hook. A null counts as left out.
+func validate(schema *jsonschema.Resolved, arguments json.RawMessage) error {
+	var fields map[string]any
+	if err := json.Unmarshal(arguments, &fields); err != nil {
+		return err
+	}
+	root := schema.Schema()
+	for _, name := range slices.Sorted(maps.Keys(fields)) {
+		if root.PropertyOrder != nil && root.Properties[name] == nil {
+			return fmt.Errorf("there is no %q; the arguments are: %s", name, strings.Join(root.PropertyOrder, ", "))
+		}
+		if fields[name] == nil {
+			delete(fields, name)
+		}
+	}
+	missing := slices.DeleteFunc(slices.Clone(root.Required), func(name string) bool { return fields[name] != nil })
+	if len(missing) > 0 {
+		return fmt.Errorf("missing %s", strings.Join(missing, ", "))
+	}
+	return schema.Validate(fields)
+}
+
+// contain turns a panic in an embedder's code into an error.
+func contain(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("crashed: %v", cause)
+		}
+	}()
+	return work()
+}
