@@ -1,0 +1,132 @@
+// Package config reads and edits config.json.
+package config
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// The default model settings, which together mean "the managed llama-server".
+const (
+	DefaultModelName = "local-model"
+	DefaultModelURL  = "http://127.0.0.1:18781/v1"
+	DefaultAPIKey    = "local-llama"
+)
+
+// Config holds the keys that this version acts on. A save keeps all others.
+type Config struct {
+	Model   Model   `json:"model"`
+	Agent   Agent   `json:"agent"`
+	Sandbox Sandbox `json:"sandbox"`
+	Tools   Tools   `json:"tools"`
+	Hotkey  string  `json:"hotkey"`
+}
+
+// Model says which model to use.
+type Model struct {
+	Name   string `json:"name"`
+	URL    string `json:"url"`
+	APIKey string `json:"apiKey"`
+	API    string `json:"api"`
+}
+
+// Agent tunes the loop.
+type Agent struct {
+	// ContextWindowSize is nil unless the user chose one.
+	ContextWindowSize *int `json:"contextWindowSize"`
+	Thinking          bool `json:"thinking"`
+	MaxToolCalls      int  `json:"maxToolCalls"`
+}
+
+// Sandbox bounds what tools can reach.
+type Sandbox struct {
+	Enabled       bool     `json:"enabled"`
+	AllowNetwork  bool     `json:"allowNetwork"`
+	WritablePaths []string `json:"writablePaths"`
+}
+
+// Tools says what runs without asking.
+type Tools struct {
+	Policy Policy `json:"policy"`
+}
+
+// Policy is a value of tools.policy.
+type Policy string
+
+// The policies, from strictest to loosest.
+const (
+	PolicyOff      Policy = "off"
+	PolicyReadOnly Policy = "readonly"
+	PolicyConfirm  Policy = "confirm"
+	PolicyAuto     Policy = "auto"
+	PolicyAll      Policy = "all"
+)
+
+// Default returns the settings of a new installation.
+func Default() Config {
+	return Config{
+		Model:   Model{Name: DefaultModelName, URL: DefaultModelURL, APIKey: DefaultAPIKey, API: "chat"},
+		Agent:   Agent{Thinking: true, MaxToolCalls: 100},
+		Sandbox: Sandbox{Enabled: true},
+		Tools:   Tools{Policy: PolicyAuto},
+		Hotkey:  "Ctrl+Shift+Space",
+	}
+}
+
+// Managed reports whether the model runs in the llama-server that we start.
+func (m Model) Managed() bool { return m.URL == DefaultModelURL && m.APIKey == DefaultAPIKey }
+
+// ContextCeiling is the largest context window to use, in tokens.
+func (a Agent) ContextCeiling() int {
+	if a.ContextWindowSize == nil {
+		return 65536
+	}
+	return *a.ContextWindowSize
+}
+
+// Check reports whether p is one of the policies.
+func (p Policy) Check() error {
+	if !slices.Contains([]Policy{PolicyOff, PolicyReadOnly, PolicyConfirm, PolicyAuto, PolicyAll}, p) {
+		return fmt.Errorf("%q is not a policy; use auto, confirm, readonly, off or all", p)
+	}
+	return nil
+}
+
+// CheckURL reports whether text can be a model server's address.
+func CheckURL(text string) error {
+	parsed, err := url.Parse(text)
+	if err == nil && parsed.User != nil {
+		return errors.New("the address must not hold a user name or password; give an API key instead")
+	}
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
+		return fmt.Errorf("%q is not a web address; write it like http://localhost:11434/v1", text)
+	}
+	return nil
+}
+
+// check returns the first key whose value cannot be used, and why.
+func (c Config) check() (key string, err error) {
+	const smallestWindow, largestWindow = 1024, 100_000_000
+	if err := CheckURL(c.Model.URL); err != nil {
+		return "model.url", err
+	}
+	if c.Model.API != "chat" {
+		return "model.api", fmt.Errorf(`this version speaks only "chat", not %q`, c.Model.API)
+	}
+	if size := c.Agent.ContextCeiling(); size < smallestWindow || size > largestWindow {
+		return "agent.contextWindowSize", fmt.Errorf("must be from %d to %d", smallestWindow, largestWindow)
+	}
+	if c.Agent.MaxToolCalls < 1 {
+		return "agent.maxToolCalls", errors.New("must be at least 1")
+	}
+	for _, path := range c.Sandbox.WritablePaths {
+		if !filepath.IsAbs(path) && path != "~" && !strings.HasPrefix(filepath.ToSlash(path), "~/") {
+			return "sandbox.writablePaths", fmt.Errorf("%q must be a full path, or start with ~/", path)
+		}
+	}
+	return "tools.policy", c.Tools.Policy.Check()
+}

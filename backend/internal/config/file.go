@@ -1,0 +1,200 @@
+package config
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/moby/sys/atomicwriter"
+	"github.com/tailscale/hujson"
+
+	"osagent/backend/internal/textfile"
+	"osagent/internal/datadir"
+)
+
+const maxFileBytes = 4 << 20
+
+// Load reads the settings. A missing or empty file gives the defaults.
+func Load(dir datadir.Dir) (Config, error) {
+	text, _, err := read(dir.Config())
+	if err != nil {
+		return Config{}, unreadable(dir, err)
+	}
+	config, err := parse(text)
+	if err != nil {
+		return Config{}, unreadable(dir, err)
+	}
+	return config, nil
+}
+
+// Change sets one key, named as in "model.url", to a JSON value.
+type Change struct {
+	Key   string
+	Value json.RawMessage
+}
+
+// Set returns a Change to a string.
+func Set(key, value string) Change {
+	return Change{Key: key, Value: json.RawMessage(hujson.String(value))}
+}
+
+// Save applies changes atomically, keeping comments, layout and unknown keys. It
+// leaves the file alone if it cannot be parsed, or would not load afterwards.
+func Save(dir datadir.Dir, changes ...Change) error {
+	lock := flock.New(dir.Runtime("config.lock"))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer lock.Close()
+
+	path := dir.Config()
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target // a link into a dotfiles folder stays a link
+	}
+	text, format, err := read(path)
+	if err == nil {
+		text, err = edit(text, changes)
+	}
+	if err == nil {
+		_, err = parse(text)
+	}
+	if err != nil {
+		return unreadable(dir, err)
+	}
+	data, err := format.Encode(format.Native(text))
+	if err != nil {
+		return unreadable(dir, err)
+	}
+	return atomicwriter.WriteFile(path, data, 0o600)
+}
+
+func unreadable(dir datadir.Dir, err error) error {
+	return fmt.Errorf("%s: %w. The file was left as it is; mend it and try again", dir.Config(), err)
+}
+
+// read returns the file's text with Unix line ends. It always holds a value.
+func read(path string) (string, textfile.Format, error) {
+	file, err := os.Open(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "{}\n", textfile.Plain, nil
+	} else if err != nil {
+		return "", textfile.Format{}, err
+	}
+	defer file.Close()
+	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
+	if err != nil {
+		return "", textfile.Format{}, err
+	}
+	if len(data) > maxFileBytes {
+		return "", textfile.Format{}, fmt.Errorf("it is larger than %d MB", maxFileBytes>>20)
+	}
+	text, format, err := textfile.Decode(data)
+	if text = format.Unix(text); text != "" && !strings.HasSuffix(text, "\n") {
+		text += "\n" // hujson wants a last // comment ended
+	}
+	if value, err := hujson.Parse([]byte(text + "{}")); err == nil && value.StartOffset == len(text) {
+		text += "{}\n" // there was nothing but space and comments
+	}
+	return text, format, err
+}
+
+func parseTree(text string) (hujson.Value, error) {
+	tree, err := hujson.Parse([]byte(text))
+	if err != nil {
+		return tree, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
+	}
+	if tree.Value.Kind() != '{' {
+		return tree, errors.New("line 1: the settings must be inside { }")
+	}
+	return tree, nil
+}
+
+func parse(text string) (Config, error) {
+	tree, err := parseTree(text)
+	if err != nil {
+		return Config{}, err
+	}
+	tree.Standardize() // keeps every offset
+	lineAt := func(offset int) int { return 1 + strings.Count(text[:min(offset, len(text))], "\n") }
+	config := Default()
+	err = json.Unmarshal(tree.Pack(), &config)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		return Config{}, fmt.Errorf("line %d: %s must be %s", lineAt(int(mismatch.Offset)), mismatch.Field, describe(mismatch.Type))
+	} else if err != nil {
+		return Config{}, err
+	}
+	if key, err := config.check(); err != nil {
+		if value := tree.Find("/" + strings.ReplaceAll(key, ".", "/")); value != nil {
+			key = fmt.Sprintf("line %d: %s", lineAt(value.StartOffset), key)
+		}
+		return Config{}, fmt.Errorf("%s: %w", key, err)
+	}
+	return config, nil
+}
+
+func describe(kind reflect.Type) string {
+	switch kind.Kind() {
+	case reflect.Bool:
+		return "true or false, without quotes"
+	case reflect.Int:
+		return "a whole number, without quotes"
+	case reflect.String:
+		return "text in double quotes"
+	case reflect.Slice:
+		return "a list in [ ]"
+	default:
+		return "an object in { }"
+	}
+}
+
+func edit(text string, changes []Change) (string, error) {
+	tree, err := parseTree(text)
+	if err != nil {
+		return "", err
+	}
+	for _, change := range changes {
+		value, err := hujson.Parse(change.Value)
+		if err != nil {
+			return "", err
+		}
+		node := &tree
+		for depth, name := range strings.Split(change.Key, ".") {
+			if node.Value.Kind() == 'n' {
+				node.Value = &hujson.Object{}
+			}
+			object, ok := node.Value.(*hujson.Object)
+			if !ok {
+				return "", fmt.Errorf("%s cannot be set, because what should hold it is not an object in { }", change.Key)
+			}
+			node = member(object, name, depth)
+		}
+		node.Value = value.Value
+	}
+	return string(tree.Pack()), nil
+}
+
+// member finds name as encoding/json does (the last one, in any case), or adds it
+// as null on a line of its own.
+func member(object *hujson.Object, name string, depth int) *hujson.Value {
+	for i := len(object.Members) - 1; i >= 0; i-- {
+		if strings.EqualFold(object.Members[i].Name.Value.(hujson.Literal).String(), name) {
+			return &object.Members[i].Value
+		}
+	}
+	indent := "\n" + strings.Repeat("  ", depth)
+	// Comments before the closing brace belong to what was last until now.
+	before := hujson.Extra(strings.TrimRight(string(object.AfterExtra), " \t\n") + indent + "  ")
+	object.AfterExtra = hujson.Extra(indent)
+	object.Members = append(object.Members, hujson.ObjectMember{
+		Name:  hujson.Value{BeforeExtra: before, Value: hujson.String(name)},
+		Value: hujson.Value{BeforeExtra: hujson.Extra(" "), Value: hujson.Literal("null")},
+	})
+	return &object.Members[len(object.Members)-1].Value
+}

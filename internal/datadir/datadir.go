@@ -1,0 +1,103 @@
+// Package datadir names the files in OSagent's data folder.
+package datadir
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/moby/sys/atomicwriter"
+)
+
+// Variable is the environment variable that moves the data folder.
+const Variable = "OSAGENT_HOME"
+
+// DefaultName is the data folder's name inside the home folder.
+const DefaultName = ".osagent"
+
+// Dir is the data folder, as an absolute path without symbolic links.
+type Dir string
+
+// Open finds the data folder, and creates it if it is new.
+func Open() (Dir, error) {
+	path := os.Getenv(Variable)
+	if path == "" {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return "", fmt.Errorf("cannot find your home folder (%w); set %s to a folder for OSagent's data", err, Variable)
+		}
+		path = filepath.Join(home, DefaultName)
+	}
+	return At(path)
+}
+
+// At uses path as the data folder, and creates it if it is new.
+func At(path string) (Dir, error) {
+	path, err := filepath.Abs(path)
+	for _, folder := range []string{".run", ".models"} {
+		if err == nil {
+			err = os.MkdirAll(filepath.Join(path, folder), 0o700)
+		}
+	}
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot use the data folder (%w); set %s to a folder you can write to", err, Variable)
+	}
+	return Dir(path), nil
+}
+
+func (d Dir) join(parts ...string) string {
+	return filepath.Join(append([]string{string(d)}, parts...)...)
+}
+
+// Config is the settings file.
+func (d Dir) Config() string { return d.join("config.json") }
+
+// Database holds the chats.
+func (d Dir) Database() string { return d.join(".osagent.db") }
+
+// Models holds GGUF files.
+func (d Dir) Models() string { return d.join(".models") }
+
+// Llama holds a llama.cpp installation.
+func (d Dir) Llama() string { return d.join(".llama") }
+
+// Session holds one chat's own files.
+func (d Dir) Session(chatID string) string { return d.join("sessions", chatID) }
+
+// Shared lists the folders that the model may read in every chat.
+func (d Dir) Shared() []string { return []string{d.join("memory"), d.join("skills")} }
+
+// Runtime names a lock, log or other file that matters only while a process runs.
+func (d Dir) Runtime(name string) string { return d.join(".run", name) }
+
+// Gateway holds the service's Address while it runs.
+func (d Dir) Gateway() string { return d.join(".gateway.json") }
+
+// Address is how to reach one of our servers.
+type Address struct {
+	URL   string `json:"url"`
+	Token string `json:"token"`
+}
+
+// Publish writes the address, atomically, to a file that only the user can read.
+func (a Address) Publish(path string) error {
+	data, err := json.Marshal(a)
+	if err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(path, data, 0o600)
+}
+
+// ReadAddress reads a published address. A killed server leaves a stale one.
+func ReadAddress(path string) (Address, error) {
+	var address Address
+	data, err := os.ReadFile(path)
+	if err == nil {
+		err = json.Unmarshal(data, &address)
+	}
+	return address, err
+}

@@ -1,0 +1,63 @@
+//go:build unix
+
+package proc
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+	"syscall"
+)
+
+//go:embed watchdog.sh
+var watchdogScript string
+
+// startTethered starts cmd in a session of its own, watched by a small shell.
+// A parent-death signal would reach only cmd itself, and macOS has none.
+func startTethered(cmd *exec.Cmd, contained bool) (kill func(), err error) {
+	watchdog := exec.Command("/bin/sh", "-c", `eval "$WATCHDOG"`, "osagent-watchdog")
+	watchdog.Env = []string{"PATH=/usr/bin:/bin:/run/current-system/sw/bin", "WATCHDOG=" + watchdogScript}
+	watchdog.Dir = "/"
+	detach(watchdog)
+	lifeline, err := watchdog.StdinPipe()
+	if err != nil {
+		return nil, err
+	}
+	if err := watchdog.Start(); err != nil {
+		return nil, err
+	}
+	release := func() {
+		_ = lifeline.Close()
+		_ = watchdog.Wait()
+	}
+	detach(cmd)
+	if err := cmd.Start(); err != nil {
+		release()
+		return nil, err
+	}
+	_, _ = fmt.Fprintln(lifeline, cmd.Process.Pid)
+	return func() {
+		if contained {
+			_ = watchdog.Process.Kill()
+		}
+		release()
+		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+	}, nil
+}
+
+func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
+
+func exitCode(state *os.ProcessState) int {
+	if status, ok := state.Sys().(syscall.WaitStatus); ok && status.Signaled() {
+		return 128 + int(status.Signal())
+	}
+	return state.ExitCode()
+}
+
+// Inherit passes file to cmd, and returns the number that the child knows it by.
+func Inherit(cmd *exec.Cmd, file *os.File) (string, error) {
+	cmd.ExtraFiles = append(cmd.ExtraFiles, file)
+	return strconv.Itoa(2 + len(cmd.ExtraFiles)), nil
+}
