@@ -1,0 +1,80 @@
+package sandbox
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"osagent/internal/testenv"
+)
+
+const secret = "s3cr3t"
+
+type fixture struct {
+	t *testing.T
+	Policy
+}
+
+func newFixture(t *testing.T) *fixture {
+	testenv.Program(t, "bwrap")
+	data := testenv.DataDir(t)
+	home := filepath.Dir(string(data))
+	t.Setenv("HOME", home)
+	f := &fixture{t, Policy{Workspace: filepath.Join(home, "work"), Session: data.Session("mine"), Home: home, Data: data}}
+	testenv.Must(t, os.Mkdir(f.Workspace, 0o755))
+	return f
+}
+
+func (f *fixture) inHome(name string) string { return filepath.Join(f.Home, name) }
+
+func (f *fixture) view() View {
+	view, err := f.View()
+	testenv.Must(f.t, err)
+	if !f.Off && view.Kind != Bubblewrap {
+		f.t.Fatalf("no sandbox: %s", view.Problem)
+	}
+	return view
+}
+
+// run returns a confined program's output, and whether it succeeded.
+func (f *fixture) run(argv ...string) (string, bool) {
+	cmd, err := f.view().Command(argv...)
+	testenv.Must(f.t, err)
+	output, err := cmd.CombinedOutput()
+	for _, file := range cmd.ExtraFiles {
+		file.Close()
+	}
+	return string(output), err == nil
+}
+
+func (f *fixture) sh(script string) (string, bool) { return f.run("sh", "-c", script) }
+
+// wantRead checks that the shell and the file tools both can, or both cannot, read path.
+func (f *fixture) wantRead(path string, allowed bool) {
+	f.t.Helper()
+	if output, _ := f.run("cat", path); (output == secret) != allowed {
+		f.t.Errorf("the shell read %s as %q", path, output)
+	}
+	var content []byte
+	file, err := f.view().Open(path)
+	if err == nil {
+		content, err = io.ReadAll(file)
+		file.Close()
+	}
+	if (string(content) == secret) != allowed {
+		f.t.Errorf("the file tools read %s as %q, %v", path, content, err)
+	}
+}
+
+// wantWrite checks that a write to path does, or does not, reach the real file.
+func (f *fixture) wantWrite(path, real string, allowed bool) {
+	f.t.Helper()
+	holds := func(text string) bool { data, _ := os.ReadFile(real); return string(data) == text }
+	if output, ok := f.run("sh", "-c", `printf shell > "$0"`, path); ok != allowed || holds("shell") != allowed {
+		f.t.Errorf("the shell wrote %s: succeeded = %v, %s", path, ok, output)
+	}
+	if err := f.view().WriteFile(path, []byte("tool")); (err == nil) != allowed || holds("tool") != allowed {
+		f.t.Errorf("the file tools wrote %s: %v", path, err)
+	}
+}

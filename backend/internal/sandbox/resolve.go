@@ -1,0 +1,107 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+const maxLinks = 40
+
+// Resolve returns the path that the model's name leads to, following links as a
+// sandboxed command would. The path need not exist.
+func (v View) Resolve(name string) (string, error) {
+	if name == "" || strings.ContainsRune(name, 0) {
+		return "", errors.New("the path is empty or not valid")
+	}
+	current, pending := v.start(expandHome(name, v.policy.Home), v.policy.Workspace)
+	for links := 0; len(pending) > 0; {
+		next := filepath.Join(current, pending[0])
+		pending = pending[1:]
+		if v.access(next) == hidden && !v.leadsToGrant(next) {
+			return "", hiddenError(name)
+		}
+		// Readlink also sees through a Windows junction, which is not marked as a link.
+		target, err := os.Readlink(v.rules.realPath(next))
+		if err != nil {
+			current = next
+			continue
+		}
+		if links++; links > maxLinks {
+			return "", fmt.Errorf("%s: too many links in a row", name)
+		}
+		var rest []string
+		current, rest = v.start(target, current)
+		pending = append(rest, pending...)
+	}
+	if v.access(current) == hidden {
+		return "", hiddenError(name)
+	}
+	return current, nil
+}
+
+// start splits a path into where its walk begins and the names that follow. It
+// does not clean the path, since ".." after a link leaves the link's target.
+func (View) start(path, base string) (string, []string) {
+	volume := filepath.VolumeName(path)
+	if path = path[len(volume):]; volume != "" {
+		base = volume + string(filepath.Separator)
+	} else if path != "" && os.IsPathSeparator(path[0]) {
+		base = filepath.VolumeName(base) + string(filepath.Separator)
+	}
+	return base, strings.FieldsFunc(path, func(r rune) bool { return r == '/' || r == filepath.Separator })
+}
+
+// access adds to the rules what a sandbox gets from its own /proc, /dev and
+// network: no other process, no device, no share that was not granted.
+func (v View) access(path string) access {
+	match := v.rules.match(path)
+	process, inProc := strings.CutPrefix(path, "/proc/")
+	switch {
+	case inProc && process[0] >= '0' && process[0] <= '9', path == "/proc/kcore", path == "/proc/keys", within(path, "/dev"):
+		return hidden
+	case inProc:
+		return readOnly
+	case strings.HasPrefix(path, `\\`) && match.path == "" && !slices.Contains(v.policy.Readable, path):
+		return hidden
+	}
+	return match.access
+}
+
+func (v View) leadsToGrant(folder string) bool {
+	return slices.ContainsFunc(v.rules, func(r rule) bool { return r.access != hidden && within(r.path, folder) }) ||
+		slices.ContainsFunc(v.policy.Readable, func(path string) bool { return within(path, folder) })
+}
+
+// accessOfOpen judges an open file by where the system says it is. That catches
+// a link swapped in after Resolve, and other spellings of a hidden name.
+func (v View) accessOfOpen(file *os.File, below string) access {
+	path, err := pathOf(file)
+	if err != nil {
+		return hidden
+	}
+	path = filepath.Join(path, below)
+	if v.rules.realPath(path) != path { // the real /tmp, which the private one covers
+		return hidden
+	}
+	return v.access(path)
+}
+
+// refusal is the sandbox's no. It matches fs.ErrPermission.
+type refusal string
+
+func (r refusal) Error() string     { return string(r) }
+func (refusal) Is(other error) bool { return other == fs.ErrPermission }
+
+func hiddenError(name string) error {
+	return refusal(name + " is hidden by the sandbox, which keeps credentials and private data from you")
+}
+
+func (v View) readOnlyError(name string) error {
+	return refusal(fmt.Sprintf("%s is outside the folders you may write to: %s. The user can add one to sandbox.writablePaths",
+		name, strings.Join(append([]string{v.policy.Workspace, v.TempFolder()}, v.policy.Writable...), ", ")))
+}

@@ -1,0 +1,125 @@
+// Package sandbox bounds what tools can reach. One list of rules drives
+// bubblewrap, Seatbelt and the file tools, so that they cannot disagree.
+package sandbox
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"sync"
+
+	"osagent/internal/datadir"
+)
+
+// Policy says what one chat may reach. Paths are absolute.
+type Policy struct {
+	// Off runs commands unconfined. The file tools still follow the rules.
+	Off     bool
+	Network bool
+	// Workspace must hold no symbolic link, so that one put in its place is noticed.
+	Workspace string
+	// Session is the chat's own folder, which it can read. Its tmp is the chat's /tmp.
+	Session  string
+	Writable []string
+	// Readable names files that the private /tmp would otherwise cover.
+	Readable []string
+	Home     string
+	Data     datadir.Dir
+}
+
+// Kind is a way of confining commands.
+type Kind string
+
+// The kinds of confinement.
+const (
+	None       Kind = "none"
+	Bubblewrap Kind = "bubblewrap"
+	Seatbelt   Kind = "seatbelt"
+)
+
+// Support is what this machine offers.
+type Support struct {
+	Kind Kind
+	// Problem says, for None, why there is no sandbox and how to get one.
+	Problem string
+	program string
+}
+
+var probed = sync.OnceValue(probe)
+
+// Probe finds out which sandbox works here, by trying it once.
+func Probe(off bool) Support {
+	if off {
+		return Support{Kind: None, Problem: "the sandbox is turned off"}
+	}
+	return probed()
+}
+
+// View is a Policy applied to the file system as it is now.
+type View struct {
+	Support
+	policy Policy
+	rules  rules
+}
+
+// Check reports whether the workspace can be worked in.
+func (p Policy) Check() error {
+	info, err := os.Stat(p.Workspace)
+	if err != nil || !info.IsDir() {
+		return fmt.Errorf("the chat's folder %s is gone; bring it back or start a new chat", p.Workspace)
+	}
+	if now := resolveExisting(p.Workspace); now != p.Workspace {
+		return fmt.Errorf("the chat's folder %s now leads to %s; start a new chat there", p.Workspace, now)
+	}
+	if hidden := p.hiddenRules(); !within(p.Workspace, p.Session) && hidden.hides(p.Workspace) {
+		return fmt.Errorf("%s holds credentials or OSagent's own data, so it is hidden from the model; work in another folder", p.Workspace)
+	}
+	return nil
+}
+
+// View applies the policy. Take a new one for each call, since files come and go.
+func (p Policy) View() (View, error) {
+	if err := os.MkdirAll(p.tmp(), 0o700); err != nil {
+		return View{}, err
+	}
+	support := Probe(p.Off)
+	return View{Support: support, policy: p, rules: p.rules(support.Kind == Bubblewrap)}, nil
+}
+
+func (p Policy) tmp() string { return filepath.Join(p.Session, "tmp") }
+
+// Same reports whether a sandbox started for v still enforces other. It does not
+// once a credential store has appeared, or a masked file has been replaced.
+func (v View) Same(other View) bool {
+	return reflect.DeepEqual(v.policy, other.policy) && slices.EqualFunc(v.rules, other.rules, func(a, b rule) bool {
+		return a.path == b.path && a.access == b.access && (a.info == nil && b.info == nil || os.SameFile(a.info, b.info))
+	})
+}
+
+// Command returns argv confined, starting in the workspace. Close its ExtraFiles
+// once it has started.
+func (v View) Command(argv ...string) (*exec.Cmd, error) {
+	if err := v.policy.Check(); err != nil {
+		return nil, err
+	}
+	var cmd *exec.Cmd
+	switch v.Kind {
+	case Bubblewrap:
+		if err := v.prepareMountPoints(); err != nil {
+			return nil, err
+		}
+		var err error
+		if cmd, err = bubblewrapCommand(v.program, v.bubblewrapArguments(), argv); err != nil {
+			return nil, err
+		}
+	case Seatbelt:
+		cmd = exec.Command(v.program, append(v.seatbeltArguments(), argv...)...)
+	case None:
+		cmd = exec.Command(argv[0], argv[1:]...)
+	}
+	cmd.Dir, cmd.Env = v.policy.Workspace, v.environment(os.Environ())
+	return cmd, nil
+}
