@@ -123,3 +123,8 @@ func (v View) Command(argv ...string) (*exec.Cmd, error) {
 	cmd.Dir, cmd.Env = v.policy.Workspace, v.environment(os.Environ())
 	return cmd, nil
 }
+
+// TooBroad reports whether a folder is the home folder, one above it, or a disk's root.
+func TooBroad(folder, home string) bool {
+	return within(home, folder) || filepath.Dir(folder) == folder
+}

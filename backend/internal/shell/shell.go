@@ -93,3 +93,18 @@ func (s *Shell) Close() {
 	defer s.mutex.Unlock()
 	s.stop()
 }
+
+// Confined is a Shell under one policy, as the bash tool wants it.
+type Confined struct {
+	Shell  *Shell
+	Policy sandbox.Policy
+}
+
+// Run is Shell.Run in a fresh view of the policy.
+func (c Confined) Run(ctx context.Context, command string, output io.Writer) (int, error) {
+	view, err := c.Policy.View()
+	if err != nil {
+		return 0, err
+	}
+	return c.Shell.Run(ctx, view, command, output)
+}

@@ -1,0 +1,116 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"osagent/backend/internal/feed"
+	"osagent/backend/internal/shell"
+	"osagent/backend/internal/store"
+	"osagent/backend/internal/transcript"
+	"osagent/backend/protocol"
+)
+
+// chat is a chat in memory. Its methods need mutex, unless they say otherwise.
+//
+// Only the holder of the chat's file lock appends to its log, and it holds the lock
+// for as long as a run advances. So a running chat whose lock is free has crashed.
+type chat struct {
+	id, folder, session string
+	store               *store.Store
+	shell               *shell.Shell
+	feed                feed.Feed
+
+	// These two are under the engine's mutex.
+	users  int
+	unused *time.Timer
+
+	mutex sync.Mutex
+	log   transcript.Log
+	// stop is set while a run advances in this process.
+	stop context.CancelCauseFunc
+}
+
+func (c *chat) append(run string, records ...protocol.Record) error {
+	entries, err := c.store.Append(c.id, run, records...)
+	c.publish(entries)
+	return err
+}
+
+func (c *chat) publish(entries []protocol.Entry) {
+	c.log = append(c.log, entries...)
+	for _, entry := range entries {
+		c.feed.Publish(entry)
+	}
+}
+
+// refresh reads what other processes have appended.
+func (c *chat) refresh() error {
+	entries, err := c.store.Entries(c.id, len(c.log))
+	c.publish(entries)
+	return err
+}
+
+func (c *chat) lastRunID() string { return c.log[len(c.log)-1].Run }
+
+func (c *chat) endRun(end protocol.RunEnded) error {
+	return c.append(c.lastRunID(), c.log.Closing(end)...)
+}
+
+// claim takes the file lock, and closes a run that a dead process left open.
+// Patience covers another process that is just letting go.
+func (c *chat) claim(patience time.Duration) (*flock.Flock, error) {
+	if c.stop != nil {
+		return nil, ErrBusy
+	}
+	if err := os.MkdirAll(c.session, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(c.session, ".lock"))
+	locked, err := lock.TryLock()
+	for deadline := time.Now().Add(patience); !locked && err == nil && time.Now().Before(deadline); locked, err = lock.TryLock() {
+		time.Sleep(10 * time.Millisecond)
+	}
+	if !locked {
+		return nil, errors.Join(ErrElsewhere, err)
+	}
+	if err = c.refresh(); err == nil && c.log.State() == protocol.Running {
+		err = c.endRun(protocol.RunEnded{Status: protocol.Interrupted})
+	}
+	if err != nil {
+		return nil, errors.Join(err, lock.Close())
+	}
+	return lock, nil
+}
+
+func (c *chat) runsElsewhere() bool { return c.stop == nil && c.log.State() == protocol.Running }
+
+// catchUp brings the log up to date for a reader, crashes included.
+func (c *chat) catchUp() error {
+	if err := c.refresh(); err != nil || !c.runsElsewhere() {
+		return err
+	}
+	lock, err := c.claim(0)
+	if errors.Is(err, ErrElsewhere) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return lock.Close()
+}
+
+// removeFiles deletes the chat's own folder, except for work left in its scratch
+// workspace. It does not need the mutex.
+func (c *chat) removeFiles() {
+	for _, name := range []string{"tmp", "output", ".lock"} {
+		_ = os.RemoveAll(filepath.Join(c.session, name))
+	}
+	_ = os.Remove(filepath.Join(c.session, "workspace"))
+	_ = os.Remove(c.session)
+}

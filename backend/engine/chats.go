@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"crypto/rand"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"osagent/backend/internal/sandbox"
+	"osagent/backend/internal/shell"
+	"osagent/backend/protocol"
+)
+
+// unloadAfter is how long a chat that nobody uses keeps its shell and its log in memory.
+const unloadAfter = 30 * time.Minute
+
+func newID() string { return strings.ToLower(rand.Text()[:12]) }
+
+// CreateChat starts a chat in a folder or, given "", in a scratch folder of its own.
+func (e *Engine) CreateChat(workspace string) (protocol.Chat, error) {
+	workspace, err := e.realWorkspace(workspace)
+	if err != nil {
+		return protocol.Chat{}, err
+	}
+	return e.store.CreateChat(newID(), workspace)
+}
+
+// LatestChat returns the chat last used in a workspace, or ErrNoChat.
+func (e *Engine) LatestChat(workspace string) (protocol.Chat, error) {
+	workspace, err := e.realWorkspace(workspace)
+	if err != nil {
+		return protocol.Chat{}, err
+	}
+	return e.store.LatestChat(workspace)
+}
+
+func (e *Engine) realWorkspace(folder string) (string, error) {
+	if folder == "" {
+		return "", nil
+	}
+	resolved, err := filepath.EvalSymlinks(folder)
+	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() || !filepath.IsAbs(folder) {
+		return "", fmt.Errorf("the workspace must be the full path of a folder, and %s is not", folder)
+	}
+	if sandbox.TooBroad(resolved, e.home) {
+		return "", ErrTooBroad
+	}
+	return resolved, sandbox.Policy{Workspace: resolved, Home: e.home, Data: e.dir}.Check()
+}
+
+// Folder returns where a chat works.
+func (e *Engine) Folder(chat protocol.Chat) string {
+	if chat.Workspace == "" {
+		return filepath.Join(e.dir.Session(chat.ID), "workspace")
+	}
+	return chat.Workspace
+}
+
+// Chats returns a page of chats, latest first.
+func (e *Engine) Chats(limit, offset int) ([]protocol.Chat, error) {
+	chats, err := e.store.Chats(limit, offset)
+	for i, listed := range chats {
+		if listed.State == protocol.Running && err == nil { // unless its process has died
+			err = e.with(listed.ID, func(c *chat) error {
+				defer func() { chats[i].State = c.log.State() }()
+				return c.catchUp()
+			})
+		}
+	}
+	return chats, err
+}
+
+// with calls use with the chat loaded and its mutex held.
+func (e *Engine) with(id string, use func(*chat) error) error {
+	c, err := e.load(id)
+	if err != nil {
+		return err
+	}
+	defer e.release(c)
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	return use(c)
+}
+
+// load returns a chat, which stays in memory until it is released.
+func (e *Engine) load(id string) (*chat, error) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if err := e.ctx.Err(); err != nil {
+		return nil, fmt.Errorf("OSagent is quitting: %w", err)
+	}
+	c := e.chats[id]
+	if c == nil {
+		stored, err := e.store.Chat(id)
+		if err != nil {
+			return nil, err
+		}
+		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, shell: shell.New()}
+		c.unused = time.AfterFunc(unloadAfter, func() {
+			e.mutex.Lock()
+			defer e.mutex.Unlock()
+			if c.users == 0 && e.chats[id] == c {
+				e.unload(c)
+			}
+		})
+		e.chats[id] = c
+	}
+	c.users++
+	return c, nil
+}
+
+func (e *Engine) release(c *chat) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	c.users--
+	c.unused.Reset(unloadAfter)
+}
+
+// unload needs the engine's mutex.
+func (e *Engine) unload(c *chat) {
+	delete(e.chats, c.id)
+	c.unused.Stop()
+	c.shell.Close()
+	if e.options.Ephemeral {
+		c.removeFiles()
+	}
+}

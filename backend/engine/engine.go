@@ -1,0 +1,158 @@
+// Package engine wires the parts together, and owns chats and their runs. Every
+// front door uses it: the terminal directly, and windows through the gateway.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"osagent/backend/internal/config"
+	"osagent/backend/internal/llama"
+	"osagent/backend/internal/provider"
+	"osagent/backend/internal/sandbox"
+	"osagent/backend/internal/store"
+	"osagent/backend/protocol"
+	"osagent/internal/datadir"
+)
+
+// Errors that a front door may want to word for itself.
+var (
+	ErrNoChat     = store.ErrNoChat
+	ErrNoModel    = llama.ErrNoModel
+	ErrBusy       = errors.New("this chat is already working; stop it or wait")
+	ErrElsewhere  = errors.New("this chat is working in another OSagent process; stop it there or wait")
+	ErrNotWaiting = errors.New("that question is no longer open")
+	ErrTooBroad   = errors.New("the home folder, and those above it, are too broad to be a workspace")
+)
+
+// Options configures an Engine.
+type Options struct {
+	// Origin is recorded with each run.
+	Origin string
+	// Ephemeral keeps chats in memory only.
+	Ephemeral bool
+	Overrides Overrides
+}
+
+// Overrides take the place of settings for this process alone.
+type Overrides struct {
+	ModelURL  string
+	Model     string
+	Policy    string
+	NoSandbox bool
+}
+
+// Check reports a value that cannot be used.
+func (o Overrides) Check() error {
+	if o.ModelURL != "" {
+		if err := config.CheckURL(o.ModelURL); err != nil {
+			return err
+		}
+	}
+	return cmp.Or(config.Policy(o.Policy), config.PolicyAuto).Check()
+}
+
+// Engine is safe for concurrent use, also beside other processes' engines.
+type Engine struct {
+	dir     datadir.Dir
+	home    string
+	options Options
+	store   *store.Store
+	keeper  *llama.Client
+	// ctx is the parent of every run.
+	ctx  context.Context
+	quit context.CancelFunc
+	runs sync.WaitGroup
+
+	mutex sync.Mutex
+	chats map[string]*chat
+}
+
+// Open opens the database. Shells and the model start when a run needs them.
+func Open(dir datadir.Dir, options Options) (*Engine, error) {
+	e := &Engine{dir: dir, options: options, keeper: llama.NewClient(dir), chats: map[string]*chat{}}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return nil, errors.New("cannot tell which credentials to hide, because " + err.Error())
+	}
+	e.home = filepath.Clean(home)
+	if resolved, err := filepath.EvalSymlinks(home); err == nil {
+		e.home = resolved
+	}
+	if options.Ephemeral {
+		e.store, err = store.InMemory()
+	} else {
+		e.store, err = store.Open(dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	e.ctx, e.quit = context.WithCancel(context.Background())
+	return e, nil
+}
+
+// Close interrupts the runs in progress and ends their processes. Waiting runs stay waiting.
+func (e *Engine) Close() error {
+	e.mutex.Lock()
+	e.quit()
+	e.mutex.Unlock()
+	e.runs.Wait()
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	for _, c := range e.chats {
+		e.unload(c)
+	}
+	e.keeper.Close()
+	return e.store.Close()
+}
+
+// settings reads config.json anew, so that an edit applies from the next message.
+func (e *Engine) settings() (config.Config, error) {
+	settings, err := config.Load(e.dir)
+	overrides := e.options.Overrides
+	settings.Model = provider.Override(settings.Model, overrides.ModelURL, overrides.Model)
+	settings.Tools.Policy = cmp.Or(config.Policy(overrides.Policy), settings.Tools.Policy)
+	settings.Sandbox.Enabled = settings.Sandbox.Enabled && !overrides.NoSandbox
+	return settings, err
+}
+
+// Hotkey returns the configured hotkey, or the default if the settings cannot be read.
+func (e *Engine) Hotkey() string {
+	settings, _ := e.settings()
+	return cmp.Or(settings.Hotkey, config.Default().Hotkey)
+}
+
+// Status describes the model and the sandbox that the next message would get.
+func (e *Engine) Status() protocol.Status {
+	settings, err := e.settings()
+	if err != nil {
+		return protocol.Status{ConfigProblem: err.Error()}
+	}
+	chosen, err := provider.Resolve(e.dir, settings)
+	status := protocol.Status{
+		Model: chosen.Name, RemoteHost: chosen.RemoteHost, ModelFiles: llama.ModelFiles(e.dir),
+		SandboxProblem: sandbox.Probe(!settings.Sandbox.Enabled).Problem,
+	}
+	if err != nil && !errors.Is(err, ErrNoModel) {
+		status.ModelProblem = err.Error()
+	}
+	return status
+}
+
+// ChooseModel checks a model and saves it as the one to use.
+func (e *Engine) ChooseModel(ctx context.Context, choice protocol.ModelChoice) error {
+	if overrides := e.options.Overrides; overrides.Model != "" || overrides.ModelURL != "" {
+		return errors.New("the model was set by --model or --model-url; restart OSagent without them to change it")
+	}
+	return provider.Choose(ctx, e.dir, choice)
+}
+
+// KeeperCommand is the argument on which a program that uses an Engine must call Keep.
+const KeeperCommand = llama.KeeperCommand
+
+// Keep owns llama-server on behalf of all engines, until none needs it.
+func Keep(ctx context.Context, dir datadir.Dir) error { return llama.Keep(ctx, dir) }

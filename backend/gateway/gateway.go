@@ -1,0 +1,174 @@
+// Package gateway serves an engine over HTTP and WebSocket, to this machine only.
+package gateway
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"strconv"
+
+	"osagent/backend/engine"
+	"osagent/backend/protocol"
+)
+
+// Options configures a gateway.
+type Options struct {
+	Token string
+	// Port is the one being listened on, which the Host and Origin must name.
+	Port int
+	// Pages is the front end. It holds no data, so it needs no token.
+	Pages   fs.FS
+	Desktop Desktop
+}
+
+// Desktop is the service's hold on the overlay and the hotkey.
+type Desktop interface {
+	ShowOverlay() error
+	ToggleOverlay() error
+	HotkeyProblem() string
+}
+
+type gateway struct {
+	engine *engine.Engine
+	Options
+}
+
+// New returns the gateway's handler.
+func New(e *engine.Engine, options Options) http.Handler {
+	g := &gateway{engine: e, Options: options}
+	api := http.NewServeMux()
+	api.Handle("GET /api/status", route(g.status))
+	api.Handle("PUT /api/model", route(g.chooseModel))
+	api.Handle("GET /api/chats", route(g.listChats))
+	api.Handle("POST /api/chats", route(g.createChat))
+	api.Handle("GET /api/chats/{id}", route(g.snapshot))
+	api.Handle("POST /api/chats/{id}/messages", route(g.send))
+	api.Handle("POST /api/chats/{id}/answer", route(g.answer))
+	api.Handle("POST /api/chats/{id}/stop", action(func(r *http.Request) error { return e.Stop(r.PathValue("id")) }))
+	api.Handle("POST /api/overlay/show", action(func(*http.Request) error { return g.Desktop.ShowOverlay() }))
+	api.Handle("POST /api/overlay/toggle", action(func(*http.Request) error { return g.Desktop.ToggleOverlay() }))
+	api.HandleFunc("GET /ws", g.watch)
+	api.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		refuse(w, http.StatusNotFound, "there is no route "+r.Method+" "+r.URL.Path)
+	})
+
+	all := http.NewServeMux()
+	all.Handle("/api/", g.requireToken(api))
+	all.Handle("/ws", g.requireToken(api))
+	all.Handle("/", http.FileServerFS(options.Pages))
+	return g.requireLocal(all)
+}
+
+// none is the body of a request or a reply that carries nothing.
+type none struct{}
+
+// maxBodyBytes leaves room for a largest message with its escapes.
+const maxBodyBytes = 4 * engine.MaxMessageBytes
+
+// route makes a handler that takes and returns JSON.
+func route[In, Out any](handle func(*http.Request, In) (Out, error)) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var in In
+		if r.ContentLength != 0 {
+			decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes))
+			decoder.DisallowUnknownFields()
+			if err := decoder.Decode(&in); err != nil {
+				fail(w, fmt.Errorf("cannot read the request: %w", err))
+				return
+			}
+		}
+		out, err := handle(r, in)
+		if err != nil {
+			fail(w, err)
+			return
+		}
+		reply(w, http.StatusOK, out)
+	})
+}
+
+func action(do func(*http.Request) error) http.Handler {
+	return route(func(r *http.Request, _ none) (none, error) { return none{}, do(r) })
+}
+
+func reply[Body any](w http.ResponseWriter, status int, body Body) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
+}
+
+func refuse(w http.ResponseWriter, status int, reason string) {
+	reply(w, status, protocol.Failure{Error: reason})
+}
+
+func fail(w http.ResponseWriter, err error) {
+	status := http.StatusBadRequest
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		status = http.StatusRequestEntityTooLarge
+	} else if errors.Is(err, engine.ErrNoChat) {
+		status = http.StatusNotFound
+	} else if errors.Is(err, engine.ErrBusy) || errors.Is(err, engine.ErrElsewhere) || errors.Is(err, engine.ErrNotWaiting) {
+		status = http.StatusConflict
+	}
+	refuse(w, status, err.Error())
+}
+
+func (g *gateway) status(*http.Request, none) (protocol.Status, error) {
+	status := g.engine.Status()
+	status.HotkeyProblem = g.Desktop.HotkeyProblem()
+	return status, nil
+}
+
+func (g *gateway) chooseModel(r *http.Request, choice protocol.ModelChoice) (protocol.Status, error) {
+	if err := g.engine.ChooseModel(r.Context(), choice); err != nil {
+		return protocol.Status{}, err
+	}
+	return g.status(r, none{})
+}
+
+func (g *gateway) listChats(r *http.Request, _ none) ([]protocol.Chat, error) {
+	limit, limitErr := number(r, "limit", 100, 1000)
+	offset, offsetErr := number(r, "offset", 0, 1<<30)
+	if err := errors.Join(limitErr, offsetErr); err != nil {
+		return nil, err
+	}
+	return g.engine.Chats(limit, offset)
+}
+
+func number(r *http.Request, name string, fallback, most int) (int, error) {
+	if !r.URL.Query().Has(name) {
+		return fallback, nil
+	}
+	value, err := strconv.Atoi(r.URL.Query().Get(name))
+	if err != nil || value < 0 || value > most {
+		return 0, fmt.Errorf("%s must be a number from 0 to %d", name, most)
+	}
+	return value, nil
+}
+
+func (g *gateway) createChat(_ *http.Request, chat protocol.NewChat) (protocol.Chat, error) {
+	return g.engine.CreateChat(chat.Workspace)
+}
+
+func (g *gateway) snapshot(r *http.Request, _ none) (protocol.Event, error) {
+	watcher, err := g.engine.Watch(r.PathValue("id"))
+	if err != nil {
+		return nil, err
+	}
+	defer watcher.Close()
+	events, err := watcher.Next(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	return events[0], nil
+}
+
+func (g *gateway) send(r *http.Request, message protocol.Message) (protocol.Started, error) {
+	run, err := g.engine.Send(r.PathValue("id"), message)
+	return protocol.Started{Run: run}, err
+}
+
+func (g *gateway) answer(r *http.Request, answer protocol.Answer) (none, error) {
+	return none{}, g.engine.Answer(r.PathValue("id"), answer)
+}

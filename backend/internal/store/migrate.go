@@ -1,0 +1,60 @@
+package store
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"os"
+	"time"
+
+	"gorm.io/gorm"
+)
+
+//go:embed migrations/*.sql
+var migrationFiles embed.FS
+
+// migrations returns the scripts in the order of their numbers. A database's
+// user_version is how many of them it has had. A released script never changes.
+func migrations() []string {
+	names, _ := fs.Glob(migrationFiles, "migrations/*.sql") // embedded, so neither call can fail
+	scripts := make([]string, len(names))
+	for i, name := range names {
+		script, _ := migrationFiles.ReadFile(name)
+		scripts[i] = string(script)
+	}
+	return scripts
+}
+
+// migrate backs the database up beside path, then applies every missing step or none.
+func migrate(db *gorm.DB, path string, steps []string) error {
+	var version int
+	if err := db.Raw("PRAGMA user_version").Scan(&version).Error; err != nil {
+		return err
+	}
+	if version > len(steps) {
+		return fmt.Errorf("it was written by a newer OSagent (format %d; this one reads up to %d), so update OSagent", version, len(steps))
+	}
+	if version == len(steps) {
+		return nil
+	}
+	if version > 0 {
+		if err := backUp(db, fmt.Sprintf("%s.v%d-%s.bak", path, version, time.Now().Format("20060102-150405.000"))); err != nil {
+			return fmt.Errorf("backing it up before an upgrade: %w", err)
+		}
+	}
+	return db.Transaction(func(tx *gorm.DB) error {
+		for i, script := range steps[version:] {
+			if err := tx.Exec(script).Error; err != nil {
+				return fmt.Errorf("migration %d: %w", version+i+1, err)
+			}
+		}
+		return tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(steps))).Error
+	})
+}
+
+func backUp(db *gorm.DB, path string) error {
+	if err := os.WriteFile(path, nil, 0o600); err != nil {
+		return err
+	}
+	return db.Exec("VACUUM INTO ?", path).Error
+}

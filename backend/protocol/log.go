@@ -1,0 +1,187 @@
+package protocol
+
+import (
+	"encoding/json"
+	"time"
+)
+
+// Entry is one record of a chat's append-only log.
+type Entry struct {
+	// Seq counts from 1 within the chat.
+	Seq int `json:"seq"`
+	// Parent is the Seq of the entry that this one follows, or 0.
+	Parent int            `json:"parent"`
+	Run    string         `json:"run"`
+	Time   time.Time      `json:"time"`
+	Body   Tagged[Record] `json:"body"`
+}
+
+// Record is the body of an Entry.
+type Record interface {
+	Variant
+	record()
+}
+
+// RunStarted opens a run: the work that one message sets off.
+type RunStarted struct {
+	// Origin is the front door that started it: "terminal" or "gateway".
+	Origin    string `json:"origin"`
+	ParentRun string `json:"parentRun,omitempty"`
+	Model     string `json:"model"`
+}
+
+// UserMessage is what the user asked.
+type UserMessage struct {
+	Text        string   `json:"text"`
+	Attachments []string `json:"attachments,omitempty"`
+	// Context is the date and workspace, given to the model when they change.
+	Context string `json:"context,omitempty"`
+}
+
+// Reply is one message from the model.
+type Reply struct {
+	Text      string     `json:"text"`
+	Reasoning string     `json:"reasoning,omitempty"`
+	Calls     []ToolCall `json:"calls,omitempty"`
+	// Opaque is what the provider needs back in later requests.
+	Opaque json.RawMessage `json:"opaque,omitempty"`
+	Usage  Usage           `json:"usage,omitzero"`
+	// Partial means it was stopped or cut short.
+	Partial bool `json:"partial,omitempty"`
+}
+
+// ToolCall is a call as the model made it. Arguments is a JSON object, as text.
+type ToolCall struct {
+	ID        string `json:"id"`
+	Name      string `json:"name"`
+	Arguments string `json:"arguments"`
+}
+
+// Usage is the provider's token count for one reply.
+type Usage struct {
+	PromptTokens     int `json:"promptTokens"`
+	CachedTokens     int `json:"cachedTokens"`
+	CompletionTokens int `json:"completionTokens"`
+	ReasoningTokens  int `json:"reasoningTokens"`
+}
+
+// Intent is the gate's audit record of a decision, written before the tool runs.
+type Intent struct {
+	// Call has the arguments as the hooks left them.
+	Call    ToolCall `json:"call"`
+	Risk    string   `json:"risk"`
+	Reads   []string `json:"reads,omitempty"`
+	Writes  []string `json:"writes,omitempty"`
+	Hosts   []string `json:"hosts,omitempty"`
+	Allowed bool     `json:"allowed"`
+	// DecidedBy is "user", "sandbox", or the policy, as in "policy:auto".
+	DecidedBy string `json:"decidedBy"`
+	// Sandbox is "bubblewrap", "seatbelt" or "none", for a call that runs code.
+	Sandbox string `json:"sandbox,omitempty"`
+	// Network says whether that code could reach the network.
+	Network bool `json:"network,omitempty"`
+}
+
+// Outcome is the gate's audit record of how an allowed call ended. No hook can change it.
+type Outcome struct {
+	CallID     string `json:"callId"`
+	Succeeded  bool   `json:"succeeded"`
+	DurationMs int64  `json:"durationMs"`
+}
+
+// ToolResult answers a call: Content for the model, the rest for the screen.
+type ToolResult struct {
+	CallID  string     `json:"callId"`
+	Status  CallStatus `json:"status"`
+	Content string     `json:"content"`
+	Summary string     `json:"summary,omitempty"`
+	Text    string     `json:"text,omitempty"`
+	Diff    string     `json:"diff,omitempty"`
+}
+
+// CallStatus says how a call ended.
+type CallStatus string
+
+// The ways a call can end. A blocked one never ran.
+const (
+	CallSucceeded CallStatus = "ok"
+	CallFailed    CallStatus = "error"
+	CallBlocked   CallStatus = "blocked"
+)
+
+// Question pauses a run until it is answered.
+type Question struct {
+	ID   string       `json:"id"`
+	Kind QuestionKind `json:"kind"`
+	// Reason says, in plain words, why the user is asked.
+	Reason string `json:"reason"`
+	// Call is exactly what an approval would let run.
+	Call ToolCall `json:"call,omitzero"`
+}
+
+// QuestionKind says what a Question is about.
+type QuestionKind string
+
+// The kinds of question.
+const (
+	Approval  QuestionKind = "approval"
+	ToolLimit QuestionKind = "tool_limit"
+)
+
+// Answer settles a Question. The first one wins.
+type Answer struct {
+	QuestionID string `json:"questionId"`
+	Approved   bool   `json:"approved"`
+	// Reason, for a no, is passed to the model.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Compaction replaces the history that the model is sent. The log stays whole.
+type Compaction struct {
+	// History is a list of model.Message.
+	History json.RawMessage `json:"history"`
+}
+
+// RunEnded closes a run.
+type RunEnded struct {
+	Status RunStatus `json:"status"`
+	Error  string    `json:"error,omitempty"`
+}
+
+// RunStatus says how a run ended.
+type RunStatus string
+
+// The ways a run can end. Interrupted means that its process died or quit.
+const (
+	Finished    RunStatus = "finished"
+	Stopped     RunStatus = "stopped"
+	Failed      RunStatus = "failed"
+	Interrupted RunStatus = "interrupted"
+)
+
+// Records returns one value of each kind of Record.
+func Records() []Record {
+	return []Record{RunStarted{}, UserMessage{}, Reply{}, Intent{}, Outcome{}, ToolResult{}, Question{}, Answer{}, Compaction{}, RunEnded{}}
+}
+
+func (RunStarted) Tag() string  { return "run_started" }
+func (UserMessage) Tag() string { return "user" }
+func (Reply) Tag() string       { return "reply" }
+func (Intent) Tag() string      { return "intent" }
+func (Outcome) Tag() string     { return "outcome" }
+func (ToolResult) Tag() string  { return "result" }
+func (Question) Tag() string    { return "question" }
+func (Answer) Tag() string      { return "answer" }
+func (Compaction) Tag() string  { return "compaction" }
+func (RunEnded) Tag() string    { return "run_ended" }
+
+func (RunStarted) record()  {}
+func (UserMessage) record() {}
+func (Reply) record()       {}
+func (Intent) record()      {}
+func (Outcome) record()     {}
+func (ToolResult) record()  {}
+func (Question) record()    {}
+func (Answer) record()      {}
+func (Compaction) record()  {}
+func (RunEnded) record()    {}

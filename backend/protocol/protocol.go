@@ -1,0 +1,76 @@
+// Package protocol holds what crosses the gateway. The entries of a chat's log
+// are also what the database stores, so their JSON is a stored format: add
+// fields and kinds, and never rename one.
+//
+// frontend/src/gateway/protocol.gen.ts is generated from these types by
+// `go run ./build generate`.
+package protocol
+
+import "time"
+
+// Chat is one conversation.
+type Chat struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// Workspace is the user's folder, or "" for the chat's own scratch folder.
+	Workspace string    `json:"workspace"`
+	State     ChatState `json:"state"`
+	UpdatedAt time.Time `json:"updatedAt"`
+}
+
+// ChatState says whether a chat has a run in progress.
+type ChatState string
+
+// The states of a chat. A Waiting one needs an answer to its last Question.
+const (
+	Idle    ChatState = "idle"
+	Running ChatState = "running"
+	Waiting ChatState = "waiting"
+)
+
+// NewChat is the request to create a chat.
+type NewChat struct {
+	Workspace string `json:"workspace,omitempty"`
+}
+
+// Message is what the user sends. Attachments are full paths.
+type Message struct {
+	Text        string   `json:"text"`
+	Attachments []string `json:"attachments,omitempty"`
+}
+
+// Started is the reply to a Message.
+type Started struct {
+	Run string `json:"run"`
+}
+
+// ModelChoice sets the model: either a GGUF File, or an endpoint's URL. Without
+// a Name, the first model that the endpoint lists is used.
+type ModelChoice struct {
+	File   string `json:"file,omitempty"`
+	URL    string `json:"url,omitempty"`
+	Name   string `json:"name,omitempty"`
+	APIKey string `json:"apiKey,omitempty"`
+}
+
+// Status is what a front end shows outside any chat. It never holds a key.
+type Status struct {
+	// Model is "" until there is one to use.
+	Model string `json:"model"`
+	// ModelProblem says why a chosen model cannot be used.
+	ModelProblem string `json:"modelProblem,omitempty"`
+	// RemoteHost is where prompts go, if they leave this machine.
+	RemoteHost string `json:"remoteHost,omitempty"`
+	// ModelFiles lists the GGUF files in the data folder.
+	ModelFiles []string `json:"modelFiles,omitempty"`
+	// ConfigProblem says why config.json cannot be read.
+	ConfigProblem string `json:"configProblem,omitempty"`
+	// SandboxProblem says why commands are not confined.
+	SandboxProblem string `json:"sandboxProblem,omitempty"`
+	HotkeyProblem  string `json:"hotkeyProblem,omitempty"`
+}
+
+// Failure is the body of every error response.
+type Failure struct {
+	Error string `json:"error"`
+}

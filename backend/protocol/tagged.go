@@ -1,0 +1,58 @@
+package protocol
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+)
+
+// Variant is one member of a union.
+type Variant interface {
+	// Tag names the member on the wire.
+	Tag() string
+}
+
+// Tagged holds a Record or an Event, and is written as {"type": tag, "data": value}.
+type Tagged[V Variant] struct {
+	Value V
+}
+
+type envelope[Data any] struct {
+	Type string `json:"type"`
+	Data Data   `json:"data"`
+}
+
+// MarshalJSON implements json.Marshaler.
+func (t Tagged[V]) MarshalJSON() ([]byte, error) {
+	return json.Marshal(envelope[V]{Type: t.Value.Tag(), Data: t.Value})
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *Tagged[V]) UnmarshalJSON(data []byte) error {
+	var raw envelope[json.RawMessage]
+	err := json.Unmarshal(data, &raw)
+	if err == nil {
+		t.Value, err = Decode[V](raw.Type, raw.Data)
+	}
+	return err
+}
+
+// Decode reads the Record or Event with this tag.
+func Decode[V Variant](tag string, data []byte) (V, error) {
+	var kinds []Variant
+	for _, record := range Records() {
+		kinds = append(kinds, record)
+	}
+	for _, event := range Events() {
+		kinds = append(kinds, event)
+	}
+	for _, kind := range kinds {
+		if _, member := kind.(V); member && kind.Tag() == tag {
+			value := reflect.New(reflect.TypeOf(kind))
+			err := json.Unmarshal(data, value.Interface())
+			return value.Elem().Interface().(V), err
+		}
+	}
+	var none V
+	return none, fmt.Errorf("unknown type %q, perhaps from a newer OSagent", tag)
+}
