@@ -1,0 +1,155 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/term"
+
+	"osagent/backend/protocol"
+)
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// printable shows, as escapes, the characters with which model or tool text could
+// move the cursor, retitle the window or reorder what the user reads.
+func printable(text string) string {
+	var safe strings.Builder
+	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
+		reorders := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
+		if reorders || unicode.IsControl(r) && r != '\n' && r != '\t' {
+			safe.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
+		} else {
+			safe.WriteRune(r)
+		}
+	}
+	return safe.String()
+}
+
+// note writes a line that is not the answer.
+func note(text string) { fmt.Fprintln(os.Stderr, printable(text)) }
+
+func printJSON(event protocol.Event) {
+	if snapshot, first := event.(protocol.Snapshot); first {
+		event = protocol.Snapshot{Chat: snapshot.Chat} // earlier runs are not this run's events
+	}
+	_ = json.NewEncoder(os.Stdout).Encode(protocol.Tagged[protocol.Event]{Value: event})
+}
+
+// printer shows a run as text. On a terminal the model's words appear as they
+// come. Into a pipe goes the answer alone, once it is known to be the answer.
+type printer struct {
+	runID    string
+	live     bool
+	midLine  bool
+	thinking bool
+	// calls holds those not yet announced.
+	calls map[string]protocol.ToolCall
+}
+
+func newPrinter(runID string) *printer {
+	return &printer{runID: runID, live: isTerminal(os.Stdout), calls: map[string]protocol.ToolCall{}}
+}
+
+func (p *printer) print(event protocol.Event) {
+	switch event := event.(type) {
+	case protocol.TextDelta:
+		if p.live {
+			fmt.Print(printable(event.Delta))
+			p.midLine = !strings.HasSuffix(event.Delta, "\n")
+		}
+	case protocol.ReasoningDelta:
+		if !p.thinking && isTerminal(os.Stderr) {
+			p.note("Thinking…")
+		}
+		p.thinking = true
+	case protocol.Activity:
+		if event.Text != "" {
+			p.note(event.Text + "…")
+		}
+	case protocol.Retry:
+		p.note(event.Text)
+	case protocol.Entry:
+		if event.Run == p.runID {
+			p.printRecord(event.Body.Value)
+		}
+	}
+}
+
+func (p *printer) printRecord(record protocol.Record) {
+	switch record := record.(type) {
+	case protocol.Reply:
+		p.endLine()
+		p.thinking = false
+		for _, call := range record.Calls {
+			p.calls[call.ID] = call
+		}
+		text := strings.TrimRight(record.Text, "\n")
+		switch {
+		case p.live || strings.TrimSpace(text) == "":
+		case len(record.Calls) > 0 || record.Partial:
+			p.note(text)
+		default:
+			fmt.Println(printable(text))
+		}
+	case protocol.Intent:
+		p.announce(record.Call.ID)
+	case protocol.ToolResult:
+		p.announce(record.CallID)
+		if record.Status == protocol.CallBlocked {
+			p.note("  ✗ not run: " + record.Text)
+		} else if record.Status == protocol.CallFailed {
+			p.note("  ✗ " + cmp.Or(record.Summary, record.Text))
+		}
+	case protocol.Question, protocol.RunEnded:
+		p.endLine()
+	}
+}
+
+func (p *printer) announce(callID string) {
+	if call, waiting := p.calls[callID]; waiting {
+		delete(p.calls, callID)
+		var subject struct{ Command, Path string }
+		_ = json.Unmarshal([]byte(call.Arguments), &subject) // without either, the name stands alone
+		line := []rune(strings.Join(strings.Fields(call.Name+" "+cmp.Or(subject.Command, subject.Path)), " "))
+		const longest = 120
+		if len(line) > longest {
+			line = append(line[:longest], '…')
+		}
+		p.note("› " + string(line))
+	}
+}
+
+func (p *printer) note(text string) {
+	p.endLine()
+	note(text)
+}
+
+func (p *printer) endLine() {
+	if p.midLine {
+		fmt.Println()
+		p.midLine = false
+	}
+}
+
+// wordQuestion shows an approval's arguments whole, since they are what is approved.
+func wordQuestion(question protocol.Question) string {
+	if question.Kind == protocol.ToolLimit {
+		return question.Reason + " Go on? [y/N] "
+	}
+	var arguments map[string]json.RawMessage
+	_ = json.Unmarshal([]byte(question.Call.Arguments), &arguments) // the agent has validated them
+	text := "The model wants to use " + question.Call.Name + ":\n"
+	for _, name := range slices.Sorted(maps.Keys(arguments)) {
+		value := string(arguments[name])
+		_ = json.Unmarshal(arguments[name], &value) // anything but a string is shown as JSON
+		text += "  " + name + ": " + strings.ReplaceAll(value, "\n", "\n    ") + "\n"
+	}
+	return printable(text+question.Reason) + "\nAllow it? [y/N] "
+}

@@ -1,0 +1,114 @@
+// Package remote controls the service from another process.
+package remote
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"osagent/backend/protocol"
+	"osagent/internal/datadir"
+	"osagent/internal/proc"
+)
+
+// Action is something to do with the overlay.
+type Action string
+
+// The actions. Each is also a route under /api/overlay, and a line on the overlay's input.
+const (
+	Show   Action = "show"
+	Toggle Action = "toggle"
+)
+
+var errNoService = errors.New("the service is not running")
+
+// Overlay acts on the overlay, starting the service first if there is none.
+func Overlay(ctx context.Context, dir datadir.Dir, action Action) error {
+	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	defer cancel()
+	if err := post(ctx, dir, action); !errors.Is(err, errNoService) {
+		return err
+	}
+	logPath := dir.Runtime("service.log")
+	exited, err := startService(dir, logPath)
+	if err != nil {
+		return err
+	}
+	for {
+		if err := post(ctx, dir, Show); !errors.Is(err, errNoService) {
+			return err
+		}
+		select {
+		case <-exited: // it may have lost to another one, so that gets a moment to answer
+			exited = nil
+			time.AfterFunc(2*time.Second, cancel)
+		case <-ctx.Done():
+			log, _ := os.ReadFile(logPath)
+			return fmt.Errorf("the service did not start: %s", strings.TrimSpace(string(log)))
+		case <-time.After(20 * time.Millisecond):
+		}
+	}
+}
+
+func post(ctx context.Context, dir datadir.Dir, action Action) error {
+	address, err := datadir.ReadAddress(dir.Gateway())
+	if err != nil {
+		return errNoService
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.URL+"/api/overlay/"+string(action), nil)
+	if err != nil {
+		return errNoService
+	}
+	request.Header.Set("Authorization", "Bearer "+address.Token)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return errNoService
+	}
+	defer response.Body.Close()
+	var failure protocol.Failure
+	if json.NewDecoder(response.Body).Decode(&failure) != nil || response.StatusCode == http.StatusUnauthorized {
+		return errNoService // the address is stale, and something else has the port
+	}
+	if failure.Error != "" {
+		return errors.New(failure.Error)
+	}
+	return nil
+}
+
+func startService(dir datadir.Dir, logPath string) (<-chan struct{}, error) {
+	core, err := Sibling("osagent")
+	if err != nil {
+		return nil, err
+	}
+	log, err := os.OpenFile(logPath, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	cmd := exec.Command(core, "serve")
+	cmd.Dir, cmd.Stderr, cmd.Env = string(dir), log, append(os.Environ(), datadir.Variable+"="+string(dir))
+	return proc.StartDetached(cmd)
+}
+
+// Sibling finds one of our programs: beside this one, or else on PATH.
+func Sibling(name string) (string, error) {
+	if self, err := os.Executable(); err == nil {
+		if self, err = filepath.EvalSymlinks(self); err == nil {
+			if path, err := exec.LookPath(filepath.Join(filepath.Dir(self), name)); err == nil {
+				return path, nil
+			}
+		}
+	}
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", fmt.Errorf("%s was not found beside this program or on PATH", name)
+	}
+	return path, nil
+}

@@ -1,0 +1,100 @@
+// Package service is `osagent serve`: the engine behind the gateway and, where
+// there is a display, the tray, the hotkey and the overlay.
+package service
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"osagent/backend/engine"
+	"osagent/backend/gateway"
+	"osagent/frontend"
+	"osagent/internal/datadir"
+)
+
+const defaultPort = 18780
+
+// ErrRunning means that the data folder already has a service.
+var ErrRunning = errors.New("OSagent is already running")
+
+// Options configures the service.
+type Options struct {
+	Dir       datadir.Dir
+	Overrides engine.Overrides
+	// Port is nil for the default, which gives way to a free one if it is taken.
+	Port *uint16
+	// Show opens the overlay at once.
+	Show bool
+	Log  io.Writer
+}
+
+// Run serves until ctx ends or the user quits from the tray. Call it on the main thread.
+func Run(ctx context.Context, options Options) (err error) {
+	lock := flock.New(options.Dir.Runtime("service.lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return err
+	} else if !locked {
+		return fmt.Errorf("%w for %s; `osagent toggle` shows it", ErrRunning, options.Dir)
+	}
+	defer lock.Close()
+	e, err := engine.Open(options.Dir, engine.Options{Origin: "gateway", Overrides: options.Overrides})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, e.Close()) }()
+	listener, err := listen(options.Port)
+	if err != nil {
+		return err
+	}
+
+	ctx, quit := context.WithCancel(ctx)
+	defer quit()
+	logger := log.New(options.Log, "", 0)
+	desk := newDesktop(options.Dir, logger)
+	address := datadir.Address{URL: "http://" + listener.Addr().String(), Token: rand.Text()}
+	server := &http.Server{
+		Handler: gateway.New(e, gateway.Options{
+			Token: address.Token, Port: listener.Addr().(*net.TCPAddr).Port, Pages: frontend.Pages(), Desktop: desk,
+		}),
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+		ReadHeaderTimeout: 10 * time.Second,
+		ErrorLog:          logger,
+	}
+	defer server.Close()
+	go func() {
+		_ = server.Serve(listener)
+		quit()
+	}()
+	if err := address.Publish(options.Dir.Gateway()); err != nil {
+		return err
+	}
+	defer os.Remove(options.Dir.Gateway())
+	logger.Printf("OSagent is at %s; its token is in %s", address.URL, options.Dir.Gateway())
+	desk.run(ctx, quit, e.Hotkey(), options.Show)
+	return nil
+}
+
+func listen(port *uint16) (net.Listener, error) {
+	on := func(port uint16) (net.Listener, error) { return net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)) }
+	if port != nil {
+		listener, err := on(*port)
+		if err != nil {
+			return nil, fmt.Errorf("%w; choose another with --gateway-port", err)
+		}
+		return listener, nil
+	}
+	if listener, err := on(defaultPort); err == nil {
+		return listener, nil
+	}
+	return on(0) // another user's OSagent may have it; clients read the port from the data folder
+}

@@ -1,0 +1,13 @@
+//go:build !cgo
+
+package tray
+
+import (
+	"context"
+	"errors"
+)
+
+// Run fails: the macOS menu bar is reached through cgo.
+func Run(context.Context, Menu) error {
+	return errors.New("there is no tray icon: this build was made without cgo")
+}

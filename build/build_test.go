@@ -1,0 +1,56 @@
+package main
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"osagent/internal/testenv"
+)
+
+func serve(t *testing.T, folder string) string {
+	server := httptest.NewServer(http.FileServer(http.Dir(folder)))
+	t.Cleanup(server.Close)
+	return server.URL
+}
+
+func TestAReleaseUnpacksWhereItIsFound(t *testing.T) {
+	releases, root := t.TempDir(), filepath.Join(t.TempDir(), "new")
+	program := filepath.Join(releases, llamaRelease, "llama-"+llamaRelease, "llama-server")
+	testenv.Write(t, program, "")
+	testenv.Must(t, os.Chmod(program, 0o755))
+	pack := exec.Command("tar", "-czf", "llama-"+llamaRelease+"-bin-macos-arm64.tar.gz", "llama-"+llamaRelease)
+	pack.Dir = filepath.Join(releases, llamaRelease)
+	testenv.Must(t, pack.Run())
+
+	testenv.Must(t, unpackRelease(serve(t, releases), "darwin/arm64", root))
+	if got := findLlama(root); got != filepath.Join(root, "llama-"+llamaRelease) {
+		t.Errorf("found %q", got)
+	}
+}
+
+func TestADownloadWithTheWrongDigestLeavesNothing(t *testing.T) {
+	served, target := t.TempDir(), t.TempDir()
+	testenv.Write(t, filepath.Join(served, "file"), "changed")
+	err := download(serve(t, served)+"/file", filepath.Join(target, "file"), "0000")
+	if left, _ := os.ReadDir(target); err == nil || len(left) > 0 {
+		t.Errorf("error = %v, left %v", err, left)
+	}
+}
+
+func TestPackagesGoToTheSystemsManager(t *testing.T) {
+	missing := []need{{apt: "a1 a2", dnf: "d", pacman: "p"}}
+	for manager, want := range map[string]string{"apt-get": "a1 a2", "dnf": "d", "pacman": "p"} {
+		steps, names := installSteps(missing, func(program string) bool { return program == manager })
+		if last := strings.Join(steps[len(steps)-1].argv, " "); names != want || !strings.Contains(last, manager) || !strings.HasSuffix(last, want) {
+			t.Errorf("%s: %q, %q", manager, last, names)
+		}
+	}
+	if steps, names := installSteps(missing, func(string) bool { return false }); steps != nil || names != "a1 a2" {
+		t.Errorf("with no manager: %v, %q", steps, names)
+	}
+}

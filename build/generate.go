@@ -1,0 +1,115 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"maps"
+	"os"
+	"os/exec"
+	"reflect"
+	"regexp"
+
+	"github.com/google/jsonschema-go/jsonschema"
+
+	"osagent/backend/protocol"
+)
+
+const generatedTypes = "frontend/src/gateway/protocol.gen.ts"
+
+func generate() error {
+	types, err := typeScript()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(generatedTypes, types, 0o644)
+}
+
+func checkGenerated() error {
+	types, err := typeScript()
+	if saved, _ := os.ReadFile(generatedTypes); err == nil && !bytes.Equal(saved, types) {
+		return errors.New(generatedTypes + " is out of date; run `go run ./build generate`")
+	}
+	return err
+}
+
+func typeScript() ([]byte, error) {
+	if err := ensureNodeModules(); err != nil {
+		return nil, err
+	}
+	definitions, err := protocolDefinitions()
+	if err != nil {
+		return nil, err
+	}
+	schema, err := json.Marshal(&jsonschema.Schema{Title: "Protocol", Type: "object", Defs: definitions})
+	if err != nil {
+		return nil, err
+	}
+	cmd := exec.Command("npx", "--no", "--", "json2ts", "--unreachableDefinitions", "--no-additionalProperties",
+		"--bannerComment", "// Generated from backend/protocol by `go run ./build generate`. Do not edit.")
+	cmd.Dir, cmd.Stdin, cmd.Stderr = "frontend", bytes.NewReader(schema), os.Stderr
+	types, err := cmd.Output()
+	// json2ts adds a note to every type on where it found it, and a type for the empty root.
+	noise := regexp.MustCompile(`(?s)/\*\*.*?\*/\n|export interface Protocol \{\}\n`)
+	return noise.ReplaceAll(types, nil), err
+}
+
+func reference(name string) *jsonschema.Schema { return &jsonschema.Schema{Ref: "#/$defs/" + name} }
+
+func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
+	records, recordTypes := union(protocol.Records())
+	events, eventTypes := union(protocol.Events())
+	definitions := map[string]*jsonschema.Schema{"LogRecord": records, "ChatEvent": events}
+	named := append(append(recordTypes, eventTypes...),
+		reflect.TypeFor[protocol.Chat](), reflect.TypeFor[protocol.Live](), reflect.TypeFor[protocol.ToolCall](),
+		reflect.TypeFor[protocol.Usage](), reflect.TypeFor[protocol.Status](), reflect.TypeFor[protocol.NewChat](),
+		reflect.TypeFor[protocol.Message](), reflect.TypeFor[protocol.Started](), reflect.TypeFor[protocol.ModelChoice](),
+		reflect.TypeFor[protocol.Failure]())
+	known := map[reflect.Type]*jsonschema.Schema{
+		reflect.TypeFor[json.RawMessage]():                  {},
+		reflect.TypeFor[protocol.Tagged[protocol.Record]](): reference("LogRecord"),
+		reflect.TypeFor[protocol.ChatState]():               oneOf(protocol.Idle, protocol.Running, protocol.Waiting),
+		reflect.TypeFor[protocol.CallStatus]():              oneOf(protocol.CallSucceeded, protocol.CallFailed, protocol.CallBlocked),
+		reflect.TypeFor[protocol.QuestionKind]():            oneOf(protocol.Approval, protocol.ToolLimit),
+		reflect.TypeFor[protocol.RunStatus]():               oneOf(protocol.Finished, protocol.Stopped, protocol.Failed, protocol.Interrupted),
+	}
+	for _, kind := range named {
+		known[kind] = reference(kind.Name())
+	}
+	for _, kind := range named {
+		others := maps.Clone(known)
+		delete(others, kind)
+		schema, err := jsonschema.ForType(kind, &jsonschema.ForOptions{TypeSchemas: others})
+		if err != nil {
+			return nil, err
+		}
+		for _, property := range schema.Properties {
+			if property.Items != nil { // an empty list is left out, never null
+				property.Type, property.Types = "array", nil
+			}
+		}
+		definitions[kind.Name()] = schema
+	}
+	return definitions, nil
+}
+
+func union[V protocol.Variant](members []V) (*jsonschema.Schema, []reflect.Type) {
+	schema := &jsonschema.Schema{}
+	var types []reflect.Type
+	for _, member := range members {
+		types = append(types, reflect.TypeOf(member))
+		schema.OneOf = append(schema.OneOf, &jsonschema.Schema{
+			Type: "object", Required: []string{"type", "data"}, PropertyOrder: []string{"type", "data"},
+			Properties: map[string]*jsonschema.Schema{"type": oneOf(member.Tag()), "data": reference(reflect.TypeOf(member).Name())},
+		})
+	}
+	return schema, types
+}
+
+func oneOf[Text ~string](values ...Text) *jsonschema.Schema {
+	schema := &jsonschema.Schema{Type: "string"}
+	for _, value := range values {
+		schema.Enum = append(schema.Enum, value)
+	}
+	return schema
+}

@@ -1,0 +1,60 @@
+import type { Chat, ChatEvent, ContextUse, Entry, Live } from "../gateway/protocol.gen";
+
+export interface ChatState {
+  entries: Entry[];
+  live: Live;
+  context?: ContextUse;
+}
+
+export const emptyChat: ChatState = { entries: [], live: { text: "", reasoning: "", activity: "" } };
+
+const maxLiveOutput = 32 * 1024;
+const noReply = { text: "", reasoning: "" };
+
+/** Mirrors Feed.apply in backend/internal/feed, so that a snapshot equals the events before it. */
+export function reduce(state: ChatState, event: ChatEvent): ChatState {
+  const withLive = (change: Partial<Live>) => ({ ...state, live: { ...state.live, activity: "", ...change } });
+  switch (event.type) {
+    case "snapshot":
+      return { ...state, entries: event.data.entries ?? [], live: event.data.live };
+    case "text_delta":
+      return withLive({ text: state.live.text + event.data.delta });
+    case "reasoning_delta":
+      return withLive({ reasoning: state.live.reasoning + event.data.delta });
+    case "tool_output_delta": {
+      const output = (state.live.output?.[event.data.callId] ?? "") + event.data.delta;
+      return withLive({ output: { ...state.live.output, [event.data.callId]: output.slice(-maxLiveOutput) } });
+    }
+    case "activity":
+      return withLive({ activity: event.data.text });
+    case "retry":
+      return withLive({ ...noReply, activity: event.data.text });
+    case "context:update":
+      return { ...state, context: event.data };
+    case "entry":
+      return { ...withLive(settledBy(event.data, state.live)), entries: [...state.entries, event.data] };
+    default:
+      return state;
+  }
+}
+
+function settledBy({ body }: Entry, live: Live): Partial<Live> {
+  switch (body.type) {
+    case "reply":
+      return noReply;
+    case "result": {
+      const { [body.data.callId]: _, ...output } = live.output ?? {};
+      return { output };
+    }
+    case "run_ended":
+      return { ...noReply, output: {} };
+    default:
+      return {};
+  }
+}
+
+export function runState({ entries }: ChatState): Chat["state"] {
+  const last = entries.at(-1)?.body.type ?? "run_ended";
+  if (last === "run_ended") return "idle";
+  return last === "question" ? "waiting" : "running";
+}

@@ -1,0 +1,72 @@
+import type { Address } from "../host/host";
+import type { Answer, Chat, ChatEvent, Failure, Message, ModelChoice, Started, Status } from "./protocol.gen";
+
+export class GatewayError extends Error {
+  /** The HTTP status, or 0 if the service did not answer. */
+  readonly status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+const longestReconnectWait = 5000;
+
+export class Gateway {
+  private readonly address: Address;
+
+  constructor(address: Address) {
+    this.address = address;
+  }
+
+  status = () => this.call<Status>("GET", "/api/status");
+  chooseModel = (choice: ModelChoice) => this.call<Status>("PUT", "/api/model", choice);
+  chats = () => this.call<Chat[]>("GET", "/api/chats");
+  createChat = () => this.call<Chat>("POST", "/api/chats");
+  send = (chat: string, message: Message) => this.call<Started>("POST", `/api/chats/${chat}/messages`, message);
+  answer = (chat: string, answer: Answer) => this.call<object>("POST", `/api/chats/${chat}/answer`, answer);
+  stop = (chat: string) => this.call<object>("POST", `/api/chats/${chat}/stop`);
+
+  /** Follows a chat until the returned function is called. Each connection starts with a snapshot. */
+  watch(chat: string, onEvent: (event: ChatEvent) => void, onLost: (reason: string) => void): () => void {
+    let socket: WebSocket;
+    let timer: number | undefined;
+    let wait = 0;
+    const connect = () => {
+      const url = `${this.address.url.replace(/^http/, "ws")}/ws?chat=${encodeURIComponent(chat)}`;
+      socket = new WebSocket(url, ["osagent", `bearer.${this.address.token}`]);
+      socket.onmessage = (message: MessageEvent<string>) => {
+        wait = 0;
+        onEvent(JSON.parse(message.data));
+      };
+      socket.onclose = (closed) => {
+        onLost(closed.reason);
+        wait = Math.min(wait * 2 || 250, longestReconnectWait);
+        timer = window.setTimeout(connect, wait);
+      };
+    };
+    connect();
+    return () => {
+      clearTimeout(timer);
+      socket.onmessage = socket.onclose = null;
+      socket.close();
+    };
+  }
+
+  private async call<Reply>(method: string, path: string, body?: object): Promise<Reply> {
+    let response: Response;
+    try {
+      response = await fetch(this.address.url + path, {
+        method,
+        headers: { Authorization: `Bearer ${encodeURIComponent(this.address.token)}` },
+        body: body && JSON.stringify(body),
+      });
+    } catch {
+      throw new GatewayError(0, "OSagent’s service is not answering. Start it again with “osagent serve”.");
+    }
+    if (response.ok) return response.json();
+    const failure: Failure = await response.json();
+    throw new GatewayError(response.status, failure.error);
+  }
+}

@@ -1,0 +1,122 @@
+// Markdown as React elements. The model's text never becomes HTML, and nothing in
+// it is fetched: raw HTML is shown as text, and an image as a link.
+
+import "./markdown.css";
+import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
+import { createElement, type MouseEvent, memo, type ReactNode } from "react";
+import remend from "remend";
+import { bridge } from "../host/host";
+import { CodeBlock } from "./CodeBlock";
+
+export const Markdown = memo(({ text, streaming }: { text: string; streaming?: boolean }) => (
+  <div className="markdown">
+    {blocksOf(streaming ? remend(text) : text).map((token, i) => (
+      // biome-ignore lint/suspicious/noArrayIndexKey: blocks are only ever added at the end
+      <Block key={i} token={token} />
+    ))}
+  </div>
+));
+
+function blocksOf(text: string): Token[] {
+  try {
+    return Lexer.lex(text, { gfm: true, breaks: true });
+  } catch {
+    return [{ type: "code", raw: text, text }]; // nested too deeply to parse
+  }
+}
+
+/** While text streams, only the last block is drawn again. */
+const Block = memo(
+  ({ token }: { token: Token }) => render(token),
+  (before, after) => before.token.raw === after.token.raw,
+);
+
+function Tree({ tokens }: { tokens: Token[] }): ReactNode {
+  // biome-ignore lint/suspicious/noArrayIndexKey: tokens have no identity but their place
+  return tokens.map((token, i) => <Block key={i} token={token} />);
+}
+
+function render(anyToken: Token): ReactNode {
+  const token = anyToken as MarkedToken; // no extensions are installed
+  const children = "tokens" in token && token.tokens ? <Tree tokens={token.tokens} /> : null;
+  switch (token.type) {
+    case "paragraph":
+      return <p dir="auto">{children}</p>;
+    case "heading":
+      return createElement(`h${Math.min(token.depth + 1, 6)}`, { dir: "auto" }, children);
+    case "list":
+      return createElement(
+        token.ordered ? "ol" : "ul",
+        { start: token.start || undefined, dir: "auto" },
+        <Tree tokens={token.items} />,
+      );
+    case "list_item":
+      return <li>{children}</li>;
+    case "checkbox":
+      return token.checked ? "☑ " : "☐ ";
+    case "blockquote":
+    case "strong":
+    case "em":
+    case "del":
+      return createElement(token.type, null, children);
+    case "hr":
+    case "br":
+      return createElement(token.type);
+    case "code":
+      return <CodeBlock code={token.text} language={token.lang} />;
+    case "codespan":
+      return <code>{token.text}</code>;
+    case "table":
+      return <Table table={token} />;
+    case "link":
+      return <Link href={token.href}>{children}</Link>;
+    case "image":
+      return <Link href={token.href}>{token.text ? `Image: ${token.text}` : "Image"}</Link>;
+    case "text":
+      return children ?? decodeEntities(token.text);
+    case "escape":
+      return token.text;
+    case "html":
+      return token.block ? <p className="source">{token.raw.trim()}</p> : token.raw;
+    default:
+      return null;
+  }
+}
+
+function decodeEntities(text: string): string {
+  return text.replace(
+    /&#?\w+;/g,
+    (entity) => new DOMParser().parseFromString(entity, "text/html").body.textContent || entity,
+  );
+}
+
+function Link({ href, children }: { href: string; children: ReactNode }) {
+  if (!/^https?:\/\//i.test(href)) return children;
+  const openOutside = (event: MouseEvent) => {
+    if (!bridge) return;
+    event.preventDefault();
+    void bridge.OpenLink(href);
+  };
+  return (
+    <a href={href} title={href} target="_blank" rel="noreferrer" onClick={openOutside} draggable={false}>
+      {children}
+    </a>
+  );
+}
+
+function Table({ table }: { table: Tokens.Table }) {
+  const cells = (row: Tokens.TableCell[], tag: "th" | "td") =>
+    row.map((cell, key) =>
+      createElement(tag, { key, style: { textAlign: cell.align ?? "start" } }, <Tree tokens={cell.tokens} />),
+    );
+  return (
+    <div className="table">
+      <table>
+        <thead>
+          <tr>{cells(table.header, "th")}</tr>
+        </thead>
+        <tbody>{table.rows.map((row, key) => createElement("tr", { key }, cells(row, "td")))}</tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,34 @@
+import "./setup.css";
+import { useState } from "react";
+import { submitToken } from "../app/session";
+
+/** Shown in a browser, which has no other way to prove that it is the user's. */
+export function TokenPrompt() {
+  const [token, setToken] = useState("");
+  return (
+    <div className="setup">
+      <header>
+        <h1>Connect to OSagent</h1>
+      </header>
+      <form
+        onSubmit={(event) => {
+          event.preventDefault();
+          void submitToken(token);
+        }}
+      >
+        <p>
+          Paste the token from <code>.gateway.json</code> in OSagent’s data folder, usually <code>~/.osagent</code>.
+        </p>
+        <div className="fields">
+          <label>
+            Token
+            <input type="password" value={token} onChange={(event) => setToken(event.target.value)} />
+          </label>
+          <button type="submit" className="button primary" disabled={!token.trim()}>
+            Connect
+          </button>
+        </div>
+      </form>
+    </div>
+  );
+}
