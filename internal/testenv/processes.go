@@ -73,3 +73,15 @@ func WaitGone(t testing.TB, doomed ...Process) {
 
 // UniqueSleep returns a long sleep command that Find will match in this test alone.
 func UniqueSleep() string { return fmt.Sprintf("sleep 300.%09d", rand.N(1_000_000_000)) }
+
+// ProcessOf returns the running process with this id.
+func ProcessOf(t testing.TB, pid string) Process {
+	t.Helper()
+	for _, process := range processes(t) {
+		if strconv.Itoa(process.PID) == pid {
+			return process
+		}
+	}
+	t.Fatalf("there is no process %q", pid)
+	return Process{}
+}

@@ -1,0 +1,42 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { expect } from "@playwright/test";
+import { say, test } from "./world";
+
+test("with no model it asks for a file or a server", async ({ page, world }) => {
+  rmSync(world.configPath);
+  await world.open();
+  await page.getByLabel("GGUF file").fill("/absent/model.gguf");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("no model file at /absent/model.gguf");
+  await world.inspect();
+  await page.getByLabel("Address").fill(world.model.origin);
+  await page.getByRole("button", { name: "Connect" }).click();
+  await expect(page.getByRole("button", { name: "scripted · on this computer" })).toBeVisible();
+  await world.ask("hi", say("Hello"));
+  await expect(page.getByText("Hello")).toBeVisible();
+});
+
+test("a broken config is named, and neither it nor the draft is lost", async ({ page, world }) => {
+  writeFileSync(world.configPath, "{\n oops");
+  await world.open();
+  await world.ask("keep me");
+  await expect(page.getByRole("alert")).toContainText("line 2");
+  await world.inspect();
+  expect(readFileSync(world.configPath, "utf8")).toBe("{\n oops");
+  world.configure();
+  await page.getByRole("button", { name: "Check again" }).click();
+  await expect(page.getByRole("alert")).toHaveCount(0);
+  await expect(page.getByLabel("Message")).toHaveValue("keep me");
+});
+
+test("a browser without the token is asked for it", async ({ page, world }) => {
+  const { url, token } = await world.serve();
+  await page.goto(url);
+  await page.getByLabel("Token").fill("wrong");
+  await page.keyboard.press("Enter");
+  await expect(page.getByRole("alert")).toContainText("not the current token");
+  await world.inspect();
+  await page.getByLabel("Token").fill(token);
+  await page.keyboard.press("Enter");
+  await expect(page.getByLabel("Message")).toBeFocused();
+});

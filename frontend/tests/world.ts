@@ -1,0 +1,100 @@
+// The real core, in a home folder of its own, with a scripted model.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { json } from "node:stream/consumers";
+import AxeBuilder from "@axe-core/playwright";
+import { test as base, expect } from "@playwright/test";
+
+export const say = (content) => async (send) => send({ content }, "stop");
+export const call =
+  (...calls) =>
+  async (send) => {
+    const tool_calls = calls.map(([name, input], index) => ({
+      index,
+      function: { name, arguments: JSON.stringify(input) },
+    }));
+    send({ tool_calls }, "tool_calls");
+  };
+export const bash = (command) => call(["bash", { command }]);
+
+async function startModel() {
+  const model = { replies: [], requests: [], strays: [] };
+  const server = createServer(async (request, response) => {
+    if (request.url === "/v1/models") return response.end('{"data":[{"id":"scripted"}]}');
+    if (request.url !== "/v1/chat/completions") {
+      model.strays.push(request.url);
+      return response.writeHead(404).end();
+    }
+    model.requests.push(await json(request));
+    const reply = model.replies.shift();
+    if (!reply) return response.writeHead(400).end('{"error":{"message":"the script has no more replies"}}');
+    response.writeHead(200, { "Content-Type": "text/event-stream" });
+    await reply((delta, finish_reason) =>
+      response.write(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`),
+    );
+    response.end();
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { ...model, server, origin: `http://127.0.0.1:${server.address().port}` };
+}
+
+export const test = base.extend({
+  world: async ({ page }, use, info) => {
+    const model = await startModel();
+    const home = mkdtempSync("/var/tmp/osagent-test-");
+    const data = join(home, ".osagent");
+    mkdirSync(data);
+    let core: ReturnType<typeof spawn>;
+    const world = {
+      model,
+      configPath: join(data, "config.json"),
+      configure: (more = {}) =>
+        writeFileSync(
+          world.configPath,
+          JSON.stringify({ model: { url: `${model.origin}/v1`, name: "scripted" }, ...more }),
+        ),
+      async serve() {
+        core = spawn("../build/bin/osagent", ["serve", "--gateway-port", "0"], {
+          env: { HOME: home, PATH: process.env.PATH },
+        });
+        await once(core.stderr, "data");
+        return JSON.parse(readFileSync(join(data, ".gateway.json"), "utf8"));
+      },
+      async open() {
+        const { url, token } = await world.serve();
+        await page.goto(`${url}/#token=${token}`);
+      },
+      async kill() {
+        if (core?.kill("SIGKILL")) await once(core, "exit");
+      },
+      async ask(text, ...replies) {
+        model.replies.push(...replies);
+        await page.getByLabel("Message").fill(text);
+        await page.keyboard.press("Enter");
+      },
+      /** Checks the screen with axe in both themes. OSAGENT_SCREENSHOTS names a folder for pictures of it. */
+      async inspect(name = info.title) {
+        for (const colorScheme of ["dark", "light"]) {
+          await page.emulateMedia({ colorScheme });
+          const folder = process.env.OSAGENT_SCREENSHOTS;
+          if (folder) await page.locator("main").screenshot({ path: join(folder, `${name} ${colorScheme}.png`) });
+          const { violations } = await new AxeBuilder({ page }).analyze();
+          expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
+        }
+      },
+    };
+    world.configure();
+    const crashes = [];
+    page.on("pageerror", (error) => crashes.push(error));
+    await use(world);
+    await world.kill();
+    model.server.closeAllConnections();
+    model.server.close();
+    rmSync(home, { recursive: true, force: true });
+    expect(crashes).toEqual([]);
+  },
+});

@@ -1,0 +1,141 @@
+package tests
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/godbus/dbus/v5"
+
+	"osagent/internal/testenv"
+)
+
+// screen is a world's own X server, window manager and session bus.
+type screen struct {
+	*world
+	bus *dbus.Conn
+}
+
+func (w *world) withScreen() screen {
+	firstLine := func(argv ...string) string {
+		argv[0] = testenv.Program(w.t, argv[0])
+		p := w.command(argv...).start()
+		testenv.Eventually(w.t, argv[0]+" is up", func() bool { return strings.Contains(p.stdout.String(), "\n") })
+		return strings.TrimSpace(p.stdout.String())
+	}
+	runtimeDir := filepath.Join(w.home, "run")
+	testenv.Must(w.t, os.Mkdir(runtimeDir, 0o700))
+	display := firstLine("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
+	// A bus that starts no services, so that the test leaves none behind.
+	busConfig := filepath.Join(runtimeDir, "bus.conf")
+	testenv.Write(w.t, busConfig, `<busconfig><type>session</type><listen>unix:dir=`+runtimeDir+`</listen>
+		<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`)
+	address := firstLine("dbus-daemon", "--config-file", busConfig, "--nofork", "--print-address")
+	w.env = append(w.env, "DISPLAY=:"+display, "DBUS_SESSION_BUS_ADDRESS="+address, "XDG_RUNTIME_DIR="+runtimeDir, "NO_AT_BRIDGE=1", "OMP_THREAD_LIMIT=1")
+	firstLine("openbox", "--startup", "echo up")
+	bus, err := dbus.Connect(address)
+	testenv.Must(w.t, err)
+	w.t.Cleanup(func() { _ = bus.Close() })
+	return screen{w, bus}
+}
+
+// output runs a program to its end, and returns "" if it fails.
+func (s screen) output(argv ...string) string {
+	p := s.command(append([]string{testenv.Program(s.t, argv[0])}, argv[1:]...)...)
+	if p.Run() != nil {
+		return ""
+	}
+	return strings.TrimSpace(p.stdout.String())
+}
+
+func (s screen) xdotool(arguments ...string) string {
+	return s.output(append([]string{"xdotool"}, arguments...)...)
+}
+
+func (s screen) window(title string) string {
+	return s.xdotool("search", "--onlyvisible", "--name", "^"+title+"$")
+}
+
+func (s screen) awaitOverlay(shown bool) {
+	s.t.Helper()
+	testenv.Eventually(s.t, fmt.Sprint("the overlay is up and focused: ", shown), func() bool {
+		if id := s.window("OSagent"); id != "" {
+			return shown && s.xdotool("getwindowfocus") == id
+		}
+		return !shown
+	})
+}
+
+func (s screen) say(text string) {
+	s.xdotool("type", "--delay", "15", text)
+	s.xdotool("key", "Return")
+}
+
+// awaitText reads the overlay's pixels until they spell text. With
+// OSAGENT_SCREENSHOTS set to a folder, it leaves the picture there.
+func (s screen) awaitText(text string) {
+	s.t.Helper()
+	picture, enlarged := filepath.Join(s.home, "screen.png"), filepath.Join(s.home, "enlarged.png")
+	if folder := os.Getenv("OSAGENT_SCREENSHOTS"); folder != "" {
+		picture = filepath.Join(folder, s.t.Name()+" "+text+".png")
+	}
+	testenv.Eventually(s.t, "the overlay shows "+text, func() bool {
+		id := s.window("OSagent")
+		if id == "" {
+			return false
+		}
+		s.output("import", "-window", id, picture)
+		s.output("convert", picture, "-colorspace", "Gray", "-resize", "200%", enlarged)
+		return strings.Contains(s.output("tesseract", enlarged, "-", "--psm", "11"), text)
+	})
+}
+
+// drop drags a file from another program's window onto the overlay, with the mouse.
+func (s screen) drop(path string) {
+	source := filepath.Join(s.home, "dragsource")
+	code, err := filepath.Abs("testdata/dragsource.c")
+	testenv.Must(s.t, err)
+	s.command("sh", "-c", `cc -o "$0" "$1" $(pkg-config --cflags --libs gtk+-3.0)`, source, code).want(0, "", "")
+	s.command(source, path).start()
+	testenv.Eventually(s.t, "the drag source shows", func() bool { return s.window("drag source") != "" })
+	pause := func() { time.Sleep(150 * time.Millisecond) } // each move is a round of messages between the two programs
+	s.xdotool("mousemove", "--window", s.window("drag source"), "50", "50")
+	pause()
+	s.xdotool("mousedown", "1")
+	for _, x := range []string{"60", "80", "100"} {
+		pause()
+		s.xdotool("mousemove", x, "80")
+	}
+	for _, x := range []string{"20", "60", "100", "140", "180"} {
+		pause()
+		s.xdotool("mousemove", "--window", s.window("OSagent"), x, "30")
+	}
+	pause()
+	s.xdotool("mouseup", "1")
+}
+
+// clickTray picks an item of a service's tray menu, as a panel does.
+func (s screen) clickTray(pid int, label string) {
+	s.t.Helper()
+	menu := s.bus.Object(fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", pid), "/StatusNotifierItem/menu")
+	type item struct {
+		ID         int32
+		Properties map[string]dbus.Variant
+		Children   []dbus.Variant
+	}
+	testenv.Eventually(s.t, "the tray offers "+label, func() bool {
+		var revision uint32
+		var root item
+		_ = menu.Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &root)
+		for _, child := range root.Children {
+			var entry item
+			if child.Store(&entry) == nil && entry.Properties["label"].Value() == label {
+				menu.Go("com.canonical.dbusmenu.Event", dbus.FlagNoReplyExpected, nil, entry.ID, "clicked", dbus.MakeVariant(""), uint32(0))
+				return true
+			}
+		}
+		return false
+	})
+}
