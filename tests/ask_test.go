@@ -37,7 +37,7 @@ func TestAskExitStatuses(t *testing.T) {
 	w.osagent("ask", "--file", "absent.txt", "hi").want(1, "", "cannot attach")
 	w.osagent("--model", "absent.gguf", "ask", "hi").want(1, "", "no model file")
 	for says, arguments := range map[string][]string{
-		"expected \"<prompt> ...\"":   {"ask"},
+		"unexpected argument":         {"aks", "hi"},
 		"say what to do":              {"ask", " "},
 		`did you mean "--continue"`:   {"ask", "--contnue", "hi"},
 		"is not a policy":             {"--policy", "yolo", "ask", "hi"},

@@ -51,6 +51,7 @@ func TestFromHotkeyToAnswer(t *testing.T) {
 	s.model.Add(modeltest.Call("read_file", `{"path":`+modeltest.Quote(dropped)+`}`), modeltest.Say("It holds figures."))
 	s.drop(dropped)
 	s.awaitText("quarterly report")
+	s.awaitText("this computer") // the last line, so the window has grown to fit
 	s.xdotool("windowactivate", s.window("OSagent"))
 	s.awaitOverlay(true)
 	s.say("what is this")

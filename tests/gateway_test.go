@@ -61,7 +61,7 @@ func TestGatewayRefusesStrangers(t *testing.T) {
 		"a sandboxed one": {"", "null", s.Token, 403},
 	} {
 		for path, success := range map[string]int{"/api/chats": 200, "/ws?chat=" + chat.ID: 101} {
-			request, _ := http.NewRequest("GET", s.URL+path, nil)
+			request, _ := http.NewRequest(http.MethodGet, s.URL+path, nil)
 			request.Host, request.Header = c.host, http.Header{
 				"Origin": {c.origin}, "Authorization": {"Bearer " + c.token},
 				"Connection": {"Upgrade"}, "Upgrade": {"websocket"}, "Sec-Websocket-Version": {"13"}, "Sec-Websocket-Key": {"MDEyMzQ1Njc4OWFiY2RlZg=="},

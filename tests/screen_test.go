@@ -54,8 +54,14 @@ func (s screen) xdotool(arguments ...string) string {
 	return s.output(append([]string{"xdotool"}, arguments...)...)
 }
 
+// window returns the id of the visible window with this title, or "".
 func (s screen) window(title string) string {
-	return s.xdotool("search", "--onlyvisible", "--name", "^"+title+"$")
+	for id := range strings.FieldsSeq(s.xdotool("search", "--onlyvisible", "--name", title)) {
+		if s.xdotool("getwindowname", id) == title { // the search ignores case
+			return id
+		}
+	}
+	return ""
 }
 
 func (s screen) awaitOverlay(shown bool) {

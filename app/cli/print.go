@@ -102,9 +102,10 @@ func (p *printer) printRecord(record protocol.Record) {
 		p.announce(record.Call.ID)
 	case protocol.ToolResult:
 		p.announce(record.CallID)
-		if record.Status == protocol.CallBlocked {
+		switch record.Status {
+		case protocol.CallBlocked:
 			p.note("  ✗ not run: " + record.Text)
-		} else if record.Status == protocol.CallFailed {
+		case protocol.CallFailed:
 			p.note("  ✗ " + cmp.Or(record.Summary, record.Text))
 		}
 	case protocol.Question, protocol.RunEnded:

@@ -54,7 +54,7 @@ func runOverlay(dir datadir.Dir) error {
 			prepareNative()
 			go o.obey(actions)
 		},
-		OnBeforeClose: func(ctx context.Context) bool {
+		OnBeforeClose: func(context.Context) bool {
 			go o.hide()
 			return true
 		},

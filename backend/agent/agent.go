@@ -57,7 +57,7 @@ type Outcome struct {
 }
 
 var (
-	// ErrPaused, returned by a Gate or by OnToolLimit, ends Run with the remaining
+	// ErrPaused is for a Gate or OnToolLimit to return. It ends Run with the remaining
 	// calls unanswered. Nothing waits meanwhile: Resume goes on from the history.
 	ErrPaused = errors.New("waiting for an answer")
 	// ErrEmptyReply means the model sent neither text nor a tool call.

@@ -97,7 +97,7 @@ func (c *Chat) streamOnce(ctx context.Context, request Request, onDelta func(Del
 	if err != nil {
 		return Response{}, cmp.Or(context.Cause(ctx), err)
 	}
-	defer stream.Close()
+	defer func() { _ = stream.Close() }()
 
 	var reply replyBuilder
 	for {

@@ -68,9 +68,9 @@ func (f *fixture) wantRead(path string, allowed bool) {
 }
 
 // wantWrite checks that a write to path does, or does not, reach the real file.
-func (f *fixture) wantWrite(path, real string, allowed bool) {
+func (f *fixture) wantWrite(path, realPath string, allowed bool) {
 	f.t.Helper()
-	holds := func(text string) bool { data, _ := os.ReadFile(real); return string(data) == text }
+	holds := func(text string) bool { data, _ := os.ReadFile(realPath); return string(data) == text }
 	if output, ok := f.run("sh", "-c", `printf shell > "$0"`, path); ok != allowed || holds("shell") != allowed {
 		f.t.Errorf("the shell wrote %s: succeeded = %v, %s", path, ok, output)
 	}

@@ -54,7 +54,7 @@ func (p Policy) rules(privateTmp bool) rules {
 	}
 	for _, grant := range grants {
 		if !masks.hides(grant) {
-			list = append(append(list, newRule(grant, writable)), masks.pins(grant)...)
+			list = append(append(list, newRule(grant, writable)), pinsFor(grant, masks)...)
 		}
 	}
 	list = append(list, masks...)
@@ -98,10 +98,10 @@ func leadsThrough(path, folder string) bool {
 	return false
 }
 
-// pins returns a rule for each folder between a grant and a mask inside it. As
+// pinsFor returns a rule for each folder between a grant and a mask inside it. As
 // mount points they cannot be renamed, which would carry a secret out from under
 // the next sandbox's mask.
-func (masks rules) pins(grant string) rules {
+func pinsFor(grant string, masks rules) rules {
 	var pins rules
 	for _, mask := range masks {
 		for folder := filepath.Dir(mask.path); mask.info != nil && folder != grant && within(folder, grant); folder = filepath.Dir(folder) {

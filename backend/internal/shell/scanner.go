@@ -3,6 +3,7 @@ package shell
 import (
 	"bytes"
 	"io"
+	"slices"
 	"unicode/utf8"
 )
 
@@ -20,7 +21,7 @@ type scanner struct {
 }
 
 func (s *scanner) feed(chunk []byte) {
-	data := append(s.held, chunk...)
+	data := slices.Concat(s.held, chunk)
 	ready, rest, found := bytes.Cut(data, s.marker)
 	if !found {
 		keep := max(partialMarker(data, s.marker), partialRune(data))

@@ -17,7 +17,7 @@ import (
 func opened(t *testing.T, dir datadir.Dir) *Store {
 	store, err := Open(dir)
 	testenv.Must(t, err)
-	t.Cleanup(func() { store.Close() })
+	t.Cleanup(func() { testenv.Must(t, store.Close()) })
 	return store
 }
 
@@ -32,7 +32,8 @@ func withChat(t *testing.T, store *Store, id, workspace string, records ...proto
 func TestEveryKindOfRecordSurvivesAReopen(t *testing.T) {
 	dir, err := datadir.At(filepath.Join(t.TempDir(), "odd ?#%20 é"))
 	testenv.Must(t, err)
-	records := append(protocol.Records()[:8], protocol.Compaction{History: []byte("[]")}, protocol.UserMessage{Text: "'\x00世界"})
+	records := protocol.Records()[:8]
+	records = append(records, protocol.Compaction{History: []byte("[]")}, protocol.UserMessage{Text: "'\x00世界"})
 	written := withChat(t, opened(t, dir), "a", "", records...)
 	read, err := opened(t, dir).Entries("a", 0)
 	if err != nil || !reflect.DeepEqual(read, written) || read[3].Seq != 4 || read[3].Parent != 3 {

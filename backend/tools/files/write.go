@@ -42,11 +42,12 @@ func planWrite(fs FS, in writeInput) (change, error) {
 		return change{}, err
 	}
 	old, err := load(fs, in.Path)
-	if errors.Is(err, iofs.ErrNotExist) {
+	switch {
+	case errors.Is(err, iofs.ErrNotExist):
 		return change{name: in.Path, old: document{format: textfile.Plain}, text: in.Content, created: true}, nil
-	} else if errors.Is(err, textfile.ErrBinary) {
+	case errors.Is(err, textfile.ErrBinary):
 		return change{}, fmt.Errorf("%s is not a text file, and writing text over it would destroy it; choose another name", in.Path)
-	} else if err != nil {
+	case err != nil:
 		return change{}, err
 	}
 	text := in.Content

@@ -71,7 +71,7 @@ export function ModelSetup({ status }: { status: Status }) {
 
       <form onSubmit={submit({ url: choice.url, name: choice.name, apiKey: choice.apiKey })}>
         <h2>Or connect to a server</h2>
-        <p>Ollama, LM Studio or any OpenAI-compatible service. It receives your messages and what the agent reads.</p>
+        <p>Ollama, LM Studio or any OpenAI-compatible server. It sees your messages and files.</p>
         <div className="fields">
           <label className="wide">
             Address
