@@ -155,3 +155,15 @@ func TestQuestionsOnATerminal(t *testing.T) {
 		t.Errorf("made %v; the last turn had %d tools", made, len(w.model.LastRequest().Tools))
 	}
 }
+
+func TestAskNeverContinuesTheOverlaysScratchChat(t *testing.T) {
+	w := newWorld(t, modeltest.Say("one"), modeltest.Say("overlay"), modeltest.Say("two"))
+	w.work = w.home
+	w.osagent("ask", "first").want(0, "one\n", "")
+	w.serve().startChat("private")
+	testenv.Eventually(t, "the overlay's run begins", func() bool { return len(w.model.Requests()) == 2 })
+	w.osagent("ask", "--continue", "second").want(0, "two\n", "")
+	if sent := w.model.LastRequest().Raw; strings.Contains(sent, "private") || !strings.Contains(sent, "first") {
+		t.Errorf("sent %s", sent)
+	}
+}

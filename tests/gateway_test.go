@@ -136,7 +136,7 @@ func TestAWindowFollowsARunInTheTerminal(t *testing.T) {
 	release := make(chan struct{})
 	w := newWorld(t, func(stream *modeltest.Stream) { <-release; modeltest.Say("late")(stream) })
 	s := w.serve()
-	w.osagent("ask", "go").start()
+	first := w.osagent("ask", "go").start()
 	testenv.Eventually(t, "the run has begun", func() bool { return len(w.model.Requests()) == 1 })
 	next, hangUp := s.watch(s.chats()[0].ID)
 	defer hangUp()
@@ -144,6 +144,13 @@ func TestAWindowFollowsARunInTheTerminal(t *testing.T) {
 	close(release)
 	if reply := next().(protocol.Entry).Body.Value.(protocol.Reply); reply.Text != "late" {
 		t.Errorf("reply = %+v", reply)
+	}
+	next() // the run's end; the chat is idle from here
+	first.wait()
+	w.model.Add(modeltest.Say("later"))
+	w.osagent("ask", "--continue", "more").want(0, "later\n", "")
+	if started := next().(protocol.Entry); started.Body.Value.Tag() != "run_started" {
+		t.Errorf("entry = %+v", started)
 	}
 }
 

@@ -77,8 +77,8 @@ func mend(history []model.Message) []model.Message {
 	return mended
 }
 
-// mendCalls makes a reply's calls safe to keep in a history: ids become unique and
-// arguments become JSON objects. It returns, by id, why some of them must not run.
+// mendCalls makes a reply's calls safe to keep in a history: each gets a name, a unique
+// id and a JSON object for arguments. It returns, by id, why some of them must not run.
 func mendCalls(reply *model.Message, history []model.Message, truncated bool) map[string]string {
 	taken := map[string]bool{"": true}
 	for _, message := range history {
@@ -97,6 +97,9 @@ func mendCalls(reply *model.Message, history []model.Message, truncated bool) ma
 		} else if text[0] != '{' || !json.Valid([]byte(text)) {
 			refusals[call.ID] = fmt.Sprintf("the arguments must be one JSON object, but were: %.200s", text)
 			call.Arguments = "{}"
+		}
+		if call.Name == "" {
+			call.Name, refusals[call.ID] = "unknown", "the call named no tool"
 		}
 		if truncated {
 			refusals[call.ID] = "your reply was cut off by the token limit. Send less at a time"

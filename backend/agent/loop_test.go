@@ -57,6 +57,7 @@ func TestUnusableCallsNeverRun(t *testing.T) {
 		"null argument":   {modeltest.Call("echo", `{"text":null}`), "missing text"},
 		"wrong type":      {modeltest.Call("echo", `{"text":"a","times":"x"}`), "times"},
 		"second spelling": {modeltest.Call("echo", `{"text":"a","TEXT":"b"}`), "the arguments are: text, times"},
+		"no name":         {modeltest.Call("", `{}`), "named no tool"},
 		"unknown tool":    {modeltest.Call("shout", `{}`), "the tools are: echo"},
 		"cut off, yet valid": {func(s *modeltest.Stream) {
 			s.Delta(`{"tool_calls":[{"index":0,"id":"a","function":{"name":"echo","arguments":"{\"text\":\"a\"}"}}]}`)

@@ -16,8 +16,6 @@ const (
 	compactedPercent = 50
 )
 
-const clearedOutput = "[Output removed to save space. Call the tool again if you need it.]"
-
 // meter estimates how full the window is: the server's last count, plus a guess
 // for the messages added since.
 type meter struct {
@@ -66,7 +64,7 @@ func (t *turn) callModelWithinWindow(ctx context.Context) (model.Response, error
 	use := t.meter.read(t.history)
 	t.announce(ctx, use)
 	if use.Percent >= criticalPercent {
-		if _, err := t.compact(ctx, use.UsedTokens-use.MaxTokens*compactedPercent/100); err != nil {
+		if _, err := t.compact(ctx, use.UsedTokens); err != nil {
 			return model.Response{}, err
 		}
 	}
@@ -77,8 +75,7 @@ func (t *turn) callModelWithinWindow(ctx context.Context) (model.Response, error
 	if failure, ok := errors.AsType[*model.Error](err); ok && failure.ContextWindow > 0 {
 		t.meter.window = min(t.meter.window, failure.ContextWindow)
 	}
-	used := t.meter.read(t.history).UsedTokens
-	compacted, recordErr := t.compact(ctx, used-min(used, t.meter.window)*compactedPercent/100)
+	compacted, recordErr := t.compact(ctx, max(t.meter.read(t.history).UsedTokens, t.meter.window))
 	if !compacted {
 		return response, errors.Join(err, recordErr)
 	}
@@ -97,9 +94,14 @@ func (t *turn) announce(ctx context.Context, use ContextUse) {
 	cross(criticalPercent, ContextCritical(use))
 }
 
-// compact frees about this many tokens, and reports whether it freed any.
-func (t *turn) compact(ctx context.Context, tokens int) (bool, error) {
-	shorter, freed := clearOldOutput(t.history, tokens)
+// compact shortens a history of this many tokens, and reports whether it could.
+func (t *turn) compact(ctx context.Context, used int) (bool, error) {
+	window, shorter := t.meter.window, slices.Clone(t.history)
+	freed := clipUnanswered(shorter, window)
+	freed += clearOldOutput(shorter, used-freed-window*compactedPercent/100)
+	if used-freed >= window*criticalPercent/100 {
+		freed += clipUnreadOutput(shorter, used-freed-window*warningPercent/100)
+	}
 	if freed == 0 {
 		return false, nil
 	}
@@ -111,21 +113,4 @@ func (t *turn) compact(ctx context.Context, tokens int) (bool, error) {
 	t.meter.forgetCount()
 	t.observe(ctx, Compaction{TokensBefore: before, TokensAfter: t.meter.read(shorter).UsedTokens})
 	return true, nil
-}
-
-// clearOldOutput replaces tool results, oldest first, until enough tokens are
-// freed. It never touches what the user or the model wrote, or results that the
-// model has yet to read.
-func clearOldOutput(history []model.Message, tokens int) (shorter []model.Message, freed int) {
-	shorter = slices.Clone(history)
-	for i := range max(lastStep(history), 0) {
-		if freed >= tokens {
-			break
-		}
-		if shorter[i].Role == model.Tool && len(shorter[i].Content) > 2*len(clearedOutput) {
-			shorter[i].Content = clearedOutput
-			freed += messageTokens(history[i]) - messageTokens(shorter[i])
-		}
-	}
-	return shorter, freed
 }

@@ -54,3 +54,22 @@ func TestOverflowWithNothingToClearFails(t *testing.T) {
 		t.Errorf("error = %v", err)
 	}
 }
+
+func TestOneStepsResultsShareTheWindow(t *testing.T) {
+	r := bulkyRig(t, modeltest.Call("bulk", "{}", "bulk", "{}", "bulk", "{}", "bulk", "{}", "bulk", "{}"), modeltest.Say("ok"))
+	r.config.ContextWindow = 2000
+	for _, output := range results(r.run(t).History) {
+		if !strings.Contains(output, "cut to fit") || len(output) < 800 || len(output) > 1100 {
+			t.Errorf("a result has %d bytes", len(output))
+		}
+	}
+}
+
+func TestAMessageThatNeverFittedDoesNotFailTheNext(t *testing.T) {
+	r := newRig(t, overflow, modeltest.Say("ok"))
+	r.config.ContextWindow = 2000
+	failed, _ := agent.New(r.config).Run(t.Context(), strings.Repeat("x", 20000), nil)
+	if r.run(t, failed.History...); len(r.server.LastRequest().Raw) > 2000 {
+		t.Errorf("the next request has %d bytes", len(r.server.LastRequest().Raw))
+	}
+}

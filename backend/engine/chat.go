@@ -10,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"osagent/backend/internal/bell"
 	"osagent/backend/internal/feed"
 	"osagent/backend/internal/shell"
 	"osagent/backend/internal/store"
@@ -89,6 +90,12 @@ func (c *chat) claim(patience time.Duration) (*flock.Flock, error) {
 	return lock, nil
 }
 
+func (c *chat) bellPath() string { return filepath.Join(c.session, ".bell") }
+
+// wakeOthers tells other processes' watchers that an idle or waiting chat has
+// changed. If it fails, they catch up when they next act on the chat.
+func (c *chat) wakeOthers() { _ = bell.Ring(c.bellPath()) }
+
 func (c *chat) runsElsewhere() bool { return c.stop == nil && c.log.State() == protocol.Running }
 
 // catchUp brings the log up to date for a reader, crashes included.
@@ -108,7 +115,7 @@ func (c *chat) catchUp() error {
 // removeFiles deletes the chat's own folder, except for work left in its scratch
 // workspace. It does not need the mutex.
 func (c *chat) removeFiles() {
-	for _, name := range []string{"tmp", "output", ".lock"} {
+	for _, name := range []string{"tmp", "output", ".lock", ".folder", ".bell"} {
 		_ = os.RemoveAll(filepath.Join(c.session, name))
 	}
 	_ = os.Remove(filepath.Join(c.session, "workspace"))

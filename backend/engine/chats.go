@@ -27,11 +27,15 @@ func (e *Engine) CreateChat(workspace string) (protocol.Chat, error) {
 	return e.store.CreateChat(newID(), workspace)
 }
 
-// LatestChat returns the chat last used in a workspace, or ErrNoChat.
+// LatestChat returns the chat last used in a workspace, or ErrNoChat. Of scratch
+// chats, which share no folder, only those begun from this engine's origin count.
 func (e *Engine) LatestChat(workspace string) (protocol.Chat, error) {
 	workspace, err := e.realWorkspace(workspace)
 	if err != nil {
 		return protocol.Chat{}, err
+	}
+	if workspace == "" {
+		return e.store.LatestScratchChat(e.options.Origin)
 	}
 	return e.store.LatestChat(workspace)
 }
@@ -40,8 +44,8 @@ func (e *Engine) realWorkspace(folder string) (string, error) {
 	if folder == "" {
 		return "", nil
 	}
-	resolved, err := filepath.EvalSymlinks(folder)
-	if info, statErr := os.Stat(resolved); err != nil || statErr != nil || !info.IsDir() || !filepath.IsAbs(folder) {
+	resolved := sandbox.RealPath(folder)
+	if info, err := os.Stat(resolved); err != nil || !info.IsDir() || !filepath.IsAbs(folder) {
 		return "", fmt.Errorf("the workspace must be the full path of a folder, and %s is not", folder)
 	}
 	if sandbox.TooBroad(resolved, e.home) {
@@ -97,7 +101,8 @@ func (e *Engine) load(id string) (*chat, error) {
 		if err != nil {
 			return nil, err
 		}
-		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, shell: shell.New()}
+		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store}
+		c.shell = shell.New(filepath.Join(c.session, ".folder"))
 		c.unused = time.AfterFunc(unloadAfter, func() {
 			e.mutex.Lock()
 			defer e.mutex.Unlock()

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 	"sync"
 
 	"osagent/backend/internal/config"
@@ -74,15 +73,12 @@ type Engine struct {
 
 // Open opens the database. Shells and the model start when a run needs them.
 func Open(dir datadir.Dir, options Options) (*Engine, error) {
-	e := &Engine{dir: dir, options: options, keeper: llama.NewClient(dir), chats: map[string]*chat{}}
+	e := &Engine{options: options, keeper: llama.NewClient(dir), chats: map[string]*chat{}}
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return nil, errors.New("cannot tell which credentials to hide, because " + err.Error())
 	}
-	e.home = filepath.Clean(home)
-	if resolved, err := filepath.EvalSymlinks(home); err == nil {
-		e.home = resolved
-	}
+	e.home, e.dir = sandbox.RealPath(home), datadir.Dir(sandbox.RealPath(string(dir)))
 	if options.Ephemeral {
 		e.store, err = store.InMemory()
 	} else {

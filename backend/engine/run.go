@@ -48,6 +48,7 @@ func (e *Engine) startRun(chatID string, begin func(*run) error) error {
 		if err := begin(r); err != nil {
 			return errors.Join(err, r.lock.Close())
 		}
+		c.wakeOthers()
 		r.id, r.policy.Readable = c.lastRunID(), c.log.Attachments()
 
 		e.mutex.Lock()
@@ -118,9 +119,10 @@ func (r *run) tools(window int) []agent.Tool {
 	}
 	// As many bytes as the window has tokens is a little over a quarter of it.
 	maxOutput := min(window, 16000)
-	shellTool := bash.New(shell.Confined{Shell: r.chat.shell, Policy: r.policy},
+	confined := shell.Confined{Shell: r.chat.shell, Policy: r.policy}
+	shellTool := bash.New(confined,
 		bash.Options{MaxOutput: maxOutput, OutputDir: filepath.Join(r.chat.session, "output"), Hint: r.policy.Hint})
-	return append([]agent.Tool{shellTool}, files.New(r.policy, files.Options{MaxOutput: maxOutput})...)
+	return append([]agent.Tool{shellTool}, files.New(confined, files.Options{MaxOutput: maxOutput})...)
 }
 
 func (r *run) append(records ...protocol.Record) error {

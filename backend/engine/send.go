@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 	"time"
@@ -68,6 +69,7 @@ func (e *Engine) Stop(chatID string) error {
 		if c.log.State() != protocol.Waiting {
 			return nil
 		}
+		defer c.wakeOthers()
 		return c.endRun(protocol.RunEnded{Status: protocol.Stopped})
 	})
 }
@@ -84,15 +86,23 @@ func checkMessage(message protocol.Message, policy sandbox.Policy) (protocol.Use
 		return user, fmt.Errorf("a message can have %d attachments; attach their folder instead", maxAttachments)
 	}
 	for _, path := range message.Attachments {
-		resolved, err := filepath.EvalSymlinks(path)
-		if err != nil || !filepath.IsAbs(path) {
+		if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) {
 			return user, fmt.Errorf("cannot attach %s: there is no file or folder at that full path", path)
 		}
-		policy.Readable = []string{resolved}
-		if _, err := policy.Resolve(resolved); err != nil {
+		user.Attachments = append(user.Attachments, sandbox.RealPath(path))
+	}
+	if len(user.Attachments) == 0 {
+		return user, nil
+	}
+	policy.Readable = user.Attachments
+	view, err := policy.View()
+	if err != nil {
+		return user, err
+	}
+	for _, path := range user.Attachments {
+		if _, err := view.Resolve(path); err != nil {
 			return user, fmt.Errorf("cannot attach %s: it is a credential store or other private data, which the model never sees", path)
 		}
-		user.Attachments = append(user.Attachments, resolved)
 	}
 	return user, nil
 }

@@ -16,7 +16,7 @@ func TestBashResults(t *testing.T) {
 	for arguments, want := range map[string]string{
 		`{"command":"true"}`:                                "[OK]",
 		`{"command":"printf '\\e[31mred\\e[0m\\xff\\n'"}`:   "[OK]\nred\uFFFD",
-		`{"command":"echo no >&2; exit 3"}`:                 "[FAILED — exit code 3]\nno",
+		`{"command":"echo no >&2; (exit 3)"}`:               "[FAILED — exit code 3]\nno",
 		`{"command":"sleep 300","timeout":1}`:               "[TIMED OUT — 1s]\nThe command and any background jobs were killed. Set a longer timeout if it needs one.",
 		`{"command":"true","timeout":99999999999999999999}`: `{"ok":false`,
 		`{"command":"true","timeout":-1}`:                   `{"ok":false,"error":"timeout is in seconds`,
@@ -56,7 +56,7 @@ func TestLongOutputIsCutForTheModelAndWholeOnDisk(t *testing.T) {
 func TestReadFile(t *testing.T) {
 	f := newFixture(t, `"agent": {"contextWindowSize": 1024000}`)
 	for name, content := range map[string]string{
-		"dos": "\xef\xbb\xbfa\r\nb\r\nc", "latin": "caf\xe9\n", "sub/empty": "", "sub/deeper/x": "", "image": "\x89PNG\x00",
+		"dos": "\xef\xbb\xbfa\r\nb\r\nc", "latin": "caf\xe9\n", "sub/empty": "", "sub/deeper/x": "", "image": "\x89PNG\x00\x00",
 		"many": strings.Repeat("123456789\n", 5000), "wide": strings.Repeat("é", 20000) + "\nnext",
 	} {
 		testenv.Write(t, f.path(name), content)
@@ -72,7 +72,7 @@ func TestReadFile(t *testing.T) {
 		`{"path":"sub"}`:                      "deeper/\nempty",
 		`{"path":"many"}`:                     "[Lines 1-1600 of 5000. Continue with offset=1601.]",
 		`{"path":"wide"}`:                     "é\n[Line 1 is cut: it has 40001 bytes. Use bash for the rest.]\n[Lines 1-1 of 2. Continue with offset=2.]",
-		`{"path":"image"}`:                    `not a text file (5 bytes); use bash to inspect it"}`,
+		`{"path":"image"}`:                    `not a text file (6 bytes); use bash to inspect it"}`,
 		`{"path":"huge"}`:                     `use bash (head, tail, grep, sed) on it"}`,
 		`{"path":"absent"}`:                   `absent: no such file or directory"}`,
 	} {
@@ -100,7 +100,8 @@ func TestChangesLeaveEveryOtherByteAlone(t *testing.T) {
 		{"x", "edit_file", `"old_str":"","new_str":"z"`, "", "old_str is empty"},
 		{"x\n", "edit_file", `"old_str":"x","new_str":"z","dry_run":true`, "", `-x\n+z`},
 		{"\xef\xbb\xbfold\r\n", "write_file", `"content":"a\nb\n"`, "\xef\xbb\xbfa\r\nb\r\n", "CRLF"},
-		{"\x89PNG\x00", "write_file", `"content":"a"`, "", "would destroy it"},
+		{"\x89PNG\x00\x00", "write_file", `"content":"a"`, "", "would destroy it"},
+		{"caf\xe9", "write_file", `"content":"日本"`, "日本", `"overwrote":true`},
 		{"x", "write_file", `"dry_run":false`, "", "missing content"},
 	} {
 		testenv.Write(t, f.path("file"), c.before)
@@ -114,5 +115,28 @@ func TestChangesLeaveEveryOtherByteAlone(t *testing.T) {
 	}
 	if result := f.use("write_file", `{"path":"new/folder/file","content":"a\nb\n"}`); result.Summary != "new, 2 lines" || !strings.Contains(result.Diff, "+a\n+b") {
 		t.Errorf("result = %+v", result)
+	}
+}
+
+func TestFileToolsFollowTheShellsFolderAcrossARestart(t *testing.T) {
+	f := newFixture(t, "")
+	testenv.Write(t, f.path("README"), "mine")
+	if got := f.use("bash", `{"command":"mkdir app; ln -s app link; cd link"}`).Content; got != "[OK]\n[Current folder, for all tools: "+f.path("link")+"]" {
+		t.Errorf("the model was told %q", got)
+	}
+	f.restart()
+	f.use("write_file", `{"path":"README","content":"new"}`)
+	if got := f.use("bash", `{"command":"cat README; cd ..; exit"}`).Content; !strings.HasPrefix(got, "[OK]\nnew\n[That ended the shell") || testenv.Read(t, f.path("README")) != "mine" {
+		t.Errorf("the model was told %q", got)
+	}
+}
+
+func TestABackgroundJobRunsOnBetweenCommands(t *testing.T) {
+	f := newFixture(t, "")
+	f.use("bash", `{"command":"(until test -e go; do sleep 0.02; done; seq 1 100000; touch done) &"}`)
+	testenv.Write(t, f.path("go"), "")
+	testenv.Eventually(t, "the job ends", func() bool { return testenv.Exists(f.path("done")) })
+	if got := f.use("bash", `{"command":"echo now"}`).Content; !strings.Contains(got, "now\n[Background jobs wrote") || !strings.Contains(got, "100000") {
+		t.Errorf("the model was told %q", got)
 	}
 }

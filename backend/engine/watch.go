@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"osagent/backend/internal/bell"
 	"osagent/backend/internal/feed"
 	"osagent/backend/protocol"
 )
@@ -17,6 +18,8 @@ type Watcher struct {
 	engine *Engine
 	chat   *chat
 	events *feed.Watcher
+	// stopListening is set once the watcher has had to wait on an idle chat.
+	stopListening func()
 }
 
 // Watch starts following a chat. Close the Watcher when done.
@@ -42,11 +45,11 @@ func (e *Engine) Watch(chatID string) (*Watcher, error) {
 // Next waits for events, and returns all that have come since the last call.
 func (w *Watcher) Next(ctx context.Context) ([]protocol.Event, error) {
 	for {
-		elsewhere, err := w.follow()
+		poll, err := w.follow()
 		if err != nil {
 			return nil, err
 		}
-		if !elsewhere {
+		if !poll {
 			return w.events.Next(ctx)
 		}
 		briefly, cancel := context.WithTimeout(ctx, followInterval)
@@ -58,17 +61,31 @@ func (w *Watcher) Next(ctx context.Context) ([]protocol.Event, error) {
 	}
 }
 
-func (w *Watcher) follow() (elsewhere bool, err error) {
-	w.chat.mutex.Lock()
-	defer w.chat.mutex.Unlock()
-	if w.chat.runsElsewhere() {
-		err = w.chat.catchUp()
+// follow catches up with other processes, and reports whether that takes polling:
+// while one of them runs the chat, or if its bell cannot be heard.
+func (w *Watcher) follow() (poll bool, err error) {
+	c := w.chat
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.stop != nil || w.events.Ready() {
+		return false, nil
 	}
-	return w.chat.runsElsewhere(), err
+	if w.stopListening == nil {
+		w.stopListening, _ = bell.Listen(c.bellPath(), func() {
+			c.mutex.Lock()
+			defer c.mutex.Unlock()
+			_ = c.refresh() // the next call to follow reports a lasting failure
+		})
+	}
+	err = c.catchUp()
+	return c.runsElsewhere() || w.stopListening == nil, err
 }
 
 // Close stops watching.
 func (w *Watcher) Close() {
+	if w.stopListening != nil {
+		w.stopListening()
+	}
 	w.events.Close()
 	w.engine.release(w.chat)
 }

@@ -141,8 +141,8 @@ func checkHistory(messages []Message) error {
 			return fmt.Errorf("message %d is empty", i)
 		}
 		for _, call := range message.ToolCalls {
-			if call.ID == "" || !json.Valid([]byte(call.Function.Arguments)) {
-				return fmt.Errorf("message %d has a call without an id or valid arguments", i)
+			if call.ID == "" || call.Function.Name == "" || !json.Valid([]byte(call.Function.Arguments)) {
+				return fmt.Errorf("message %d has a call without an id, a name or valid arguments", i)
 			}
 			awaited = append(awaited, call.ID)
 		}

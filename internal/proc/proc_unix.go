@@ -3,6 +3,7 @@
 package proc
 
 import (
+	"crypto/rand"
 	_ "embed"
 	"fmt"
 	"os"
@@ -32,12 +33,17 @@ func startTethered(cmd *exec.Cmd, contained bool) (kill func(), err error) {
 		_ = lifeline.Close()
 		_ = watchdog.Wait()
 	}
+	// A daemon leaves its parent and its group, but keeps its environment.
+	mark := "OSAGENT_TREE_" + rand.Text()[:12]
+	if !contained {
+		cmd.Env = append(cmd.Environ(), mark+"=1")
+	}
 	detach(cmd)
 	if err := cmd.Start(); err != nil {
 		release()
 		return nil, err
 	}
-	_, _ = fmt.Fprintln(lifeline, cmd.Process.Pid)
+	_, _ = fmt.Fprintln(lifeline, cmd.Process.Pid, mark)
 	return func() {
 		if contained {
 			_ = watchdog.Process.Kill()

@@ -156,6 +156,13 @@ func (w *Watcher) signal() {
 	}
 }
 
+// Ready reports whether Next would return at once.
+func (w *Watcher) Ready() bool {
+	w.feed.mutex.Lock()
+	defer w.feed.mutex.Unlock()
+	return len(w.backlog) > 0 || w.err != nil
+}
+
 // Next waits for events, and returns all that have come since the last call.
 func (w *Watcher) Next(ctx context.Context) ([]protocol.Event, error) {
 	for {

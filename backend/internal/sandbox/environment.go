@@ -41,10 +41,10 @@ var sessionVariables = []string{"DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_
 
 var (
 	secretName = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`TOKEN(S|_|$)|SECRET|PASSW|PASSPHRASE|CREDENTIAL|API_?KEY|ACCESS_?KEY|PRIVATE_?KEY|CONNECTION_?STRING|WEBHOOK|^(BW|OP)_SESSION|_PWD$|(^|_)(KEYS?|PASS|PAT|AUTH|AUTHORIZATION|BEARER|JWT|DSN|COOKIE)(_|$)`)
+		return regexp.MustCompile(`TOKEN(S|_|$)|SECRET|PASSW|PASSPHRASE|CREDENTIAL|API_?KEY|ACCESS_?KEY|PRIVATE_?KEY|CONNECTION_?STRING|WEBHOOK|^(BW|OP)_SESSION|_PWD?$|PASS$|(^|_)(KEYS?|PASS|PAT|AUTH|AUTHORIZATION|BEARER|JWT|DSN|COOKIE)(_|$)`)
 	})
 	secretValue = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`://[^/@\s]*:[^/@\s]+@|PRIVATE KEY-----|^(sk-|gh[opsu]_|github_pat_|glpat-|xox[abp]-|hf_|AKIA|AIza|eyJ)[\w.-]{16,}`)
+		return regexp.MustCompile(`://[^/@\s]*:[^/@\s]+@|(?i:password|pwd|token|secret)=|PRIVATE KEY-----|^(sk-|[sr]k_live_|gh[opsu]_|github_pat_|glpat-|xox[abp]-|hf_|AKIA|AIza|eyJ)[\w.-]{16,}`)
 	})
 )
 

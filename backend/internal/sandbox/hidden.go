@@ -19,7 +19,9 @@ var secretsInHome = []string{
 	".netrc", ".git-credentials", ".pgpass", ".my.cnf",
 	".npmrc", ".pypirc", ".cargo/credentials", ".cargo/credentials.toml", ".gem/credentials",
 	".m2/settings.xml", ".gradle/gradle.properties", ".cache/huggingface/token", ".cache/huggingface/stored_tokens",
-	".bash_history", ".zsh_history",
+	".yarnrc.yml", ".config/composer/auth.json", ".config/hub", ".config/github-copilot",
+	".claude/.credentials.json", ".codex/auth.json", ".gemini/oauth_creds.json",
+	".bash_history", ".zsh_history", ".local/share/fish/fish_history",
 	".config/gcloud", ".config/gh", ".config/glab-cli", ".config/git/credentials", ".config/op", ".config/rclone",
 	".config/sops", ".config/containers/auth.json", ".config/doctl",
 }
@@ -77,6 +79,21 @@ func (p Policy) secretPaths() []string {
 		paths = append(paths, linkedFiles(filepath.Join(p.Home, store))...)
 	}
 	return paths
+}
+
+// reserveKeyFolders creates the main credential folders where a grant would let a
+// command do so, since bubblewrap can mask only what exists.
+func (p Policy) reserveKeyFolders() {
+	if len(p.Writable) == 0 && !within(p.Workspace, filepath.Join(p.Home, ".config")) {
+		return
+	}
+	for _, grant := range p.grants() {
+		for _, name := range []string{".ssh", ".aws", ".gnupg", ".config/gcloud"} {
+			if folder := filepath.Join(p.Home, name); within(folder, grant) {
+				_ = os.MkdirAll(folder, 0o700) // if we cannot, neither can a command
+			}
+		}
+	}
 }
 
 func linkedFiles(folder string) []string {

@@ -117,10 +117,11 @@ func TestSocketFilterOnEveryArchitecture(t *testing.T) {
 
 func TestSecretsLeaveTheEnvironment(t *testing.T) {
 	f := newFixture(t)
-	for _, name := range []string{"OPENAI_API_KEY", "GITHUB_TOKEN", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "MYSQL_PWD", "npm_config__authToken", "SSH_AUTH_SOCK", "OSAGENT_API_KEY"} {
+	for _, name := range []string{"OPENAI_API_KEY", "GITHUB_TOKEN", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "MYSQL_PWD", "SSHPASS", "ADMIN_PW", "npm_config__authToken", "SSH_AUTH_SOCK", "OSAGENT_API_KEY"} {
 		t.Setenv(name, secret)
 	}
 	t.Setenv("DATABASE_URL", "postgres://me:"+secret+"@host/db")
+	t.Setenv("DB", "host=db;Password="+secret)
 	t.Setenv("INNOCENT", "ghp_0123456789"+secret)
 	ordinary := []string{"GIT_AUTHOR_NAME", "KEYBOARD", "TOKENIZERS_PARALLELISM", "MANPATH"}
 	for _, name := range ordinary {

@@ -18,7 +18,12 @@ func (v View) Resolve(name string) (string, error) {
 	if name == "" || strings.ContainsRune(name, 0) {
 		return "", errors.New("the path is empty or not valid")
 	}
-	current, pending := v.start(expandHome(name, v.policy.Home), v.policy.Workspace)
+	current, pending := v.start(expandHome(name, v.policy.Home), v.folder)
+	if current == v.folder { // the shell's folder may itself lead through links
+		var above []string
+		current, above = v.start(v.folder, v.policy.Workspace)
+		pending = append(above, pending...)
+	}
 	for links := 0; len(pending) > 0; {
 		next := filepath.Join(current, pending[0])
 		pending = pending[1:]
@@ -102,6 +107,7 @@ func hiddenError(name string) error {
 }
 
 func (v View) readOnlyError(name string) error {
-	return refusal(fmt.Sprintf("%s is outside the folders you may write to: %s. The user can add one to sandbox.writablePaths",
-		name, strings.Join(append([]string{v.policy.Workspace, v.TempFolder()}, v.policy.Writable...), ", ")))
+	granted := slices.DeleteFunc(v.policy.grants(), v.rules.hides)
+	return refusal(fmt.Sprintf("%s is outside the folders you may write to: %s. The user can add an existing folder, by its real path, to sandbox.writablePaths",
+		name, strings.Join(append(granted, v.TempFolder()), ", ")))
 }

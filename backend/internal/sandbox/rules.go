@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 )
 
 type access int
@@ -71,8 +72,8 @@ func (p Policy) rules(privateTmp bool) rules {
 	return list
 }
 
-// grants returns the real paths that may be written. One named inside another
-// adds nothing, and is dropped because a command could turn it into a link.
+// grants returns the real paths that exist and may be written. One named inside
+// another adds nothing, and is dropped because a command could turn it into a link.
 func (p Policy) grants() []string {
 	named := []string{p.Workspace}
 	for _, path := range p.Writable {
@@ -81,8 +82,9 @@ func (p Policy) grants() []string {
 	var grants []string
 	for _, path := range named {
 		path = filepath.Clean(path)
-		if !slices.ContainsFunc(named, func(other string) bool { return leadsThrough(path, resolveExisting(other)) }) {
-			grants = append(grants, resolveExisting(path))
+		nested := slices.ContainsFunc(named, func(other string) bool { return leadsThrough(path, resolveExisting(other)) })
+		if _, err := os.Stat(path); err == nil && !nested {
+			grants = append(grants, RealPath(path))
 		}
 	}
 	return grants
@@ -151,6 +153,24 @@ func resolveExisting(path string) string {
 	}
 	if parent := filepath.Dir(path); parent != path {
 		return filepath.Join(resolveExisting(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// RealPath returns a path as the system itself would name it: without links and,
+// on macOS and Windows, in its true case and on its true drive or share.
+func RealPath(path string) string {
+	path = resolveExisting(path)
+	if !foldsCase {
+		return path
+	}
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return path
+	}
+	defer file.Close()
+	if named, err := pathOf(file); err == nil {
+		return named
 	}
 	return path
 }

@@ -203,3 +203,19 @@ func TestWriteFileKeepsTheModeAndRespectsReadOnly(t *testing.T) {
 		t.Errorf("left behind: %v", entries)
 	}
 }
+
+func TestAWritableHomeGetsNoNewKeyFolder(t *testing.T) {
+	f := newFixture(t)
+	f.Writable = []string{"~"}
+	f.sh("mkdir -p ~/.ssh")
+	f.wantWrite(f.inHome(".ssh/authorized_keys"), f.inHome(".ssh/authorized_keys"), false)
+}
+
+func TestAMissingGrantIsNeitherUsedNorOffered(t *testing.T) {
+	f := newFixture(t)
+	f.Writable = []string{"~/missing"}
+	f.wantWrite(f.inHome("missing"), f.inHome("missing"), false)
+	if _, err := f.view().CheckWrite("/etc/x"); strings.Contains(err.Error(), "missing") {
+		t.Errorf("error = %v", err)
+	}
+}

@@ -63,6 +63,8 @@ type View struct {
 	Support
 	policy Policy
 	rules  rules
+	// folder is where relative names start.
+	folder string
 }
 
 // Check reports whether the workspace can be worked in.
@@ -71,7 +73,7 @@ func (p Policy) Check() error {
 	if err != nil || !info.IsDir() {
 		return fmt.Errorf("the chat's folder %s is gone; bring it back or start a new chat", p.Workspace)
 	}
-	if now := resolveExisting(p.Workspace); now != p.Workspace {
+	if now := RealPath(p.Workspace); now != p.Workspace {
 		return fmt.Errorf("the chat's folder %s now leads to %s; start a new chat there", p.Workspace, now)
 	}
 	if hidden := p.hiddenRules(); !within(p.Workspace, p.Session) && hidden.hides(p.Workspace) {
@@ -85,9 +87,19 @@ func (p Policy) View() (View, error) {
 	if err := os.MkdirAll(p.tmp(), 0o700); err != nil {
 		return View{}, err
 	}
+	p.reserveKeyFolders()
 	support := Probe(p.Off)
-	return View{Support: support, policy: p, rules: p.rules(support.Kind == Bubblewrap)}, nil
+	return View{Support: support, policy: p, rules: p.rules(support.Kind == Bubblewrap), folder: p.Workspace}, nil
 }
+
+// In returns the view with relative names starting in folder.
+func (v View) In(folder string) View {
+	v.folder = folder
+	return v
+}
+
+// Workspace is where commands start.
+func (v View) Workspace() string { return v.policy.Workspace }
 
 func (p Policy) tmp() string { return filepath.Join(p.Session, "tmp") }
 

@@ -20,6 +20,8 @@ type dialect interface {
 	command(view sandbox.View, commands *os.File) (*exec.Cmd, error)
 	// frame returns what to send for one command.
 	frame(command, nonce string) string
+	// changeFolder returns a line that moves the shell, if the folder is still there.
+	changeFolder(folder string) string
 }
 
 type bash struct{}
@@ -43,11 +45,15 @@ func (bash) command(view sandbox.View, commands *os.File) (*exec.Cmd, error) {
 // the rest of a line, and after a blank one, which resets its parser after an
 // unclosed quote. Options that end or trace the shell last for one command.
 func (bash) frame(command, nonce string) string {
-	return fmt.Sprintf(`\builtin eval '%s' </dev/null >&87 2>&87 87>&- 88>&-
+	return fmt.Sprintf(`\builtin eval %s </dev/null >&87 2>&87 87>&- 88>&-
 
-{ \builtin printf '\036%[2]s%%d\n' "$?"; \builtin set +euxv; \builtin export -p; \builtin alias -p; \builtin declare -f; \builtin printf 'cd -- %%q\n\036%[2]s' "$PWD"; } >&88; \builtin printf '\036%[2]s' >&87
-`, strings.ReplaceAll(command, "'", `'\''`), nonce)
+{ \builtin printf '\036%[2]s%%d\000%%s\000' "$?" "$PWD"; \builtin set +euxv; \builtin umask -p; \builtin shopt -p extglob nullglob dotglob globstar; \builtin export -p; \builtin alias -p; \builtin declare -f; \builtin printf '\036%[2]s'; } >&88; \builtin printf '\036%[2]s' >&87
+`, quote(command), nonce)
 }
+
+func (bash) changeFolder(folder string) string { return `\builtin cd -- ` + quote(folder) + "\n" }
+
+func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 
 type powerShell struct{}
 
@@ -78,4 +84,9 @@ func (powerShell) command(view sandbox.View, commands *os.File) (*exec.Cmd, erro
 
 func (powerShell) frame(command, nonce string) string {
 	return nonce + " " + base64.StdEncoding.EncodeToString([]byte(command)) + "\n"
+}
+
+// changeFolder avoids quoting, since PowerShell also takes curly quotes for quotes.
+func (powerShell) changeFolder(folder string) string {
+	return "Set-Location -LiteralPath $__utf8.GetString([Convert]::FromBase64String('" + base64.StdEncoding.EncodeToString([]byte(folder)) + "'))\n"
 }

@@ -13,6 +13,7 @@ while ($__line = $__commands.ReadLine()) {
   $__nonce, $__encoded = $__line.Split(' ')
   $__marker = [string][char]30 + $__nonce
   $global:LASTEXITCODE = 0
+  $Error.Clear()
   $__ok = $true
   try {
     $__script = [ScriptBlock]::Create($__utf8.GetString([Convert]::FromBase64String($__encoded)) + "`n`$__ok = `$?")
@@ -27,10 +28,12 @@ while ($__line = $__commands.ReadLine()) {
     [Console]::Out.Write("$_`n")
   }
   $ErrorActionPreference = 'Continue'
+  # PowerShell 5.1 counts a program's writing to standard error as a failure.
+  if ($Error.Count -and -not ($Error | Where-Object { $_.FullyQualifiedErrorId -notlike 'NativeCommandError*' })) { $__ok = $true }
   $__code = if ($LASTEXITCODE) { $LASTEXITCODE } elseif ($__ok) { 0 } else { 1 }
   $__state = foreach ($__item in Get-ChildItem env:) {
     "[Environment]::SetEnvironmentVariable($(__Quote $__item.Name), $(__Quote $__item.Value))"
   }
-  [Console]::Error.Write("$__marker$__code`n$($__state -join "`n")`nSet-Location -LiteralPath $(__Quote $PWD.Path)$__marker")
+  [Console]::Error.Write("$__marker$__code`0$($PWD.Path)`0$($__state -join "`n")$__marker")
   [Console]::Out.Write($__marker)
 }

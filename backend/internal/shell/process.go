@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 	"time"
 
 	"osagent/backend/internal/sandbox"
@@ -16,7 +17,8 @@ import (
 
 const (
 	// maxReportBytes bounds the exports and functions that a shell reports.
-	maxReportBytes = 8 << 20
+	maxReportBytes  = 8 << 20
+	maxEarlierBytes = 2000
 	// drainTime is how long to wait for the last output of a dead shell, in case
 	// a process that got away still holds its pipe.
 	drainTime = 200 * time.Millisecond
@@ -24,7 +26,8 @@ const (
 
 // process is one running shell. Commands go in by a pipe. Its standard output
 // carries their output, each ended by a marker. Its standard error carries a
-// report on each, between two markers: the exit code, a newline, and the state.
+// report on each, between two markers: the exit code and the folder, each ended
+// by a NUL, and then the state.
 type process struct {
 	tree     *proc.Tree
 	commands *os.File
@@ -32,14 +35,16 @@ type process struct {
 	reports  <-chan []byte
 	closed   chan struct{}
 	pipes    []*os.File
-	// early is background output that arrived just after the last marker.
-	early []byte
+	folder   string
+	// stopDraining is set between commands. It returns what was drained.
+	stopDraining func() []byte
 }
 
 // ending is how a command ended.
 type ending struct {
 	exitCode   int
 	shellAlive bool
+	folder     string
 	state      string
 	// complaint is what a shell that died wrote to standard error.
 	complaint []byte
@@ -103,6 +108,37 @@ func (p *process) read(pipe *os.File) <-chan []byte {
 	return chunks
 }
 
+// drain keeps reading between commands, since a job blocks on a full pipe.
+func (p *process) drain(kept []byte) {
+	stop, result := make(chan struct{}), make(chan []byte, 1)
+	p.stopDraining = func() []byte {
+		close(stop)
+		return <-result
+	}
+	go func() {
+		for open := true; open; {
+			var chunk []byte
+			select {
+			case chunk, open = <-p.output:
+			case _, open = <-stop:
+			}
+			kept = append(kept, chunk...)
+			kept = kept[max(len(kept)-maxEarlierBytes, 0):]
+		}
+		result <- kept
+	}()
+}
+
+// earlierOutput ends the draining, and returns the last of what jobs wrote meanwhile.
+func (p *process) earlierOutput() string {
+	if p.stopDraining == nil {
+		return ""
+	}
+	kept := p.stopDraining()
+	p.stopDraining = nil
+	return strings.ToValidUTF8(string(kept), "")
+}
+
 func (p *process) close() {
 	p.tree.Kill()
 	close(p.closed)
@@ -110,13 +146,13 @@ func (p *process) close() {
 }
 
 func (p *process) run(ctx context.Context, dialect dialect, command string, output io.Writer) (ending, error) {
+	p.earlierOutput() // the drain must end before the command can write
 	nonce := rand.Text()
 	marker := []byte(markerStart + nonce)
 	// A failed write means that the shell is dead, which shows below.
 	go func() { _, _ = p.commands.WriteString(dialect.frame(command, nonce)) }()
 
 	scan := &scanner{marker: marker, output: output}
-	scan.feed(p.early)
 	var report []byte
 	chunks, reports := p.output, p.reports
 	cancelled, exited := ctx.Done(), p.tree.Done()
@@ -145,7 +181,8 @@ func (p *process) run(ctx context.Context, dialect dialect, command string, outp
 		}
 		if scan.found && cause == nil {
 			if end, complete := parseReport(report, marker); complete {
-				p.early = scan.held
+				p.folder = end.folder
+				p.drain(scan.held)
 				return end, nil
 			}
 		}
@@ -159,7 +196,8 @@ func parseReport(report, marker []byte) (end ending, complete bool) {
 	if len(parts) < 3 {
 		return ending{}, false
 	}
-	code, state, _ := bytes.Cut(parts[1], []byte("\n"))
-	exitCode, err := strconv.Atoi(string(code))
-	return ending{exitCode: exitCode, shellAlive: true, state: string(state)}, err == nil
+	code, rest, _ := strings.Cut(string(parts[1]), "\x00")
+	folder, state, _ := strings.Cut(rest, "\x00")
+	exitCode, err := strconv.Atoi(code)
+	return ending{exitCode: exitCode, shellAlive: true, folder: folder, state: state}, err == nil
 }

@@ -3,10 +3,12 @@ package shell
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"runtime"
 	"strings"
 	"sync"
@@ -18,46 +20,79 @@ import (
 // variables and functions carry over. It starts on first use.
 type Shell struct {
 	dialect dialect
+	// folderFile keeps the current folder for the chat's next process. It is
+	// missing while the shell has never moved.
+	folderFile string
+
 	mutex   sync.Mutex
 	process *process
 	view    sandbox.View
-	// state is a script that brings a new process to where the last command left off.
+	// state is a script that gives a new process the last one's exports and functions.
 	state string
 }
 
+// Outcome is how a command ended, and what else became of the shell.
+type Outcome struct {
+	ExitCode int
+	// Earlier is the latest of what background jobs wrote since the last command.
+	Earlier string
+	// Restarted means that a running shell had to be replaced before the command.
+	Restarted bool
+	// Ended means that the shell did not outlive the command.
+	Ended bool
+	// Moved means that the current folder has changed.
+	Moved bool
+}
+
 // New returns a shell: PowerShell on Windows, and bash elsewhere.
-func New() *Shell {
+func New(folderFile string) *Shell {
 	if runtime.GOOS == "windows" {
-		return &Shell{dialect: powerShell{}}
+		return &Shell{dialect: powerShell{}, folderFile: folderFile}
 	}
-	return &Shell{dialect: bash{}}
+	return &Shell{dialect: bash{}, folderFile: folderFile}
+}
+
+// Folder returns the current folder as commands see it, or "" for the workspace.
+func (s *Shell) Folder() string {
+	folder, _ := os.ReadFile(s.folderFile)
+	return string(folder)
 }
 
 // Run runs a command, with no input, and writes its output and errors to output.
 // When ctx ends, the shell and every process it started are killed; the next
 // command gets a new one with the same state.
-func (s *Shell) Run(ctx context.Context, view sandbox.View, command string, output io.Writer) (exitCode int, err error) {
+func (s *Shell) Run(ctx context.Context, view sandbox.View, command string, output io.Writer) (Outcome, error) {
 	if strings.ContainsRune(command, 0) {
-		return 0, errors.New("a command cannot hold a NUL character")
+		return Outcome{}, errors.New("a command cannot hold a NUL character")
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if err := s.ensureStarted(ctx, view); err != nil {
-		return 0, err
+	var outcome Outcome
+	folder := s.Folder()
+	if s.process != nil {
+		outcome.Earlier = s.process.earlierOutput()
+	}
+	// Another process may have moved the chat to another folder meanwhile.
+	if s.process == nil || s.process.tree.Exited() || !s.view.Same(view) || s.process.folder != cmp.Or(folder, view.Workspace()) {
+		outcome.Restarted = s.process != nil
+		if err := s.restart(ctx, view, folder); err != nil {
+			return outcome, err
+		}
 	}
 	end, err := s.process.run(ctx, s.dialect, command, output)
-	if end.shellAlive {
-		s.state = end.state
-	} else {
+	now := s.process.folder
+	if outcome.ExitCode, outcome.Ended = end.exitCode, !end.shellAlive; outcome.Ended {
 		s.stop()
+	} else {
+		s.state = end.state
 	}
-	return end.exitCode, err
+	if outcome.Moved = now != cmp.Or(folder, view.Workspace()); outcome.Moved {
+		err = errors.Join(err, os.WriteFile(s.folderFile, []byte(now), 0o600))
+	}
+	return outcome, err
 }
 
-func (s *Shell) ensureStarted(ctx context.Context, view sandbox.View) error {
-	if s.process != nil && !s.process.tree.Exited() && s.view.Same(view) {
-		return nil
-	}
+func (s *Shell) restart(ctx context.Context, view sandbox.View, folder string) error {
 	s.stop()
 	if s.view.Kind != view.Kind {
 		// Secrets must not enter a sandbox this way, nor a sandbox's functions leave it.
@@ -68,7 +103,12 @@ func (s *Shell) ensureStarted(ctx context.Context, view sandbox.View) error {
 		return fmt.Errorf("the shell did not start: %w", err)
 	}
 	s.process, s.view = started, view
+	// The move is a command of its own, so that it happens even if the state does not parse.
+	move := s.dialect.changeFolder(view.Workspace()) + s.dialect.changeFolder(cmp.Or(folder, "."))
 	end, err := started.run(ctx, s.dialect, s.state, io.Discard)
+	if end.shellAlive {
+		end, err = started.run(ctx, s.dialect, move, io.Discard)
+	}
 	if end.shellAlive {
 		return nil
 	}
@@ -92,19 +132,4 @@ func (s *Shell) Close() {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.stop()
-}
-
-// Confined is a Shell under one policy, as the bash tool wants it.
-type Confined struct {
-	Shell  *Shell
-	Policy sandbox.Policy
-}
-
-// Run is Shell.Run in a fresh view of the policy.
-func (c Confined) Run(ctx context.Context, command string, output io.Writer) (int, error) {
-	view, err := c.Policy.View()
-	if err != nil {
-		return 0, err
-	}
-	return c.Shell.Run(ctx, view, command, output)
 }

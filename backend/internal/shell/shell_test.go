@@ -24,7 +24,7 @@ func newFixture(t testing.TB, off bool) *fixture {
 		testenv.Program(t, "bwrap")
 	}
 	data := testenv.DataDir(t)
-	f := &fixture{t: t, shell: New(), policy: sandbox.Policy{
+	f := &fixture{t: t, shell: New(filepath.Join(data.Session("chat"), ".folder")), policy: sandbox.Policy{
 		Off: off, Workspace: testenv.Folder(t), Session: data.Session("chat"), Home: filepath.Dir(string(data)), Data: data,
 	}}
 	t.Cleanup(func() { f.shell.Close() })
@@ -45,7 +45,8 @@ func (f *fixture) stream(ctx context.Context, command string, output writerFunc)
 	if err != nil {
 		return 0, err
 	}
-	return f.shell.Run(ctx, view, command, output)
+	outcome, err := f.shell.Run(ctx, view, command, output)
+	return outcome.ExitCode, err
 }
 
 // want runs a command and checks its exit code and output. A leading * matches anything.
@@ -61,8 +62,9 @@ func (f *fixture) want(command string, code int, output string) {
 
 func TestStateCarriesOverEvenWhenTheShellEnds(t *testing.T) {
 	bothWays(t, func(_ *testing.T, f *fixture) {
-		f.want(`mkdir "it's here" && cd "it's here"; export A=$'x\ny'; f() { echo fn; }; alias a='echo al'`, 0, "")
-		const show, shown = `basename "$PWD"; echo "$A"; f; a`, "it's here\nx\ny\nfn\nal\n"
+		f.want(`mkdir "it's here" && cd "it's here"; export A=$'x\ny'; f() { echo fn; }; alias a='echo al'; umask 077; shopt -s extglob`, 0, "")
+		f.want(`g() { case a in @(a|b)) umask;; esac; }`, 0, "")
+		const show, shown = `basename "$PWD"; echo "$A"; f; a; g`, "it's here\nx\ny\nfn\nal\n0077\n"
 		f.want(show, 0, shown)
 		for command, code := range map[string]int{"exit 3": 3, "set -e; false; echo no": 1, "kill -9 $$": 137, "exec true": 0} {
 			f.want(command, code, "")
@@ -117,8 +119,8 @@ func TestCancelKillsTheWholeTree(t *testing.T) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
 		var tree []testenv.Process
-		// An orphan, a process in a new session, and one that ignores signals.
-		command := strings.ReplaceAll(`(SLEEP &); setsid SLEEP & trap '' TERM HUP INT; SLEEP & echo started; wait`, "SLEEP", sleep)
+		// A daemon, a process in a new session with no environment, and one that ignores signals.
+		command := strings.ReplaceAll(`(setsid SLEEP &); env -i setsid SLEEP & trap '' TERM HUP INT; SLEEP & echo started; wait`, "SLEEP", sleep)
 		_, err := f.stream(ctx, command, func(string) {
 			testenv.Eventually(t, "all three run", func() bool { tree = testenv.Find(t, sleep); return len(tree) == 3 })
 			cancel()
@@ -156,7 +158,7 @@ func TestPowerShell(t *testing.T) {
 	t.Setenv("HOME", f.policy.Home)
 	t.Setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
 	t.Setenv("POWERSHELL_UPDATECHECK", "Off")
-	f.shell = &Shell{dialect: powerShell{}}
+	f.shell.dialect = powerShell{}
 	f.want(`$null = New-Item -Type Directory "it's"; cd "it's"; $env:A = "é’"; $n = 6`, 0, "")
 	f.want(`$n * 7; Write-Host hi`, 0, "42\nhi\n")
 	f.want(`cat; sh -c 'echo err >&2; exit 4'`, 4, "err\n")

@@ -47,6 +47,13 @@ func (s *Store) LatestChat(workspace string) (protocol.Chat, error) {
 	return row.chat(), err
 }
 
+// LatestScratchChat returns the scratch chat last used, of those begun from an origin.
+func (s *Store) LatestScratchChat(origin string) (protocol.Chat, error) {
+	row, err := takeChat(s.used().Where(
+		"workspace = '' AND (SELECT data ->> 'origin' FROM entries WHERE chat_id = chats.id AND seq = 1) = ?", origin))
+	return row.chat(), err
+}
+
 // Chats returns a page of the chats that have a message, latest first.
 func (s *Store) Chats(limit, offset int) ([]protocol.Chat, error) {
 	var rows []chatRow

@@ -64,7 +64,7 @@ func Decode(data []byte) (string, Format, error) {
 	} else if format.Encoding == Windows1252 {
 		text = decode1252(body)
 	}
-	if strings.Contains(text[:min(len(text), 8192)], "\x00") || strings.HasPrefix(text, "%PDF-") {
+	if looksBinary(text[:min(len(text), 8192)]) || strings.HasPrefix(text, "%PDF-") {
 		return "", format, ErrBinary
 	}
 	format.Newline = commonNewline(text)
@@ -111,6 +111,17 @@ func (f Format) String() string {
 		description += " with a BOM"
 	}
 	return description + ", " + strings.NewReplacer("\r", "CR", "\n", "LF").Replace(f.Newline) + " line ends"
+}
+
+// looksBinary lets a stray NUL pass, as some exports leave one.
+func looksBinary(sample string) bool {
+	controls := 0
+	for _, b := range []byte(sample) {
+		if b < ' ' && (b < '\t' || b > '\r') && b != 0x1b {
+			controls++
+		}
+	}
+	return strings.Contains(sample, "\x00") && controls > max(1, len(sample)/100)
 }
 
 func detect(data []byte) (Format, []byte) {
@@ -196,7 +207,7 @@ func encode1252(text string) ([]byte, error) {
 		b, known := charmap.Windows1252.EncodeRune(r)
 		if !known {
 			if b = byte(r); rune1252(b) != r {
-				return nil, fmt.Errorf("the file is in %s, which has no %q", Windows1252, r)
+				return nil, fmt.Errorf("the file is in %s, which has no %q; convert it to UTF-8 first", Windows1252, r)
 			}
 		}
 		data = append(data, b)

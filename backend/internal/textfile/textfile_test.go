@@ -11,6 +11,7 @@ var samples = []struct{ data, text, format string }{
 	{"café\n", "café\n", "UTF-8, LF line ends"},
 	{"\xef\xbb\xbfa\r\nb\r\n", "a\r\nb\r\n", "UTF-8 with a BOM, CRLF line ends"},
 	{"caf\xe9 \x80\x81\r", "café €\u0081\r", "Windows-1252, CR line ends"},
+	{"a\x00 stray\n", "a\x00 stray\n", "UTF-8, LF line ends"},
 	{"é ü \xff", "é ü \xff", "UTF-8, LF line ends"},
 	{"\xff\xfe\xe9\x00\n\x00", "é\n", "UTF-16LE with a BOM, LF line ends"},
 	{"\xfe\xff\x4e\x2d", "中", "UTF-16BE with a BOM, LF line ends"},

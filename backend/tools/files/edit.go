@@ -38,7 +38,8 @@ func editTool(fs FS) agent.Tool {
 }
 
 func planEdit(fs FS, in editInput) (change, error) {
-	if _, err := fs.CheckWrite(in.Path); err != nil {
+	path, err := fs.CheckWrite(in.Path)
+	if err != nil {
 		return change{}, err
 	}
 	old, err := load(fs, in.Path)
@@ -49,7 +50,7 @@ func planEdit(fs FS, in editInput) (change, error) {
 		return change{}, fmt.Errorf("%s is damaged %s, so an edit would change other parts of it", in.Path, old.format.Encoding)
 	}
 	text, replacements, err := replace(old.text, old.format, in)
-	return change{name: in.Path, old: old, text: text, replacements: replacements}, err
+	return change{name: path, old: old, text: text, replacements: replacements}, err
 }
 
 // replace matches with every line end read as "\n", and leaves each byte outside

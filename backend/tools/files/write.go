@@ -38,13 +38,14 @@ func writeTool(fs FS) agent.Tool {
 
 // planWrite keeps an existing file's encoding, BOM and line ends, which the model never sees.
 func planWrite(fs FS, in writeInput) (change, error) {
-	if _, err := fs.CheckWrite(in.Path); err != nil {
+	path, err := fs.CheckWrite(in.Path)
+	if err != nil {
 		return change{}, err
 	}
 	old, err := load(fs, in.Path)
 	switch {
 	case errors.Is(err, iofs.ErrNotExist):
-		return change{name: in.Path, old: document{format: textfile.Plain}, text: in.Content, created: true}, nil
+		return change{name: path, old: document{format: textfile.Plain}, text: in.Content, created: true}, nil
 	case errors.Is(err, textfile.ErrBinary):
 		return change{}, fmt.Errorf("%s is not a text file, and writing text over it would destroy it; choose another name", in.Path)
 	case err != nil:
@@ -57,7 +58,10 @@ func planWrite(fs FS, in writeInput) (change, error) {
 	if old.format.Newline != "\n" {
 		text = old.format.Native(text)
 	}
-	return change{name: in.Path, old: old, text: text}, nil
+	if _, err := old.format.Encode(text); err != nil { // none of the old bytes remain, so nothing gets mixed
+		old.format.Encoding = textfile.UTF8
+	}
+	return change{name: path, old: old, text: text}, nil
 }
 
 // change is a new text for a file.
@@ -72,8 +76,9 @@ type change struct {
 type changeReport struct {
 	Path         string `json:"path"`
 	Bytes        int    `json:"bytes"`
+	Overwrote    bool   `json:"overwrote,omitempty"`
 	Replacements int    `json:"replacements,omitempty"`
-	Kept         string `json:"kept,omitempty"`
+	Format       string `json:"format,omitempty"`
 	DryRun       bool   `json:"dry_run,omitempty"`
 	Diff         string `json:"diff,omitempty"`
 }
@@ -94,8 +99,9 @@ func (c change) apply(fs FS, dryRun bool) agent.Result {
 	}
 	diff, summary := c.describe()
 	report := changeReport{Path: c.name, Bytes: len(data), Replacements: c.replacements, DryRun: dryRun}
+	report.Overwrote = !c.created && c.replacements == 0 && !dryRun
 	if c.old.format != textfile.Plain {
-		report.Kept = c.old.format.String()
+		report.Format = c.old.format.String()
 	}
 	if dryRun {
 		report.Diff, summary = clip(diff, maxDiffForDryRun), "preview only: "+summary
