@@ -93,3 +93,10 @@ func TestTheUsersRequestsGoFirst(t *testing.T) {
 		}
 	})
 }
+
+func TestAFailureIsExplainedByItsFirstError(t *testing.T) {
+	const log = "0.00.001 I srv main: loading\n0.00.013 E gguf_init: failed to read header\n0.00.014 E srv main: exiting\n"
+	if got := firstError(log); got != "gguf_init: failed to read header" {
+		t.Errorf("got %q", got)
+	}
+}

@@ -143,11 +143,11 @@ func TestModelsSwitchOnlyWhenTheServerIsDrained(t *testing.T) {
 	}
 }
 
-func TestAFailedLoadIsExplainedFromTheLog(t *testing.T) {
+func TestAFailedLoadNamesTheModelAndTheLog(t *testing.T) {
 	f := newFixture(t)
 	spec := Spec{Program: testenv.Program(t, "llama-server"), Model: filepath.Join(f.dir.Models(), "cut.gguf"), ContextSize: 1024}
 	testenv.Write(t, spec.Model, "GGUF\x03\x00\x00\x00")
-	if _, err := f.client().Load(t.Context(), spec); err == nil || !strings.Contains(err.Error(), "could not load cut.gguf: gguf_") {
+	if _, err := f.client().Load(t.Context(), spec); err == nil || !strings.Contains(err.Error(), "could not load cut.gguf: ") || !strings.Contains(err.Error(), "llama-server.log") {
 		t.Errorf("error = %v", err)
 	}
 }

@@ -28,7 +28,7 @@ type Spec struct {
 }
 
 const (
-	preferredPort = 18781
+	preferredPort = "18781"
 	loadTimeout   = 10 * time.Minute
 	healthTimeout = 10 * time.Second
 )
@@ -48,18 +48,23 @@ var loopback = &http.Transport{DisableKeepAlives: true, DisableCompression: true
 
 // startServer returns once the model is loaded.
 func startServer(ctx context.Context, spec Spec, logPath string) (*server, error) {
-	s, err := startServerOn(ctx, spec, logPath, preferredPort)
-	if err != nil && strings.Contains(err.Error(), "couldn't bind") { // taken since it was found free
-		return startServerOn(ctx, spec, logPath, 0)
-	}
-	return s, err
-}
-
-func startServerOn(ctx context.Context, spec Spec, logPath string, wantedPort int) (*server, error) {
-	port, err := freePort(wantedPort)
+	port, err := freePort(preferredPort)
 	if err != nil {
 		return nil, err
 	}
+	s, err := startServerOn(ctx, spec, logPath, port)
+	if err == nil || ctx.Err() != nil {
+		return s, err
+	}
+	// The port may have been taken since it was found free. The log does not always say.
+	other, portErr := freePort(port)
+	if portErr != nil || other == port {
+		return nil, err
+	}
+	return startServerOn(ctx, spec, logPath, other)
+}
+
+func startServerOn(ctx context.Context, spec Spec, logPath, port string) (*server, error) {
 	_ = os.Rename(logPath, logPath+".old") // keeps the account of a crash
 	log, err := os.OpenFile(logPath, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
 	if err != nil {
@@ -95,8 +100,9 @@ func arguments(spec Spec, port, help string) []string {
 	return list
 }
 
-func freePort(wanted int) (string, error) {
-	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", wanted))
+// freePort returns wanted if it is free, and otherwise any that is.
+func freePort(wanted string) (string, error) {
+	listener, err := net.Listen("tcp", "127.0.0.1:"+wanted)
 	if err != nil {
 		if listener, err = net.Listen("tcp", "127.0.0.1:0"); err != nil {
 			return "", err
