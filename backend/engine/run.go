@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -15,6 +16,7 @@ import (
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
+	"osagent/backend/internal/shellrules"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
 	"osagent/backend/tools/bash"
@@ -98,9 +100,13 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 		return err
 	}
 	guard := gate.Gate{Policy: r.settings.Tools.Policy, Sandbox: r.policy, Answered: log.Answered, Audit: r.append}
+	safety := shellrules.Hook(func() shellrules.Place {
+		return shellrules.Place{Home: r.policy.Home, Folder: cmp.Or(r.chat.shell.Folder(), r.policy.Workspace)}
+	})
 	session := agent.New(agent.Config{
 		Client: client, System: assets.SystemPrompt, Tools: r.tools(window),
-		Gate: guard.Pass, OnToolLimit: guard.GoOn, Recorder: transcript.Recorder(r.append),
+		Hooks: agent.Hooks{PreTool: []agent.PreToolHook{safety}},
+		Gate:  guard.Pass, OnToolLimit: guard.GoOn, Recorder: transcript.Recorder(r.append),
 		MaxToolCalls: r.settings.Agent.MaxToolCalls, ContextWindow: window,
 		OnEvent: func(event agent.Event) {
 			if live := transcript.LiveEvent(event); live != nil {

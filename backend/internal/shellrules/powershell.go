@@ -1,0 +1,72 @@
+package shellrules
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// CheckPowerShell returns why a command must not run, or "". There is no parser to
+// be had for PowerShell, so this splits the text at quotes and separators.
+func CheckPowerShell(command string, place Place) string { return checkPowerShell(command, place, 0) }
+
+func checkPowerShell(command string, place Place, nesting int) string {
+	normal := func(text string) string { return strings.ToLower(strings.ReplaceAll(text, `\`, "/")) }
+	home, folder := normal(place.Home), normal(place.Folder)
+	variables := strings.NewReplacer("$home", home, "$env:userprofile", home, "$env:systemroot", "c:/windows", "$env:windir", "c:/windows", "$env:systemdrive", "c:")
+	absolute := func(name string) string {
+		if rest, inHome := strings.CutPrefix(name, "~"); inHome {
+			name = home + rest
+		}
+		if name = variables.Replace(name); strings.HasPrefix(name, "/") {
+			return path.Clean("c:" + name) // any drive's root will do
+		} else if strings.Contains(name, ":") || strings.HasPrefix(name, "$") {
+			return path.Clean(name)
+		}
+		return path.Join(folder, name)
+	}
+	vital := regexp.MustCompile(`^[a-z]:(/(windows|windows/system32|users|program files|program files \(x86\)|programdata))?$`)
+	for _, argv := range splitPowerShell(normal(command)) {
+		name, arguments := strings.TrimSuffix(path.Base(argv[0]), ".exe"), argv[1:]
+		switch {
+		case isOneOf(name, "format-volume clear-disk initialize-disk remove-partition diskpart format format.com"):
+			return never(name + " would format or repartition a disk")
+		case isOneOf(name, "vi vim nvim nano less more read-host pause"):
+			return interactive(name, "use the file tools, or a command that needs no input")
+		case isOneOf(name, "cd sl chdir set-location pushd push-location") && len(arguments) > 0:
+			folder = absolute(arguments[len(arguments)-1])
+		case isOneOf(name, "cmd powershell pwsh iex invoke-expression") && nesting < maxNesting:
+			inner := arguments[slices.IndexFunc(arguments, func(argument string) bool { return isOneOf(argument, "/c -c -command") })+1:]
+			if refusal := checkPowerShell(strings.Join(inner, " "), Place{Home: home, Folder: folder}, nesting+1); refusal != "" {
+				return refusal
+			}
+		case isOneOf(name, "remove-item rm ri del erase rd rmdir") && slices.ContainsFunc(arguments, isRecurseSwitch):
+			for _, argument := range arguments {
+				isSwitch := strings.HasPrefix(argument, "-") || len(argument) == 2 && argument[0] == '/'
+				if target := strings.TrimSuffix(absolute(argument), "/*"); !isSwitch && (target == home || vital.MatchString(target)) {
+					return never("that would delete everything in " + target)
+				}
+			}
+		}
+	}
+	return ""
+}
+
+// isRecurseSwitch knows that a PowerShell parameter may be shortened.
+func isRecurseSwitch(argument string) bool {
+	return argument == "/s" || len(argument) > 1 && strings.HasPrefix("-recurse", argument)
+}
+
+// splitPowerShell returns the words of each command, without their quotes.
+func splitPowerShell(text string) [][]string {
+	commands := [][]string{nil}
+	for _, token := range regexp.MustCompile(`'[^']*'|"[^"]*"|#.*|[;|&(){}=\n]|[^\s;|&(){}=,'"]+`).FindAllString(text, -1) {
+		if last := len(commands) - 1; strings.ContainsAny(token[:1], "#;|&(){}=\n") {
+			commands = append(commands, nil)
+		} else {
+			commands[last] = append(commands[last], strings.Trim(token, `'"`))
+		}
+	}
+	return slices.DeleteFunc(commands, func(words []string) bool { return len(words) == 0 })
+}

@@ -1,0 +1,249 @@
+package shellrules
+
+import (
+	"cmp"
+	"io"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const (
+	// unknown stands for a value that only running the command would give.
+	unknown = "\uE000"
+	// maxNesting bounds scripts inside scripts, as in sh -c "eval '…'".
+	maxNesting = 8
+	// maxCommandBytes also bounds how deep the parser can recurse.
+	maxCommandBytes = 256 << 10
+)
+
+// CheckBash returns why a command must not run, or "".
+func CheckBash(command string, place Place) string {
+	if len(command) > maxCommandBytes {
+		return "the command is longer than 256 KB; put it in a file with write_file"
+	}
+	w := walker{Place: place, variables: map[string]string{"HOME": place.Home, "IFS": " \t\n"}, refusal: new(string)}
+	w.script(command)
+	return *w.refusal
+}
+
+// walker visits every command of a script in order, following cd and plain assignments.
+type walker struct {
+	Place
+	variables map[string]string
+	nesting   int
+	// piped is set where standard input is a pipe or a file, and input holds its text if that is known.
+	piped bool
+	input string
+	// refusal is shared with the walkers of subshells.
+	refusal *string
+}
+
+func (w *walker) refuse(reason string) { *w.refusal = cmp.Or(*w.refusal, reason) }
+
+// fork returns a walker for a subshell, whose changes do not come back.
+func (w *walker) fork() *walker {
+	child := *w
+	child.variables = maps.Clone(w.variables)
+	return &child
+}
+
+func (w *walker) script(text string) {
+	if w.nesting++; w.nesting > maxNesting {
+		w.refuse("the command nests shells too deeply to be checked; write it more simply")
+		return
+	}
+	defer func() { w.nesting-- }()
+	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	if err != nil { // bash would still run the lines before the mistake
+		w.refuse("the command has a syntax error at " + strings.ReplaceAll(err.Error(), unknown, "…"))
+		return
+	}
+	w.statements(file.Stmts)
+}
+
+func (w *walker) statements(statements []*syntax.Stmt) {
+	for _, statement := range statements {
+		w.walk(statement)
+	}
+}
+
+func (w *walker) walk(node syntax.Node) { syntax.Walk(node, w.visit) }
+
+func (w *walker) visit(node syntax.Node) bool {
+	if *w.refusal != "" {
+		return false
+	}
+	switch node := node.(type) {
+	case *syntax.Stmt:
+		w.statement(node)
+	case *syntax.Subshell:
+		w.fork().statements(node.Stmts)
+	case *syntax.CmdSubst:
+		w.fork().statements(node.Stmts)
+	case *syntax.ProcSubst:
+		w.fork().statements(node.Stmts)
+	case *syntax.BinaryCmd:
+		if !isPipe(node) {
+			return true
+		}
+		w.fork().walk(node.X)
+		reader := w.fork()
+		reader.piped, reader.input = true, w.echoed(node.X)
+		reader.walk(node.Y)
+	case *syntax.CallExpr:
+		w.call(node)
+	default:
+		w.note(node)
+		return true
+	}
+	return false
+}
+
+// note takes in what a node declares, before its parts are visited.
+func (w *walker) note(node syntax.Node) {
+	switch node := node.(type) {
+	case *syntax.Assign:
+		if node.Name != nil && !node.Naked {
+			value := unknown
+			if !node.Append && node.Array == nil {
+				value = w.text(node.Value)
+			}
+			w.variables[node.Name.Value] = value
+		}
+	case *syntax.WordIter:
+		w.variables[node.Name.Value] = unknown
+	case *syntax.FuncDecl:
+		if node.Name != nil && forksItself(node) {
+			w.refuse(never("that is a fork bomb"))
+		}
+	}
+}
+
+func (w *walker) statement(statement *syntax.Stmt) {
+	piped, input := w.piped, w.input
+	defer func() { w.piped, w.input = piped, input }()
+	for _, redirect := range statement.Redirs {
+		w.walk(redirect)
+		switch redirect.Op {
+		case syntax.Hdoc, syntax.DashHdoc:
+			w.piped, w.input = true, w.text(redirect.Hdoc)
+		case syntax.WordHdoc:
+			w.piped, w.input = true, w.text(redirect.Word)
+		case syntax.RdrIn, syntax.DplIn:
+			w.piped, w.input = true, ""
+		default:
+			w.checkDisks(w.text(redirect.Word))
+		}
+	}
+	if statement.Cmd != nil {
+		w.walk(statement.Cmd)
+	}
+}
+
+func (w *walker) call(call *syntax.CallExpr) {
+	scope := w
+	if len(call.Args) > 0 { // A=1 command sets A for that command alone
+		scope = w.fork()
+	}
+	for _, assign := range call.Assigns {
+		scope.walk(assign)
+	}
+	for _, word := range call.Args {
+		w.walk(word)
+	}
+	w.command(w.fields(call.Args))
+}
+
+// echoed returns what a statement prints, if it plainly prints its arguments.
+func (w *walker) echoed(statement *syntax.Stmt) string {
+	if call, simple := statement.Cmd.(*syntax.CallExpr); simple {
+		if argv := w.fields(call.Args); len(argv) > 0 && (argv[0] == "echo" || argv[0] == "printf") {
+			return strings.Join(argv[1:], " ")
+		}
+	}
+	return ""
+}
+
+// expansion leaves globs as they are, and runs nothing.
+func (w *walker) expansion() *expand.Config {
+	return &expand.Config{
+		Env: expand.FuncEnviron(func(name string) string {
+			if name == "PWD" {
+				return w.Folder
+			} else if value, known := w.variables[name]; known {
+				return value
+			}
+			return unknown
+		}),
+		CmdSubst: func(output io.Writer, substitution *syntax.CmdSubst) error {
+			printed := unknown
+			if len(substitution.Stmts) == 1 {
+				printed = cmp.Or(w.echoed(substitution.Stmts[0]), unknown)
+			}
+			_, err := io.WriteString(output, printed)
+			return err
+		},
+		ProcSubst: func(*syntax.ProcSubst) (string, error) { return unknown, nil },
+	}
+}
+
+func (w *walker) fields(words []*syntax.Word) []string {
+	var argv []string
+	for _, word := range words {
+		fields, err := expand.Fields(w.expansion(), word)
+		if err != nil {
+			fields = []string{unknown}
+		}
+		argv = append(argv, fields...)
+	}
+	return argv
+}
+
+func (w *walker) text(word *syntax.Word) string {
+	const longest = 2 * maxCommandBytes // a=$a$a, repeated, must not fill the memory
+	text, err := expand.Literal(w.expansion(), word)
+	if err != nil || len(text) > longest {
+		return unknown
+	}
+	return text
+}
+
+// absolute returns a name as a clean, full path.
+func (w *walker) absolute(name string) string {
+	if strings.HasPrefix(name, "/") || strings.HasPrefix(name, unknown) {
+		return path.Clean(name)
+	}
+	return path.Join(w.Folder, name)
+}
+
+func isPipe(command *syntax.BinaryCmd) bool {
+	return slices.Contains([]syntax.BinCmdOperator{syntax.Pipe, syntax.PipeAll}, command.Op)
+}
+
+// forksItself reports whether a function starts two or more copies of itself at
+// once, with no condition that could end that.
+func forksItself(function *syntax.FuncDecl) bool {
+	calls, concurrent := 0, false
+	syntax.Walk(function.Body, func(node syntax.Node) bool {
+		switch node := node.(type) {
+		case *syntax.IfClause, *syntax.CaseClause, *syntax.ForClause:
+			return false
+		case *syntax.Stmt:
+			concurrent = concurrent || node.Background
+		case *syntax.BinaryCmd:
+			concurrent = concurrent || isPipe(node)
+			return isPipe(node)
+		case *syntax.CallExpr:
+			if len(node.Args) > 0 && node.Args[0].Lit() == function.Name.Value {
+				calls++
+			}
+		}
+		return true
+	})
+	return calls > 1 && concurrent
+}
