@@ -94,6 +94,11 @@ func TestChangesLeaveEveryOtherByteAlone(t *testing.T) {
 		{"\xff\xfe\xe9\x00x\x00", "edit_file", `"old_str":"x","new_str":"y"`, "\xff\xfe\xe9\x00y\x00", "UTF-16LE"},
 		{"\xff\xfe\x00\xd8x\x00", "edit_file", `"old_str":"x","new_str":"y"`, "", "damaged"},
 		{"x\ny\nx\n", "edit_file", `"old_str":"x","new_str":"z"`, "", "on lines 1, 3"},
+		{"if a {\r\n\tb()\r\n}\r\n", "edit_file", `"old_str":"    b()\n","new_str":"    for {\n        c()\n    }\n"`, "if a {\r\n\tfor {\r\n\t\tc()\r\n\t}\r\n}\r\n", `"ok":true`},
+		{"a:  \n  b: 1\n", "edit_file", `"old_str":"a:\n    b: 1","new_str":"a:\n    b: 2"`, "a:\n  b: 2\n", `"ok":true`},
+		{"a:\n  b: 1\n", "edit_file", `"old_str":"    b: 1","new_str":"    b:\n        c: 1"`, "", "indented differently"},
+		{"a\n\tb\n", "edit_file", `"old_str":"a\nb","new_str":"a\nc"`, "", "indented differently"},
+		{"\tb\na\n\t\tb\n", "edit_file", `"old_str":"    b","new_str":"    c"`, "", "on lines 1, 3"},
 		{"aaa", "edit_file", `"old_str":"aa","new_str":"z"`, "", "more than once"},
 		{"x\r\ny\r\nx\r\n", "edit_file", `"old_str":"x\n","new_str":"","replace_all":true`, "y\r\n", `"replacements":2`},
 		{"x", "edit_file", `"old_str":"q","new_str":"z"`, "", "is not in"},
@@ -138,5 +143,12 @@ func TestABackgroundJobRunsOnBetweenCommands(t *testing.T) {
 	testenv.Eventually(t, "the job ends", func() bool { return testenv.Exists(f.path("done")) })
 	if got := f.use("bash", `{"command":"echo now"}`).Content; !strings.Contains(got, "now\n[Background jobs wrote") || !strings.Contains(got, "100000") {
 		t.Errorf("the model was told %q", got)
+	}
+}
+
+func TestTheSafetyHookIsOnUnderEverySetting(t *testing.T) {
+	f := newFixture(t, `"tools": {"policy": "all"}, "sandbox": {"enabled": false}`)
+	if result := f.use("bash", `{"command":"touch made; less made"}`); result.Status != protocol.CallBlocked || testenv.Exists(f.path("made")) {
+		t.Errorf("result = %+v", result)
 	}
 }

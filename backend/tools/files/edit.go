@@ -49,6 +49,12 @@ func planEdit(fs FS, in editInput) (change, error) {
 	if again, err := old.format.Encode(old.text); err != nil || !bytes.Equal(again, old.data) {
 		return change{}, fmt.Errorf("%s is damaged %s, so an edit would change other parts of it", in.Path, old.format.Encoding)
 	}
+	in.Old, in.New = old.format.Unix(in.Old), old.format.Unix(in.New)
+	if unix := old.format.Unix(old.text); !strings.Contains(unix, in.Old) {
+		if in, err = loosen(unix, in); err != nil {
+			return change{}, err
+		}
+	}
 	text, replacements, err := replace(old.text, old.format, in)
 	return change{name: path, old: old, text: text, replacements: replacements}, err
 }
@@ -61,9 +67,6 @@ func replace(text string, format textfile.Format, in editInput) (string, int, er
 		return "", 0, errors.New("old_str is empty; give the text to replace, or use write_file")
 	}
 	matches := strings.Count(unix, wanted)
-	if matches == 0 {
-		return "", 0, fmt.Errorf("old_str is not in %s; read the file and copy the text exactly, with its spaces", in.Path)
-	}
 	if !in.ReplaceAll && strings.Index(unix, wanted) != strings.LastIndex(unix, wanted) {
 		return "", 0, fmt.Errorf("old_str occurs more than once, on lines %s; add surrounding text, or set replace_all", matchLines(unix, wanted))
 	}
@@ -95,15 +98,16 @@ func originalLength(text string, n int) int {
 	return length
 }
 
+const mostLinesListed = 10
+
 func matchLines(text, wanted string) string {
-	const most = 10
 	var lines []string
 	for from := 0; ; from++ {
 		at := strings.Index(text[from:], wanted)
 		if at < 0 {
 			return strings.Join(lines, ", ")
 		}
-		if len(lines) == most {
+		if len(lines) == mostLinesListed {
 			return strings.Join(lines, ", ") + " and more"
 		}
 		from += at
