@@ -179,3 +179,16 @@ func TestBadRequestsAreExplained(t *testing.T) {
 		}
 	}
 }
+
+func TestAServiceStartedFromAnIconFindsTheUsersTools(t *testing.T) {
+	w := newWorld(t, modeltest.Bash("my-tool"), modeltest.Say("ok"))
+	testenv.Write(t, w.home+"/.bash_profile", "echo Welcome; PATH=~/tools:$PATH")
+	testenv.Write(t, w.home+"/tools/my-tool", "#!/bin/sh\necho found")
+	testenv.Must(t, os.Chmod(w.home+"/tools/my-tool", 0o755))
+	w.env = append(w.env, "PATH=/usr/bin:/bin", "SHELL="+testenv.Program(t, "bash"))
+	w.serve().startChat("go")
+	testenv.Eventually(t, "the command has run", func() bool { return len(w.model.Requests()) == 2 })
+	if told := w.model.LastRequest().Last(); told != "[OK]\nfound" {
+		t.Errorf("the model was told %q", told)
+	}
+}

@@ -12,14 +12,17 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"runtime"
 	"time"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/term"
 
 	"osagent/backend/engine"
 	"osagent/backend/gateway"
 	"osagent/frontend"
 	"osagent/internal/datadir"
+	"osagent/internal/loginpath"
 )
 
 const defaultPort = 18780
@@ -47,6 +50,8 @@ func Run(ctx context.Context, options Options) (err error) {
 		return fmt.Errorf("%w for %s; `osagent toggle` shows it", ErrRunning, options.Dir)
 	}
 	defer lock.Close()
+	logger := log.New(options.Log, "", 0)
+	adoptLoginPath(ctx, logger)
 	e, err := engine.Open(options.Dir, engine.Options{Origin: "gateway", Overrides: options.Overrides})
 	if err != nil {
 		return err
@@ -59,7 +64,6 @@ func Run(ctx context.Context, options Options) (err error) {
 
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
-	logger := log.New(options.Log, "", 0)
 	desk := newDesktop(options.Dir, logger)
 	address := datadir.Address{URL: "http://" + listener.Addr().String(), Token: rand.Text()}
 	server := &http.Server{
@@ -82,6 +86,24 @@ func Run(ctx context.Context, options Options) (err error) {
 	logger.Printf("OSagent is at %s; its token is in %s", address.URL, options.Dir.Gateway())
 	desk.run(ctx, quit, e.Hotkey(), options.Show)
 	return nil
+}
+
+// adoptLoginPath gives the shell and llama-server's lookup the user's own PATH. A
+// service started in a terminal has it already, and so does any program on Windows.
+func adoptLoginPath(ctx context.Context, logger *log.Logger) {
+	shell := os.Getenv("SHELL")
+	if shell == "" || runtime.GOOS == "windows" || term.IsTerminal(int(os.Stdin.Fd())) {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	path, err := loginpath.Merged(ctx, shell, os.Getenv("PATH"))
+	if err == nil {
+		err = os.Setenv("PATH", path)
+	}
+	if err != nil {
+		logger.Printf("Going on without your shell's PATH: %v", err)
+	}
 }
 
 func listen(port *uint16) (net.Listener, error) {
