@@ -55,7 +55,7 @@ func checkPowerShell(command string, place Place, nesting int) string {
 
 // isRecurseSwitch knows that a PowerShell parameter may be shortened.
 func isRecurseSwitch(argument string) bool {
-	return argument == "/s" || len(argument) > 1 && strings.HasPrefix("-recurse", argument)
+	return isOneOf(argument, "/s -r -re -rec -recu -recur -recurs -recurse")
 }
 
 // splitPowerShell returns the words of each command, without their quotes.
