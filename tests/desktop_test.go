@@ -52,7 +52,6 @@ func TestFromHotkeyToAnswer(t *testing.T) {
 	s.drop(dropped)
 	s.awaitText("quarterly report")
 	s.awaitText("this computer") // the last line, so the window has grown to fit
-	s.xdotool("windowactivate", s.window("OSagent"))
 	s.awaitOverlay(true)
 	s.say("what is this")
 	s.awaitText("It holds figures")

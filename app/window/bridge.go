@@ -21,11 +21,15 @@ func (b *Bridge) Gateway() (datadir.Address, error) { return datadir.ReadAddress
 // Hide hides the window.
 func (b *Bridge) Hide() { b.overlay.hide() }
 
+// Focus gives the window the keyboard.
+func (b *Bridge) Focus() { b.overlay.focus() }
+
 // Resize fits the window to the page. The first call says that the page is ready.
 func (b *Bridge) Resize(height int) { b.overlay.resize(height) }
 
 // PickModel asks for a GGUF file, and returns "" if the user cancels.
 func (b *Bridge) PickModel() (string, error) {
+	defer b.Focus()
 	return runtime.OpenFileDialog(b.overlay.ctx, runtime.OpenDialogOptions{
 		Title:   "Choose a model",
 		Filters: []runtime.FileFilter{{DisplayName: "GGUF models", Pattern: "*.gguf"}},
@@ -34,6 +38,7 @@ func (b *Bridge) PickModel() (string, error) {
 
 // PickFiles asks for files to attach.
 func (b *Bridge) PickFiles() ([]string, error) {
+	defer b.Focus()
 	return runtime.OpenMultipleFilesDialog(b.overlay.ctx, runtime.OpenDialogOptions{Title: "Attach files"})
 }
 

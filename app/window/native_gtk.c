@@ -37,8 +37,8 @@ static gboolean resize(gpointer data) {
 	return G_SOURCE_REMOVE;
 }
 
-// show puts the window on the screen that has the pointer, and takes the focus.
-static gboolean show(gpointer size) {
+// place puts the window on the screen that has the pointer.
+static gboolean place(gpointer size) {
 	GdkDisplay *display = gdk_display_get_default();
 	int x, y;
 	GdkRectangle screen;
@@ -47,6 +47,11 @@ static gboolean show(gpointer size) {
 	osagentPlacement(screen.width, screen.height, &x, &y);
 	resize(size);
 	gtk_window_move(window, screen.x + x, screen.y + y);
+	return G_SOURCE_REMOVE;
+}
+
+// present shows the window and takes the focus.
+static gboolean present(gpointer unused) {
 	gtk_window_set_keep_above(window, TRUE);
 	gtk_widget_realize(GTK_WIDGET(window));
 	// The hotkey went to another process. Without a fresh time, a window manager
@@ -69,5 +74,6 @@ static void later(GSourceFunc work, int width, int height) {
 }
 
 void osagentPrepare(void) { g_idle_add(prepare, NULL); }
-void osagentShow(int width, int height) { later(show, width, height); }
+void osagentPlace(int width, int height) { later(place, width, height); }
+void osagentPresent(void) { g_idle_add(present, NULL); }
 void osagentResize(int width, int height) { later(resize, width, height); }

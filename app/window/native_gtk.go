@@ -15,7 +15,9 @@ import "context"
 
 func prepareNative() { C.osagentPrepare() }
 
-func showNative(_ context.Context, height int) { C.osagentShow(width, C.int(height)) }
+func placeNative(_ context.Context, height int) { C.osagentPlace(width, C.int(height)) }
+
+func presentNative(context.Context) { C.osagentPresent() }
 
 func resizeNative(_ context.Context, height int) { C.osagentResize(width, C.int(height)) }
 

@@ -1,4 +1,5 @@
 // Each may be called from any thread.
 void osagentPrepare(void);
-void osagentShow(int width, int height);
+void osagentPlace(int width, int height);
+void osagentPresent(void);
 void osagentResize(int width, int height);

@@ -9,7 +9,7 @@ import (
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 )
 
-func showNative(ctx context.Context, height int) {
+func placeNative(ctx context.Context, height int) {
 	resizeNative(ctx, height)
 	screens, _ := runtime.ScreenGetAll(ctx) // without them, the window stays where it was
 	for _, screen := range screens {
@@ -21,6 +21,9 @@ func showNative(ctx context.Context, height int) {
 			runtime.WindowSetPosition(ctx, x, y)
 		}
 	}
+}
+
+func presentNative(ctx context.Context) {
 	runtime.WindowShow(ctx)
 	runtime.WindowUnminimise(ctx) // WindowShow does not focus a window that is already visible
 }

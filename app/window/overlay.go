@@ -91,9 +91,22 @@ func (o *overlay) obey(actions <-chan remote.Action) {
 func (o *overlay) show() {
 	o.mutex.Lock()
 	defer o.mutex.Unlock()
+	if !o.visible {
+		placeNative(o.ctx, o.height)
+	}
 	o.visible = true
-	showNative(o.ctx, o.height)
+	presentNative(o.ctx)
 	runtime.EventsEmit(o.ctx, "shown")
+}
+
+// focus takes the keyboard back, which a window manager may not give to a window
+// that is not in the taskbar.
+func (o *overlay) focus() {
+	o.mutex.Lock()
+	defer o.mutex.Unlock()
+	if o.visible {
+		presentNative(o.ctx)
+	}
 }
 
 func (o *overlay) hide() {

@@ -9,6 +9,7 @@ export interface Address {
 interface Bridge {
   Gateway(): Promise<Address>;
   Hide(): Promise<void>;
+  Focus(): Promise<void>;
   Resize(height: number): Promise<void>;
   PickModel(): Promise<string>;
   PickFiles(): Promise<string[] | null>;
@@ -53,7 +54,10 @@ export function onShown(listener: () => void): () => void {
 
 /** A browser never reveals a dropped file's path, so there the listener gets none. */
 export function onDrop(listener: (paths: string[]) => void): void {
-  window.runtime?.OnFileDrop((_x, _y, paths) => listener(paths.filter(Boolean)), false);
+  window.runtime?.OnFileDrop((_x, _y, paths) => {
+    listener(paths.filter(Boolean));
+    void bridge?.Focus();
+  }, false);
   if (!bridge) {
     window.addEventListener("drop", (event) => {
       if (event.dataTransfer?.types.includes("Files")) listener([]);
