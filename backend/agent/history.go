@@ -12,7 +12,7 @@ import (
 
 // noReply stands in for the answer of a turn that ended without one, since some
 // chat templates refuse two user messages in a row.
-const noReply = "(This turn ended without an answer.)"
+const noReply = "That was stopped, so I did not finish."
 
 // OpenCalls returns the calls at the end of history that have no result yet.
 func OpenCalls(history []model.Message) []model.ToolCall {
