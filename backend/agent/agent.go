@@ -20,7 +20,10 @@ type Config struct {
 	Client model.Client
 	System string
 	Tools  []Tool
-	Hooks  Hooks
+	// Findable tools cost no tokens until the model looks for them. If there are
+	// any, find_tools and use_tool are offered too.
+	Findable []Tool
+	Hooks    Hooks
 	// Gate decides whether each call may run. Without one, all do.
 	Gate Gate
 	// Recorder is given each step as soon as it is complete.
@@ -80,6 +83,9 @@ type Agent struct {
 func New(config Config) *Agent {
 	config.MaxToolCalls = cmp.Or(max(config.MaxToolCalls, 0), 100)
 	config.MaxParallelCalls = cmp.Or(max(config.MaxParallelCalls, 0), 8)
+	if len(config.Findable) > 0 {
+		config.Tools = append(slices.Clip(config.Tools), findTools(config.Findable), useTool())
+	}
 	agent := &Agent{config: config}
 	for _, tool := range config.Tools {
 		agent.specs = append(agent.specs, tool.spec)

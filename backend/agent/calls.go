@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -22,6 +21,9 @@ type Gate func(ctx context.Context, call Call, effects Effects, run func(context
 func (t *turn) answerCalls(ctx context.Context) error {
 	for {
 		open := OpenCalls(t.history)
+		for i := range open {
+			open[i] = t.unwrap(open[i])
+		}
 		if ctx.Err() != nil {
 			return errors.Join(ctx.Err(), t.refuse("the user stopped the task", open...))
 		}
@@ -53,7 +55,7 @@ func (t *turn) reachLimit(ctx context.Context, used int, open []model.ToolCall) 
 			return nil
 		}
 	}
-	t.withoutTools = true
+	t.withoutTools, t.final = true, ""
 	return t.refuse("the tool-call limit is reached. Tell the user what is done and what is left", open...)
 }
 
@@ -80,8 +82,10 @@ func (t *turn) runTogether(ctx context.Context, calls []model.ToolCall) error {
 		})
 	}
 	group.Wait()
+	t.final = ""
 	for i, result := range results {
 		if result != nil {
+			t.final = result.Answer
 			t.history = insertResult(t.history, resultMessage(calls[i].ID, result.Content))
 		}
 	}
@@ -96,7 +100,7 @@ func (t *turn) runCall(ctx context.Context, asked model.ToolCall) (Result, error
 	t.emit(ToolStart{Name: asked.Name, CallID: asked.ID})
 	tool := t.tool(asked.Name)
 	if tool.bind == nil {
-		return Fail(fmt.Sprintf("there is no tool %q; the tools are: %s", asked.Name, t.toolNames())), nil
+		return Fail(fmt.Sprintf("there is no tool %q; the tools are: %s", asked.Name, namesOf(t.config.Tools))), nil
 	}
 	call := Call{ID: asked.ID, Name: asked.Name, Arguments: json.RawMessage(asked.Arguments)}
 	bound, err := tool.bind(call.Arguments)
@@ -155,20 +159,12 @@ func (t *turn) refuse(reason string, calls ...model.ToolCall) error {
 
 // tool returns the zero Tool for an unknown name.
 func (a *Agent) tool(name string) Tool {
-	for _, tool := range a.config.Tools {
-		if tool.spec.Name == name {
-			return tool
+	for _, tools := range [][]Tool{a.config.Tools, a.config.Findable} {
+		if i := slices.IndexFunc(tools, func(tool Tool) bool { return tool.spec.Name == name }); i >= 0 {
+			return tools[i]
 		}
 	}
 	return Tool{}
-}
-
-func (a *Agent) toolNames() string {
-	names := make([]string, len(a.specs))
-	for i, spec := range a.specs {
-		names[i] = spec.Name
-	}
-	return strings.Join(names, ", ")
 }
 
 type outputWriter struct {

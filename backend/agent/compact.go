@@ -16,10 +16,10 @@ const (
 )
 
 // clearOldOutput replaces results that the model has read, oldest first, until
-// enough tokens are freed.
+// enough tokens are freed. The schemas of found tools stay.
 func clearOldOutput(history []model.Message, tokens int) (freed int) {
 	for i := 0; i < lastStep(history) && freed < tokens; i++ {
-		if history[i].Role == model.Tool && len(history[i].Content) > 2*len(clearedOutput) {
+		if history[i].Role == model.Tool && len(history[i].Content) > 2*len(clearedOutput) && !strings.HasPrefix(history[i].Content, foundHeader) {
 			freed += rewrite(&history[i], clearedOutput)
 		}
 	}

@@ -18,6 +18,8 @@ type turn struct {
 	// withoutTools is set for the last model call after the limit was not raised.
 	withoutTools bool
 	truncations  int
+	// final is the Answer of the call that ran last.
+	final string
 }
 
 // maxTruncations is how many cut-off calls the model may make, and be told of, in a turn.
@@ -27,6 +29,9 @@ func (t *turn) loop(ctx context.Context) (string, error) {
 	for {
 		if err := t.answerCalls(ctx); err != nil {
 			return "", err
+		}
+		if t.final != "" {
+			return t.final, t.addReply(model.Message{Role: model.Assistant, Content: t.final}, model.Usage{}, false)
 		}
 		response, err := t.callModelWithinWindow(ctx)
 		if err != nil {

@@ -21,6 +21,8 @@ type Result struct {
 	Status  Status
 	Content string
 	Display Display
+	// Answer, from a step's last call, ends the turn with this as the model's reply.
+	Answer string
 }
 
 // Display is a result as a person should see it.

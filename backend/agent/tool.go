@@ -17,6 +17,7 @@ import (
 // Tool is something the model can call. Make one with NewTool.
 type Tool struct {
 	spec      model.ToolSpec
+	keywords  string
 	exclusive bool
 	bind      func(arguments json.RawMessage) (boundCall, error)
 }
@@ -33,6 +34,8 @@ type boundCall struct {
 type Definition[Input any] struct {
 	Name        string
 	Description string
+	// Keywords are more words by which find_tools finds it. The model never reads them.
+	Keywords string
 	// Exclusive makes a call wait for those before it in the step, and those after
 	// it wait for it. Set it on tools whose order matters.
 	Exclusive bool
@@ -40,25 +43,6 @@ type Definition[Input any] struct {
 	Effects func(Input) Effects
 	// Run must return soon after ctx ends. Text written to live is shown as it comes.
 	Run func(ctx context.Context, input Input, live io.Writer) Result
-}
-
-// Risk is a class of effect. The zero value means that none was declared.
-type Risk string
-
-// The risk classes.
-const (
-	ReadOnly Risk = "read"
-	Mutating Risk = "write"
-	// Script runs code, whose effects only a sandbox can bound.
-	Script Risk = "script"
-)
-
-// Effects is what one call would do.
-type Effects struct {
-	Risk   Risk
-	Reads  []string
-	Writes []string
-	Hosts  []string
 }
 
 // NewTool builds a tool. It panics if Input has no JSON Schema, as for a struct
@@ -80,7 +64,7 @@ func NewTool[Input any](definition Definition[Input]) Tool {
 		return definition.bind(input), nil
 	}
 	spec := model.ToolSpec{Name: definition.Name, Description: definition.Description, Parameters: offered}
-	return Tool{spec: spec, exclusive: definition.Exclusive, bind: bind}
+	return Tool{spec: spec, keywords: definition.Keywords, exclusive: definition.Exclusive, bind: bind}
 }
 
 // Spec returns the tool as it is offered to the model.
@@ -127,7 +111,7 @@ func abridge(schema *jsonschema.Schema) {
 	if len(schema.Types) == 2 && schema.Types[0] == "null" {
 		schema.Type, schema.Types = schema.Types[1], nil
 	}
-	if schema.AdditionalProperties != nil && schema.AdditionalProperties.Not != nil {
+	if more := schema.AdditionalProperties; more != nil && (more.Not != nil || more.Type == "" && more.Types == nil) {
 		schema.AdditionalProperties = nil
 	}
 	if schema.Items != nil {

@@ -128,7 +128,7 @@ func (r *run) tools(window int) []agent.Tool {
 	confined := shell.Confined{Shell: r.chat.shell, Policy: r.policy}
 	shellTool := bash.New(confined,
 		bash.Options{MaxOutput: maxOutput, OutputDir: filepath.Join(r.chat.session, "output"), Hint: r.policy.Hint})
-	return append([]agent.Tool{shellTool}, files.New(confined, files.Options{MaxOutput: maxOutput})...)
+	return append([]agent.Tool{shellTool}, files.New(confined.Files(), files.Options{MaxOutput: maxOutput})...)
 }
 
 func (r *run) append(records ...protocol.Record) error {

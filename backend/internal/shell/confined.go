@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
@@ -59,31 +58,13 @@ func (l *lineTracker) note(text string) {
 	_, _ = fmt.Fprintln(l, strings.TrimRight(text, "\n"))
 }
 
-// Resolve implements files.FS.
-func (c Confined) Resolve(name string) (string, error) { return inView(c, sandbox.View.Resolve, name) }
-
-// CheckWrite implements files.FS.
-func (c Confined) CheckWrite(name string) (string, error) {
-	return inView(c, sandbox.View.CheckWrite, name)
-}
-
-// Open implements files.FS.
-func (c Confined) Open(name string) (*os.File, error) { return inView(c, sandbox.View.Open, name) }
-
-// WriteFile implements files.FS.
-func (c Confined) WriteFile(name string, data []byte) error {
-	_, err := inView(c, func(view sandbox.View, name string) (struct{}, error) { return struct{}{}, view.WriteFile(name, data) }, name)
-	return err
-}
-
-func inView[Result any](c Confined, method func(sandbox.View, string) (Result, error), name string) (Result, error) {
-	view, err := c.Policy.View()
-	if err != nil {
-		var none Result
-		return none, err
+// Files returns the file system with relative names starting where the shell is.
+func (c Confined) Files() sandbox.FS {
+	return func() (sandbox.View, error) {
+		view, err := c.Policy.View()
+		if folder := c.Shell.Folder(); filepath.IsAbs(folder) { // PowerShell can also be in the registry
+			view = view.In(folder)
+		}
+		return view, err
 	}
-	if folder := c.Shell.Folder(); filepath.IsAbs(folder) { // PowerShell can also be in the registry
-		view = view.In(folder)
-	}
-	return method(view, name)
 }

@@ -1,0 +1,41 @@
+package agent
+
+// Risk is a class of effect. The zero value means that none was declared.
+type Risk string
+
+// The risk classes.
+const (
+	ReadOnly Risk = "read"
+	// Sensitive changes nothing, but shows what a sandbox would not, such as the running programs.
+	Sensitive Risk = "sensitive"
+	// Mutating changes the paths in Writes, and nothing else.
+	Mutating Risk = "write"
+	// Disruptive acts on the computer in a way that cannot be undone.
+	Disruptive Risk = "disruptive"
+	// Script runs code, whose effects only a sandbox can bound.
+	Script Risk = "script"
+)
+
+// What a Script can list in Needs, besides paths to write to.
+const (
+	NeedsNetwork = "network"
+	NeedsHost    = "host"
+)
+
+// Effects is what one call would do.
+type Effects struct {
+	Risk   Risk
+	Reads  []string
+	Writes []string
+	Hosts  []string
+	// Command is a Script's shell text, if it has one.
+	Command string
+	// Needs is what a Script asks for beyond its sandbox.
+	Needs []string
+	// Action words what a Disruptive call does, to follow "This would", as in "quit Firefox".
+	// A lasting approval covers the calls of one tool that have the same Action.
+	Action string
+	// Preview, if set, returns a unified diff or other account of the change, to
+	// show with a question. It must change nothing.
+	Preview func() Display
+}
