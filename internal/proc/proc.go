@@ -10,9 +10,15 @@ import (
 // Tree is a child with all its descendants. It is killed when the child exits,
 // on Kill, and when this process ends in any way.
 type Tree struct {
-	cmd  *exec.Cmd
-	kill func()
-	done chan struct{}
+	cmd    *exec.Cmd
+	tether tether
+	done   chan struct{}
+}
+
+// tether is the system's hold on a tree.
+type tether struct {
+	kill  func()
+	count func() int
 }
 
 // Start runs cmd as a Tree. Its standard streams must be files or nil. Set
@@ -25,12 +31,12 @@ func Start(cmd *exec.Cmd, contained bool) (*Tree, error) {
 		// starting thread ends. So this one is kept for as long as the child lives.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
-		kill, err := startTethered(cmd, contained)
-		tree.kill = sync.OnceFunc(kill)
+		held, err := startTethered(cmd, contained)
+		tree.tether = tether{kill: sync.OnceFunc(held.kill), count: held.count}
 		started <- err
 		if err == nil {
 			_ = cmd.Wait() // ExitCode has the outcome
-			tree.kill()
+			tree.tether.kill()
 			close(tree.done)
 		}
 	}()
@@ -58,7 +64,7 @@ func (t *Tree) Exited() bool {
 
 // Kill ends the tree and waits for the child.
 func (t *Tree) Kill() {
-	t.kill()
+	t.tether.kill()
 	<-t.done
 }
 

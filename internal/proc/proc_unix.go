@@ -17,17 +17,17 @@ var watchdogScript string
 
 // startTethered starts cmd in a session of its own, watched by a small shell.
 // A parent-death signal would reach only cmd itself, and macOS has none.
-func startTethered(cmd *exec.Cmd, contained bool) (kill func(), err error) {
+func startTethered(cmd *exec.Cmd, contained bool) (tether, error) {
 	watchdog := exec.Command("/bin/sh", "-c", `eval "$WATCHDOG"`, "osagent-watchdog")
 	watchdog.Env = []string{"PATH=/usr/bin:/bin:/run/current-system/sw/bin", "WATCHDOG=" + watchdogScript}
 	watchdog.Dir = "/"
 	detach(watchdog)
 	lifeline, err := watchdog.StdinPipe()
 	if err != nil {
-		return nil, err
+		return tether{}, err
 	}
 	if err := watchdog.Start(); err != nil {
-		return nil, err
+		return tether{}, err
 	}
 	release := func() {
 		_ = lifeline.Close()
@@ -41,16 +41,18 @@ func startTethered(cmd *exec.Cmd, contained bool) (kill func(), err error) {
 	detach(cmd)
 	if err := cmd.Start(); err != nil {
 		release()
-		return nil, err
+		return tether{}, err
 	}
 	_, _ = fmt.Fprintln(lifeline, cmd.Process.Pid, mark)
-	return func() {
+	kill := func() {
 		if contained {
 			_ = watchdog.Process.Kill()
 		}
 		release()
 		_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
-	}, nil
+	}
+	count := func() int { return countFamily(cmd.Process.Pid, members(cmd.Process.Pid)) }
+	return tether{kill: kill, count: count}, nil
 }
 
 func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"strconv"
+	"sync"
 	"syscall"
 	"unsafe"
 
@@ -13,24 +14,48 @@ import (
 
 // startTethered puts cmd in a job object that kills its members when our handle
 // closes. The child starts suspended, so that nothing it spawns misses the job.
-func startTethered(cmd *exec.Cmd, _ bool) (kill func(), err error) {
+func startTethered(cmd *exec.Cmd, _ bool) (tether, error) {
 	job, err := newJob()
 	if err != nil {
-		return nil, err
+		return tether{}, err
 	}
-	closeJob := func() { _ = windows.CloseHandle(job) }
+	var mutex sync.Mutex // a closed handle's number is soon another object's
+	closeJob := func() {
+		mutex.Lock()
+		defer mutex.Unlock()
+		_ = windows.CloseHandle(job)
+		job = 0
+	}
 	attributes(cmd).CreationFlags |= windows.CREATE_SUSPENDED | windows.CREATE_NO_WINDOW
 	if err := cmd.Start(); err != nil {
 		closeJob()
-		return nil, err
+		return tether{}, err
 	}
 	if err := adopt(job, uint32(cmd.Process.Pid)); err != nil {
 		_ = cmd.Process.Kill()
 		_ = cmd.Wait()
 		closeJob()
-		return nil, err
+		return tether{}, err
 	}
-	return closeJob, nil
+	return tether{kill: closeJob, count: func() int {
+		mutex.Lock()
+		defer mutex.Unlock()
+		return activeProcesses(job)
+	}}, nil
+}
+
+func activeProcesses(job windows.Handle) int {
+	var accounting struct { // JOBOBJECT_BASIC_ACCOUNTING_INFORMATION
+		_      [4]int64
+		_, _   uint32
+		active uint32
+		_      uint32
+	}
+	if job == 0 || windows.QueryInformationJobObject(job, windows.JobObjectBasicAccountingInformation,
+		uintptr(unsafe.Pointer(&accounting)), uint32(unsafe.Sizeof(accounting)), nil) != nil {
+		return 0
+	}
+	return int(accounting.active)
 }
 
 func newJob() (windows.Handle, error) {

@@ -10,10 +10,9 @@ import (
 	"strings"
 )
 
-var bubblewrapBase = []string{
-	"--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL",
-	"--ro-bind", "/", "/",
-}
+var bubblewrapBase = []string{"--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL"}
+
+var bubblewrapRoot = []string{"--ro-bind", "/", "/"}
 
 // bubblewrapSystem follows any rule for / itself, which would cover it.
 var bubblewrapSystem = []string{"--dev", "/dev", "--proc", "/proc"}
@@ -24,6 +23,16 @@ func (v View) bubblewrapArguments() []string {
 		arguments = append(arguments, "--share-net")
 	}
 	var seals []string
+	if v.policy.ConfineReads {
+		arguments, seals = append(arguments, v.linkArguments()...), []string{"--remount-ro", "/"}
+	} else {
+		arguments = append(arguments, bubblewrapRoot...)
+	}
+	// A mount point cannot be renamed or removed, even once another mount covers it.
+	// These are all covered by their grants, so files move in and out of them freely.
+	for _, pin := range v.pins() {
+		arguments = append(arguments, "--ro-bind", pin, pin)
+	}
 	for _, rule := range v.rules {
 		switch {
 		case rule.info == nil:
@@ -39,6 +48,17 @@ func (v View) bubblewrapArguments() []string {
 		}
 	}
 	return slices.Concat(arguments, seals, bubblewrapSystem, []string{"--chdir", v.policy.Workspace})
+}
+
+// linkArguments remakes, in an empty root, the links that lead to readable places.
+func (v View) linkArguments() []string {
+	var arguments, made []string
+	for _, link := range v.links {
+		if v.rules.match(link.path).path == "" && !withinAny(link.path, made) && resolveExisting(filepath.Dir(link.path)) == filepath.Dir(link.path) {
+			arguments, made = append(arguments, "--symlink", link.target, link.path), append(made, link.path)
+		}
+	}
+	return arguments
 }
 
 // prepareMountPoints removes links that an earlier command left in the private

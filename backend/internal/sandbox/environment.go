@@ -17,7 +17,7 @@ func (v View) environment(inherited []string) []string {
 		}
 		return !v.policy.Off && isSecret(name, value) || v.Kind != None && slices.Contains(sessionVariables, name)
 	})
-	kept = append(kept, "PWD="+v.policy.Workspace, "TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "GIT_TERMINAL_PROMPT=0")
+	kept = append(kept, "PWD="+v.policy.Workspace, "TERM=dumb", "NO_COLOR=1", "PAGER=cat", "GIT_PAGER=cat", "GIT_TERMINAL_PROMPT=0", "GIT_OPTIONAL_LOCKS=0")
 	if v.Kind == None {
 		return kept
 	}

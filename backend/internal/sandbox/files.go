@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"syscall"
 )
 
@@ -26,6 +27,8 @@ func (v View) Open(name string) (*os.File, error) {
 	case err != nil:
 	case v.accessOfOpen(file, "") == hidden:
 		err = hiddenError(name)
+	case v.policy.ConfineReads && v.accessOfOpen(file, "") == unreadable:
+		err = unreadableError(name)
 	case !info.Mode().IsRegular() && !info.IsDir():
 		err = fmt.Errorf("%s is not a regular file", name)
 	default:
@@ -37,10 +40,15 @@ func (v View) Open(name string) (*os.File, error) {
 // CheckWrite returns the path that a write to name would change, if the rules allow it.
 func (v View) CheckWrite(name string) (string, error) {
 	path, err := v.Resolve(name)
-	if err == nil && v.access(path) != writable {
-		err = v.readOnlyError(name)
+	switch {
+	case err != nil && !errors.Is(err, ErrUnreadable):
+		return "", err
+	case v.guarded(path):
+		return path, protectedError(name)
+	case v.access(path) != writable:
+		return path, v.readOnlyError(name)
 	}
-	return path, err
+	return path, nil
 }
 
 // WriteFile replaces a file atomically, keeping its mode and owner, or creates
@@ -80,12 +88,18 @@ func (v View) openParent(name, path string) (*os.Root, error) {
 	self, err := folder.Open(".")
 	if err == nil {
 		defer self.Close()
-		if v.accessOfOpen(self, filepath.Base(path)) == writable {
+		if v.accessOfOpen(self, filepath.Base(path)) == writable || v.leadsToApproved(self, filepath.Base(path)) {
 			return folder, nil
 		}
 		err = v.readOnlyError(name)
 	}
 	return nil, errors.Join(err, folder.Close())
+}
+
+// leadsToApproved reports whether an approved path needs this folder to be made.
+func (v View) leadsToApproved(parent *os.File, name string) bool {
+	path, err := pathOf(parent)
+	return err == nil && slices.ContainsFunc(v.approved, func(approved string) bool { return within(filepath.Dir(approved), filepath.Join(path, name)) })
 }
 
 func replace(folder *os.Root, name string, data []byte) error {

@@ -16,3 +16,6 @@ func pathOf(file *os.File) (string, error) {
 	_, err := unix.FcntlInt(file.Fd(), unix.F_GETPATH, int(uintptr(unsafe.Pointer(&buffer[0]))))
 	return unix.ByteSliceToString(buffer), err
 }
+
+// birthTime is not needed where a new file never gets the number of an old one.
+func birthTime(string) int64 { return 0 }

@@ -25,3 +25,6 @@ func pathOf(file *os.File) (string, error) {
 
 // copyOwner has nothing to do: a new file inherits its folder's permissions.
 func copyOwner(*os.File, fs.FileInfo) {}
+
+// birthTime is not needed where a new file never gets the number of an old one.
+func birthTime(string) int64 { return 0 }

@@ -78,3 +78,19 @@ func (f *fixture) wantWrite(path, realPath string, allowed bool) {
 		f.t.Errorf("the file tools wrote %s: %v", path, err)
 	}
 }
+
+func (f *fixture) must(script string) {
+	f.t.Helper()
+	if output, ok := f.sh(script); !ok {
+		f.t.Fatalf("%q failed: %s", script, output)
+	}
+}
+
+func (f *fixture) mustNot(scripts ...string) {
+	f.t.Helper()
+	for _, script := range scripts {
+		if _, ok := f.sh(script); ok {
+			f.t.Errorf("%q succeeded", script)
+		}
+	}
+}

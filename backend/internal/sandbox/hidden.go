@@ -82,18 +82,14 @@ func (p Policy) secretPaths() []string {
 }
 
 // reserveKeyFolders creates the main credential folders where a grant would let a
-// command do so, since bubblewrap can mask only what exists.
-func (p Policy) reserveKeyFolders() {
-	if len(p.Writable) == 0 && !within(p.Workspace, filepath.Join(p.Home, ".config")) {
-		return
-	}
-	for _, grant := range p.grants() {
-		for _, name := range []string{".ssh", ".aws", ".gnupg", ".config/gcloud"} {
-			if folder := filepath.Join(p.Home, name); within(folder, grant) {
-				_ = os.MkdirAll(folder, 0o700) // if we cannot, neither can a command
-			}
+// command do so, since bubblewrap can mask only what exists. It reports whether it made any.
+func (v View) reserveKeyFolders() (made bool) {
+	for _, name := range []string{".ssh", ".aws", ".gnupg", ".config/gcloud"} {
+		if folder := filepath.Join(v.policy.Home, name); withinAny(folder, v.grants) && v.rules.match(folder).info == nil {
+			made = os.MkdirAll(folder, 0o700) == nil || made // if we cannot, neither can a command
 		}
 	}
+	return made
 }
 
 func linkedFiles(folder string) []string {

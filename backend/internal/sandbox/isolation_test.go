@@ -154,8 +154,9 @@ func TestSeatbeltProfile(t *testing.T) {
 	f := newFixture(t)
 	f.Workspace = f.inHome(`a") (allow default) ("`)
 	testenv.Must(t, os.Mkdir(f.Workspace, 0o755))
+	testenv.Must(t, os.MkdirAll(f.tmp(), 0o700))
 	render := func() string {
-		arguments := View{policy: f.Policy, rules: f.rules(false)}.seatbeltArguments()
+		arguments := f.apply(Support{Kind: Seatbelt}).seatbeltArguments()
 		at := slices.Index(arguments, "-p")
 		profile := arguments[at+1]
 		if strings.Contains(profile, f.Home) || strings.Count(profile, "(") != strings.Count(profile, ")") {

@@ -22,7 +22,7 @@ func probe() Support {
 		return Support{Kind: None, Problem: "bubblewrap is not installed; install it with your system's package manager"}
 	case "darwin":
 		const program = "/usr/bin/sandbox-exec"
-		if problem := try(exec.Command(program, "-p", seatbeltBase+seatbeltNetwork, "--", "/usr/bin/true")); problem != "" {
+		if problem := try(exec.Command(program, "-p", seatbeltBase+seatbeltReadAll+seatbeltNetwork, "--", "/usr/bin/true")); problem != "" {
 			return Support{Kind: None, Problem: "Seatbelt did not start (" + problem + ")"}
 		}
 		return Support{Kind: Seatbelt, program: program}
@@ -31,7 +31,7 @@ func probe() Support {
 }
 
 func probeBubblewrap(program string) Support {
-	cmd, err := bubblewrapCommand(program, slices.Concat(bubblewrapBase, bubblewrapSystem), []string{"/bin/sh", "-c", ":"})
+	cmd, err := bubblewrapCommand(program, slices.Concat(bubblewrapBase, bubblewrapRoot, bubblewrapSystem), []string{"/bin/sh", "-c", ":"})
 	if err != nil {
 		return Support{Kind: None, Problem: err.Error()}
 	}

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,8 +42,11 @@ func (v View) Resolve(name string) (string, error) {
 		current, rest = v.start(target, current)
 		pending = append(rest, pending...)
 	}
-	if v.access(current) == hidden {
+	switch v.access(current) {
+	case hidden:
 		return "", hiddenError(name)
+	case unreadable:
+		return current, unreadableError(name)
 	}
 	return current, nil
 }
@@ -63,6 +65,7 @@ func (View) start(path, base string) (string, []string) {
 
 // access adds to the rules what a sandbox gets from its own /proc, /dev and
 // network: no other process, no device, no share that was not granted.
+// Every protected path is read-only here, whether or not a sandbox enforces that.
 func (v View) access(path string) access {
 	match := v.rules.match(path)
 	process, inProc := strings.CutPrefix(path, "/proc/")
@@ -73,12 +76,16 @@ func (v View) access(path string) access {
 		return readOnly
 	case strings.HasPrefix(path, `\\`) && match.path == "" && !slices.Contains(v.policy.Readable, path):
 		return hidden
+	case match.path == "" && v.policy.ConfineReads:
+		return unreadable
+	case match.access == writable && v.guarded(path):
+		return readOnly
 	}
 	return match.access
 }
 
 func (v View) leadsToGrant(folder string) bool {
-	return slices.ContainsFunc(v.rules, func(r rule) bool { return r.access != hidden && within(r.path, folder) }) ||
+	return slices.ContainsFunc(v.rules, func(r rule) bool { return r.access.canRead() && within(r.path, folder) }) ||
 		slices.ContainsFunc(v.policy.Readable, func(path string) bool { return within(path, folder) })
 }
 
@@ -94,20 +101,4 @@ func (v View) accessOfOpen(file *os.File, below string) access {
 		return hidden
 	}
 	return v.access(path)
-}
-
-// refusal is the sandbox's no. It matches fs.ErrPermission.
-type refusal string
-
-func (r refusal) Error() string     { return string(r) }
-func (refusal) Is(other error) bool { return other == fs.ErrPermission }
-
-func hiddenError(name string) error {
-	return refusal(name + " is hidden by the sandbox, which keeps credentials and private data from you")
-}
-
-func (v View) readOnlyError(name string) error {
-	granted := slices.DeleteFunc(v.policy.grants(), v.rules.hides)
-	return refusal(fmt.Sprintf("%s is outside the folders you may write to: %s. The user can add an existing folder, by its real path, to sandbox.writablePaths",
-		name, strings.Join(append(granted, v.TempFolder()), ", ")))
 }

@@ -5,10 +5,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
 )
 
 type access int
@@ -17,7 +15,11 @@ const (
 	readOnly access = iota
 	writable
 	hidden
+	// unreadable is outside what ConfineReads allows. Unlike hidden, it can be asked for.
+	unreadable
 )
+
+func (a access) canRead() bool { return a == readOnly || a == writable }
 
 // rule gives one access to a path and all below it.
 type rule struct {
@@ -26,93 +28,95 @@ type rule struct {
 	// source is where it really is. The two differ only for the private /tmp.
 	source string
 	access access
+	// guard marks a protected place that would otherwise be writable.
+	guard bool
 	// info is nil if nothing is there now.
 	info fs.FileInfo
+	// born tells a new file from the one whose inode number it was given.
+	born int64
 }
 
 // rules run from the broadest path to the narrowest, and the last match wins.
 type rules []rule
 
 func newRule(path string, access access) rule {
-	info, _ := os.Stat(path)
-	return rule{path: path, source: path, access: access, info: info}
+	made := rule{path: path, source: path, access: access}
+	if info, err := os.Stat(path); err == nil {
+		made.info, made.born = info, birthTime(path)
+	}
+	return made
 }
 
-func (p Policy) rules(privateTmp bool) rules {
+func (r rule) same(other rule) bool {
+	return r.path == other.path && r.access == other.access && r.born == other.born &&
+		(r.info == nil && other.info == nil || os.SameFile(r.info, other.info))
+}
+
+// apply works out the rules for one kind of sandbox.
+func (p Policy) apply(support Support) View {
+	v := View{Support: support, policy: p, folder: p.Workspace}
 	masks := p.hiddenRules()
-	var list rules
-	if privateTmp {
+	folders := v.findGrants(masks)
+	if v.Kind == Bubblewrap {
 		tmp := newRule(p.tmp(), writable)
 		tmp.path = "/tmp"
-		list = append(list, tmp)
+		v.rules = append(v.rules, tmp)
 	}
-	grants := p.grants()
-	for _, path := range append([]string{p.Home}, p.Readable...) {
-		granted := slices.ContainsFunc(grants, func(grant string) bool { return within(path, grant) })
-		if privateTmp && path != "/tmp" && within(path, "/tmp") && !granted && !masks.hides(path) && resolveExisting(path) == path {
-			list = append(list, newRule(path, readOnly))
+	v.addReadable(masks)
+	for _, grant := range v.grants {
+		v.rules = append(v.rules, newRule(grant, writable))
+	}
+	for _, path := range v.approved {
+		if !withinAny(path, v.grants) { // it does not exist yet, so only the file tools can write it
+			v.rules = append(v.rules, rule{path: path, source: path, access: writable})
 		}
 	}
-	for _, grant := range grants {
-		if !masks.hides(grant) {
-			list = append(append(list, newRule(grant, writable)), pinsFor(grant, masks)...)
-		}
-	}
-	list = append(list, masks...)
+	v.rules = append(v.rules, masks...)
 	for _, path := range append(p.Data.Shared(), p.Session) {
 		if resolveExisting(path) == path {
-			list = append(list, newRule(path, readOnly))
+			v.rules = append(v.rules, newRule(path, readOnly))
 		}
 	}
-	list = append(list, newRule(p.tmp(), writable))
-	if within(p.Workspace, p.Session) {
-		list = append(list, newRule(p.Workspace, writable))
+	v.rules = append(v.rules, newRule(p.tmp(), writable))
+	if within(p.Workspace, p.Session) && !slices.Contains(v.grants, p.Workspace) {
+		v.rules = append(v.rules, newRule(p.Workspace, writable))
 	}
+	v.rules.sort()
+	v.addGuards(folders)
+	v.rules.sort()
+	return v
+}
+
+func (list rules) sort() {
 	slices.SortStableFunc(list, func(a, b rule) int { return cmp.Compare(len(a.path), len(b.path)) })
-	return list
 }
 
-// grants returns the real paths that exist and may be written. One named inside
-// another adds nothing, and is dropped because a command could turn it into a link.
-func (p Policy) grants() []string {
-	named := []string{p.Workspace}
-	for _, path := range p.Writable {
-		named = append(named, expandHome(path, p.Home))
+// findGrants sets grants and approved, and returns every writable place that was
+// named, nested or not. A link that a command could have made is never followed.
+func (v *View) findGrants(masks rules) []string {
+	p := v.policy
+	var named, resolved, places []string
+	for _, path := range slices.Concat([]string{p.Workspace}, p.Writable, p.Approved) {
+		path = filepath.Clean(expandHome(path, p.Home))
+		named, resolved = append(named, path), append(resolved, resolveExisting(path))
 	}
-	var grants []string
-	for _, path := range named {
-		path = filepath.Clean(path)
-		nested := slices.ContainsFunc(named, func(other string) bool { return leadsThrough(path, resolveExisting(other)) })
-		if _, err := os.Stat(path); err == nil && !nested {
-			grants = append(grants, RealPath(path))
+	for i, path := range named {
+		if !filepath.IsAbs(path) || resolved[i] != path && leadsThrough(path, resolved) {
+			continue
+		}
+		path = RealPath(path)
+		if scratch := i == 0 && within(path, p.Session); !scratch && masks.hides(path) {
+			continue
+		}
+		if i > len(p.Writable) {
+			v.approved = append(v.approved, path)
+		}
+		if _, err := os.Stat(path); err == nil {
+			places = append(places, path)
 		}
 	}
-	return grants
-}
-
-// leadsThrough reports whether some folder above path is really inside folder.
-func leadsThrough(path, folder string) bool {
-	for parent := filepath.Dir(path); parent != path; path, parent = parent, filepath.Dir(parent) {
-		if within(resolveExisting(parent), folder) {
-			return true
-		}
-	}
-	return false
-}
-
-// pinsFor returns a rule for each folder between a grant and a mask inside it. As
-// mount points they cannot be renamed, which would carry a secret out from under
-// the next sandbox's mask.
-func pinsFor(grant string, masks rules) rules {
-	var pins rules
-	for _, mask := range masks {
-		for folder := filepath.Dir(mask.path); mask.info != nil && folder != grant && within(folder, grant); folder = filepath.Dir(folder) {
-			if !masks.hides(folder) && !slices.ContainsFunc(pins, func(pin rule) bool { return pin.path == folder }) {
-				pins = append(pins, newRule(folder, writable))
-			}
-		}
-	}
-	return pins
+	v.grants = outermost(places)
+	return places
 }
 
 // match returns the rule for a clean, absolute path. The default is to read.
@@ -127,57 +131,15 @@ func (list rules) match(path string) rule {
 
 func (list rules) hides(path string) bool { return list.match(path).access == hidden }
 
+// existing returns the rules that a sandbox can be given.
+func (list rules) existing() rules {
+	return slices.DeleteFunc(slices.Clone(list), func(r rule) bool { return r.info == nil })
+}
+
 // realPath returns where a path that the model sees really is.
 func (list rules) realPath(path string) string {
 	if match := list.match(path); match.source != match.path {
 		return match.source + path[len(match.path):]
-	}
-	return path
-}
-
-const foldsCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
-
-// within reports whether path is folder or below it. Both must be clean.
-func within(path, folder string) bool {
-	if runtime.GOOS == "windows" {
-		path, folder = strings.ToLower(path), strings.ToLower(folder)
-	}
-	rest, found := strings.CutPrefix(path, folder)
-	return found && folder != "" && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(folder[len(folder)-1]))
-}
-
-// resolveExisting follows the links in as much of path as exists.
-func resolveExisting(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolveExisting(parent), filepath.Base(path))
-	}
-	return path
-}
-
-// RealPath returns a path as the system itself would name it: without links and,
-// on macOS and Windows, in its true case and on its true drive or share.
-func RealPath(path string) string {
-	path = resolveExisting(path)
-	if !foldsCase {
-		return path
-	}
-	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return path
-	}
-	defer file.Close()
-	if named, err := pathOf(file); err == nil {
-		return named
-	}
-	return path
-}
-
-func expandHome(path, home string) string {
-	if rest, found := strings.CutPrefix(path, "~"); found && (rest == "" || os.IsPathSeparator(rest[0])) {
-		return home + rest
 	}
 	return path
 }

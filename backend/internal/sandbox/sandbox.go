@@ -22,9 +22,17 @@ type Policy struct {
 	// Workspace must hold no symbolic link, so that one put in its place is noticed.
 	Workspace string
 	// Session is the chat's own folder, which it can read. Its tmp is the chat's /tmp.
-	Session  string
+	Session string
+	// Writable names folders, or single files, that may be changed.
 	Writable []string
-	// Readable names files that the private /tmp would otherwise cover.
+	// Approved names what the user allowed for one call. It is writable even if it
+	// is protected and, for the file tools, even if it does not exist. A hidden
+	// path stays hidden, and protected files inside an ordinary folder stay protected.
+	Approved []string
+	// ConfineReads allows reading only what may be written, Readable, the chat's
+	// own folder, skills and memory, and what programs need in order to run.
+	ConfineReads bool
+	// Readable names real paths that ConfineReads or the private /tmp would otherwise cover.
 	Readable []string
 	Home     string
 	Data     datadir.Dir
@@ -35,9 +43,11 @@ type Kind string
 
 // The kinds of confinement.
 const (
-	None       Kind = "none"
-	Bubblewrap Kind = "bubblewrap"
-	Seatbelt   Kind = "seatbelt"
+	None            Kind = "none"
+	Bubblewrap      Kind = "bubblewrap"
+	Seatbelt        Kind = "seatbelt"
+	Landlock        Kind = "landlock"
+	RestrictedToken Kind = "restricted-token"
 )
 
 // Support is what this machine offers.
@@ -45,7 +55,15 @@ type Support struct {
 	Kind Kind
 	// Problem says, for None, why there is no sandbox and how to get one.
 	Problem string
+	// Limits says, in one sentence, what this kind cannot confine. It is empty for
+	// bubblewrap and Seatbelt.
+	Limits  string
 	program string
+}
+
+// BlocksNetwork reports whether commands are kept off the network unless the policy allows it.
+func (s Support) BlocksNetwork() bool {
+	return s.Kind == Bubblewrap || s.Kind == Landlock || s.Kind == Seatbelt
 }
 
 var probed = sync.OnceValue(probe)
@@ -63,6 +81,11 @@ type View struct {
 	Support
 	policy Policy
 	rules  rules
+	// grants and approved are real paths that are not hidden.
+	grants, approved []string
+	// linkedPlaces are where protected links in the home folder lead.
+	linkedPlaces []string
+	links        []link
 	// folder is where relative names start.
 	folder string
 }
@@ -87,10 +110,31 @@ func (p Policy) View() (View, error) {
 	if err := os.MkdirAll(p.tmp(), 0o700); err != nil {
 		return View{}, err
 	}
-	p.reserveKeyFolders()
-	support := Probe(p.Off)
-	return View{Support: support, policy: p, rules: p.rules(support.Kind == Bubblewrap), folder: p.Workspace}, nil
+	view := p.apply(Probe(p.Off))
+	if view.reserveKeyFolders() {
+		view = p.apply(view.Support)
+	}
+	return view, nil
 }
+
+// Grants returns the real paths that commands may write to, without the chat's
+// temporary folder. None is inside another.
+func (v View) Grants() []string { return slices.Clone(v.grants) }
+
+// Hidden returns the real paths that are hidden, whether or not they exist. The
+// data folder is one, though a scratch workspace inside it is a grant.
+func (v View) Hidden() []string {
+	var paths []string
+	for _, rule := range v.rules {
+		if rule.access == hidden {
+			paths = append(paths, rule.path)
+		}
+	}
+	return paths
+}
+
+// IsTemp reports whether a path, as the model sees it, is in the chat's temporary folder.
+func (v View) IsTemp(path string) bool { return v.rules.match(path).source == v.policy.tmp() }
 
 // In returns the view with relative names starting in folder.
 func (v View) In(folder string) View {
@@ -104,11 +148,10 @@ func (v View) Workspace() string { return v.policy.Workspace }
 func (p Policy) tmp() string { return filepath.Join(p.Session, "tmp") }
 
 // Same reports whether a sandbox started for v still enforces other. It does not
-// once a credential store has appeared, or a masked file has been replaced.
+// once a credential store or a repository has appeared, or a masked or protected
+// file has been replaced.
 func (v View) Same(other View) bool {
-	return reflect.DeepEqual(v.policy, other.policy) && slices.EqualFunc(v.rules, other.rules, func(a, b rule) bool {
-		return a.path == b.path && a.access == b.access && (a.info == nil && b.info == nil || os.SameFile(a.info, b.info))
-	})
+	return reflect.DeepEqual(v.policy, other.policy) && slices.EqualFunc(v.rules, other.rules, rule.same)
 }
 
 // Command returns argv confined, starting in the workspace. Close its ExtraFiles
