@@ -86,11 +86,17 @@ func Model(t testing.TB) string {
 
 func missing(t testing.TB, what string) {
 	t.Helper()
-	end := t.Skipf
+	Unavailable(t, what+" is missing; `go run ./build test` installs it")
+}
+
+// Unavailable skips a test that this machine cannot run, and fails it in CI.
+func Unavailable(t testing.TB, reason string) {
+	t.Helper()
+	end := t.Skip
 	if os.Getenv("CI") != "" {
-		end = t.Fatalf
+		end = t.Fatal
 	}
-	end("%s is missing; `go run ./build test` installs it", what)
+	end(reason)
 }
 
 // Eventually waits for condition. The limit only ends a test that has failed.

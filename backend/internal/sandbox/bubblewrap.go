@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,7 +18,17 @@ var bubblewrapRoot = []string{"--ro-bind", "/", "/"}
 // bubblewrapSystem follows any rule for / itself, which would cover it.
 var bubblewrapSystem = []string{"--dev", "/dev", "--proc", "/proc"}
 
-func (v View) bubblewrapArguments() []string {
+func (v View) bubblewrapCommand(argv []string) (*exec.Cmd, error) {
+	if err := v.prepareMountPoints(); err != nil {
+		return nil, err
+	}
+	if junctions := v.junctions(); len(junctions) > 0 && v.canJoin() {
+		return bubblewrapCommand(v.program, v.bubblewrapArguments(junctions), new(v.insideBubblewrap()), argv)
+	}
+	return bubblewrapCommand(v.program, v.bubblewrapArguments(nil), nil, argv)
+}
+
+func (v View) bubblewrapArguments(junctions []junction) []string {
 	arguments := slices.Clone(bubblewrapBase)
 	if v.policy.Network {
 		arguments = append(arguments, "--share-net")
@@ -31,11 +42,15 @@ func (v View) bubblewrapArguments() []string {
 	// A mount point cannot be renamed or removed, even once another mount covers it.
 	// These are all covered by their grants, so files move in and out of them freely.
 	for _, pin := range v.pins() {
+		if v.policy.ConfineReads { // the mount point must be the real folder, not one made in the empty root
+			arguments = append(arguments, "--ro-bind", filepath.Dir(pin), filepath.Dir(pin))
+		}
 		arguments = append(arguments, "--ro-bind", pin, pin)
 	}
-	for _, rule := range v.rules {
+	for _, rule := range v.mounts(junctions) {
 		switch {
-		case rule.info == nil:
+		case rule.info == nil: // a junction's bystander, which may have gone since
+			arguments = append(arguments, "--ro-bind-try", rule.source, rule.path)
 		case rule.access == writable:
 			arguments = append(arguments, "--bind", rule.source, rule.path)
 		case rule.access == readOnly:
@@ -47,7 +62,7 @@ func (v View) bubblewrapArguments() []string {
 			arguments = append(arguments, "--ro-bind", os.DevNull, rule.path)
 		}
 	}
-	return slices.Concat(arguments, seals, bubblewrapSystem, []string{"--chdir", v.policy.Workspace})
+	return slices.Concat(arguments, bubblewrapSystem, seals, []string{"--chdir", v.policy.Workspace})
 }
 
 // linkArguments remakes, in an empty root, the links that lead to readable places.
@@ -87,9 +102,10 @@ func (v View) prepareMountPoints() error {
 	return nil
 }
 
-// bubblewrapCommand hands bubblewrap the socket filter through a pipe.
-func bubblewrapCommand(program string, arguments, argv []string) (*exec.Cmd, error) {
-	filter, err := encodedSocketFilter(runtime.GOARCH)
+// bubblewrapCommand hands bubblewrap the seccomp filter through a pipe. A
+// restriction to apply inside comes with our own program, which may not be visible there.
+func bubblewrapCommand(program string, arguments []string, inside *restriction, argv []string) (*exec.Cmd, error) {
+	filter, err := encodedFilter(runtime.GOARCH, filterOptions{network: true})
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +117,15 @@ func bubblewrapCommand(program string, arguments, argv []string) (*exec.Cmd, err
 	if err := errors.Join(err, writer.Close()); err != nil {
 		return nil, errors.Join(err, reader.Close())
 	}
+	files := []*os.File{reader}
+	if inside != nil {
+		self, err := os.Open("/proc/self/exe")
+		if err != nil {
+			return nil, errors.Join(err, reader.Close())
+		}
+		files, argv = append(files, self), append([]string{fmt.Sprint("/proc/self/fd/", launcherDescriptor)}, inside.arguments(argv)...)
+	}
 	cmd := exec.Command(program, slices.Concat(arguments, []string{"--seccomp", "3", "--"}, argv)...)
-	cmd.ExtraFiles = []*os.File{reader}
+	cmd.ExtraFiles = files
 	return cmd, nil
 }

@@ -23,6 +23,9 @@ func (v View) environment(inherited []string) []string {
 	}
 	tmp := v.TempFolder()
 	cache := filepath.Join(tmp, ".cache") // the user's own caches are read-only
+	if v.Kind == RestrictedToken {
+		kept = append(kept, "TEMP="+tmp, "TMP="+tmp)
+	}
 	return append(kept, "TMPDIR="+tmp, "XDG_CACHE_HOME="+cache,
 		"npm_config_cache="+cache+"/npm", "PIP_CACHE_DIR="+cache+"/pip", "GOCACHE="+cache+"/go-build")
 }

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"io/fs"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"golang.org/x/sys/windows"
@@ -28,3 +29,7 @@ func copyOwner(*os.File, fs.FileInfo) {}
 
 // birthTime is not needed where a new file never gets the number of an old one.
 func birthTime(string) int64 { return 0 }
+
+func sameDevice(a, b string) bool {
+	return strings.EqualFold(filepath.VolumeName(a), filepath.VolumeName(b))
+}

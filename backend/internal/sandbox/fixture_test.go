@@ -12,26 +12,54 @@ import (
 const secret = "s3cr3t"
 
 type fixture struct {
-	t *testing.T
+	t testing.TB
 	Policy
+	// joined adds a second grant, so that bubblewrap mounts a junction.
+	joined bool
 }
 
-func newFixture(t *testing.T) *fixture {
+func newFixture(t testing.TB) *fixture {
 	testenv.Program(t, "bwrap")
 	data := testenv.DataDir(t)
 	home := filepath.Dir(string(data))
 	t.Setenv("HOME", home)
-	f := &fixture{t, Policy{Workspace: filepath.Join(home, "work"), Session: data.Session("mine"), Home: home, Data: data}}
+	f := &fixture{t: t, Policy: Policy{Workspace: filepath.Join(home, "work"), Session: data.Session("mine"), Home: home, Data: data}}
 	testenv.Must(t, os.Mkdir(f.Workspace, 0o755))
 	return f
 }
 
+func newLandlockFixture(t *testing.T) *fixture {
+	f := newFixture(t)
+	if f.forced = new(landlockSupport(landlockVersion())); f.forced.Kind != Landlock {
+		testenv.Unavailable(t, f.forced.Problem)
+	}
+	return f
+}
+
+// eachKind runs a test under every way of confining that Linux has.
+func eachKind(t *testing.T, test func(*testing.T, *fixture)) {
+	t.Run("bubblewrap", func(t *testing.T) { test(t, newFixture(t)) })
+	t.Run("landlock", func(t *testing.T) { test(t, newLandlockFixture(t)) })
+	t.Run("junction", func(t *testing.T) {
+		f := newLandlockFixture(t)
+		f.forced, f.joined = nil, true
+		testenv.Must(t, os.Mkdir(f.second(), 0o755))
+		test(t, f)
+	})
+}
+
+func (f *fixture) second() string { return filepath.Join(filepath.Dir(string(f.Data)), "second") }
+
 func (f *fixture) inHome(name string) string { return filepath.Join(f.Home, name) }
 
 func (f *fixture) view() View {
-	view, err := f.View()
+	policy := f.Policy
+	if f.joined {
+		policy.Writable = append([]string{f.second()}, f.Writable...)
+	}
+	view, err := policy.View()
 	testenv.Must(f.t, err)
-	if !f.Off && view.Kind != Bubblewrap {
+	if !f.Off && f.forced == nil && view.Kind != Bubblewrap {
 		f.t.Fatalf("no sandbox: %s", view.Problem)
 	}
 	return view

@@ -33,24 +33,25 @@ func TestRefusalsSayWhyAndWhere(t *testing.T) {
 }
 
 func TestAnApprovalOpensExactlyWhatItNames(t *testing.T) {
-	f := newFixture(t)
-	testenv.Write(t, f.inHome("other/.git/config"), "")
-	for _, name := range []string{"new.txt", "a/b/c", ".bashrc", "work/.git/hooks/pre-push", "other", ".ssh/key"} {
-		f.Approved = append(f.Approved, f.inHome(name))
-	}
-	for name, allowed := range map[string]bool{
-		"new.txt": true, "a/b/c": true, ".bashrc": true, "work/.git/hooks/pre-push": true, "other/a": true,
-		"beside.txt": false, "a/b/d": false, "work/.git/hooks/pre-commit": false, "other/.git/config": false, ".ssh/key": false,
-	} {
-		if err := f.view().WriteFile(f.inHome(name), []byte("x")); (err == nil) != allowed {
-			t.Errorf("%s: %v", name, err)
+	eachKind(t, func(t *testing.T, f *fixture) {
+		testenv.Write(t, f.inHome("other/.git/config"), "")
+		for _, name := range []string{"new.txt", "a/b/c", ".bashrc", "work/.git/hooks/pre-push", "other", ".ssh/key"} {
+			f.Approved = append(f.Approved, f.inHome(name))
 		}
-	}
-	f.wantWrite(f.inHome(".bashrc"), f.inHome(".bashrc"), true)
-	f.wantWrite(f.inHome("beside.txt"), f.inHome("beside.txt"), false)
-	if view := f.view(); view.Protected(f.inHome(".bashrc")) || !view.Protected(f.inHome(".zshrc")) {
-		t.Error("Protected does not follow the approvals")
-	}
+		for name, allowed := range map[string]bool{
+			"new.txt": true, "a/b/c": true, ".bashrc": true, "work/.git/hooks/pre-push": true, "other/a": true,
+			"beside.txt": false, "a/b/d": false, "work/.git/hooks/pre-commit": false, "other/.git/config": false, ".ssh/key": false,
+		} {
+			if err := f.view().WriteFile(f.inHome(name), []byte("x")); (err == nil) != allowed {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+		f.wantWrite(f.inHome(".bashrc"), f.inHome(".bashrc"), true)
+		f.wantWrite(f.inHome("beside.txt"), f.inHome("beside.txt"), false)
+		if view := f.view(); view.Protected(f.inHome(".bashrc")) || !view.Protected(f.inHome(".zshrc")) {
+			t.Error("Protected does not follow the approvals")
+		}
+	})
 }
 
 func TestTheViewListsItsPlaces(t *testing.T) {
@@ -98,12 +99,24 @@ func TestARepositoryWorksButItsHooksAndSettingsStay(t *testing.T) {
 	f.must("rm -r .git")
 }
 
+func TestGitWorksFromTheStart(t *testing.T) {
+	testenv.Program(t, "git")
+	eachKind(t, func(_ *testing.T, f *fixture) {
+		f.must(makeRepository)
+		f.must(`git checkout -qb other && echo 2 >a && git stash -q && git stash pop -q && git commit -qam two && git clone -q . copy`)
+	})
+}
+
 func TestARepositoryInsideAWiderGrantIsPinnedButNotWalledOff(t *testing.T) {
 	f := newFixture(t)
 	f.Workspace, f.Writable = f.inHome("work/project"), []string{"~/work"}
 	testenv.Write(t, f.inHome("work/project/.git/config"), "")
-	f.mustNot("echo x >.git/config", "mv ../project ../aside")
-	f.must("touch a && ln a ../a") // a link, like a rename, cannot cross mounts
+	for _, f.ConfineReads = range []bool{false, true} {
+		f.mustNot("echo x >.git/config", "mv .git aside", "mv ../project ../aside")
+		if !f.moves("work/project/a", "work/a") {
+			t.Error("a move copied")
+		}
+	}
 }
 
 func TestProfilesAreProtectedInAGrantAndBehindLinks(t *testing.T) {
@@ -136,28 +149,32 @@ func TestAReplacedConfigNeedsANewSandbox(t *testing.T) {
 
 func TestHintsNameWhatToAskFor(t *testing.T) {
 	testenv.Program(t, "git")
-	f := newFixture(t)
-	f.must(makeRepository)
-	testenv.Write(t, f.inHome("My Files/a"), "")
-	for script, need := range map[string]string{
-		`touch ~/"My Files/b"`:        f.inHome("My Files"),
-		`echo x >~/"My Files/a"`:      f.inHome("My Files"),
-		`mkdir -p "../My Files/b/c"`:  f.inHome("My Files"),
-		`touch ~/new`:                 "host",
-		`git config core.pager x`:     f.inHome("work/.git/config"),
-		`echo x >.git/hooks/pre-push`: f.inHome("work/.git/hooks/pre-push"),
-		`cat missing/file`:            "",
-	} {
-		output, _ := f.run("bash", "-c", script)
-		if hint := f.view().Hint(output); need == "" && hint != "" || need != "" && !strings.Contains(hint, `needs: ["`+need+`"]`) {
-			t.Errorf("%s gave %q", output, hint)
+	eachKind(t, func(t *testing.T, f *fixture) {
+		f.must(makeRepository)
+		testenv.Write(t, f.inHome("My Files/a"), "")
+		for script, need := range map[string]string{
+			`touch ~/"My Files/b"`:        f.inHome("My Files"),
+			`echo x >~/"My Files/a"`:      f.inHome("My Files"),
+			`mkdir -p "../My Files/b/c"`:  f.inHome("My Files"),
+			`touch ~/new`:                 "host",
+			`git config core.pager x`:     f.inHome("work/.git/config"),
+			`echo x >.git/hooks/pre-push`: f.inHome("work/.git/hooks/pre-push"),
+			`cat missing/file`:            "",
+		} {
+			if f.view().Kind == Landlock && strings.Contains(need, ".git") { // it lets these through
+				continue
+			}
+			output, _ := f.run("bash", "-c", script)
+			if hint := f.view().Hint(output); need == "" && hint != "" || need != "" && !strings.Contains(hint, `needs: ["`+need+`"]`) {
+				t.Errorf("%s gave %q", output, hint)
+			}
 		}
-	}
-	for output, need := range map[string]string{"curl: (6) Could not resolve host: example.com": "network", "Error: Can't open display:": "host"} {
-		if hint := f.Hint(output); !strings.Contains(hint, `needs: ["`+need+`"]`) {
-			t.Errorf("%s gave %q", output, hint)
+		for output, need := range map[string]string{"curl: (6) Could not resolve host: example.com": "network", "Error: Can't open display:": "host"} {
+			if hint := f.Hint(output); !strings.Contains(hint, `needs: ["`+need+`"]`) {
+				t.Errorf("%s gave %q", output, hint)
+			}
 		}
-	}
+	})
 }
 
 func FuzzNamedPaths(f *testing.F) {

@@ -56,7 +56,8 @@ func mentions(text string, phrases ...string) bool {
 // pathHint explains a line that complains of a path which the rules refuse.
 func (v View) pathHint(line string) string {
 	denied := mentions(line, "read-only file system", "resource busy", "could not write config", "could not set '") ||
-		v.Kind != Bubblewrap && mentions(line, "operation not permitted", "is denied") || mentions(line, "permission denied")
+		v.Kind != Bubblewrap && mentions(line, "operation not permitted", "is denied") ||
+		(v.Kind != Bubblewrap || len(v.grants) > 1) && mentions(line, "permission denied") // Landlock's word
 	if !denied && (!v.policy.ConfineReads || !mentions(line, "no such file")) {
 		return ""
 	}
@@ -68,6 +69,10 @@ func (v View) pathHint(line string) string {
 		case errors.Is(readErr, ErrUnreadable) && missing == nil:
 			return v.askForPlace("this chat cannot read "+path, path)
 		case !denied || err == nil:
+		case within(name, "/dev") || within(name, "/proc"):
+			return askFor("no devices or other processes", "host")
+		case v.Kind != Bubblewrap && missing != nil && slices.Contains([]string{"/tmp", "/private/tmp"}, filepath.Dir(path)):
+			return "[Sandbox: /tmp is read-only. Use $TMPDIR.]"
 		case errors.Is(err, ErrHidden):
 			return "[Sandbox: " + err.Error() + ".]"
 		case errors.Is(err, ErrProtected) && withinAny(path, v.grants):
@@ -75,7 +80,11 @@ func (v View) pathHint(line string) string {
 		case errors.Is(err, ErrProtected): // programs replace a file through its folder, which stays closed
 			return "[Sandbox: " + path + ` is protected. Change it with write_file or edit_file, or run it again with needs: ["host"].]`
 		case errors.Is(err, ErrOutside) && !mentions(line, "socket", ".sock"):
-			return v.askForPlace(path+" is outside the writable folders", path)
+			hint := v.askForPlace(path+" is outside the writable folders", path)
+			if v.Kind == Landlock && missing == nil && filepath.Dir(path) == v.policy.Home { // see cover
+				hint = strings.TrimSuffix(hint, "]") + " If you were only reading it, use read_file.]"
+			}
+			return hint
 		}
 	}
 	return ""

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"golang.org/x/net/bpf"
 
@@ -59,41 +60,52 @@ func listen(t *testing.T, network, address string) string {
 }
 
 func TestNetworkIsOffUnlessAllowed(t *testing.T) {
-	f := newFixture(t)
-	address := listen(t, "tcp", "127.0.0.1:0")
-	for _, f.Network = range []bool{false, true} {
-		if reached := f.dials("tcp", address); reached != f.Network {
-			t.Errorf("network allowed = %v, reached = %v", f.Network, reached)
+	eachKind(t, func(t *testing.T, f *fixture) {
+		address := listen(t, "tcp", "127.0.0.1:0")
+		datagrams, err := net.ListenPacket("udp", "127.0.0.1:0")
+		testenv.Must(t, err)
+		defer datagrams.Close()
+		for _, f.Network = range []bool{false, true} {
+			if reached := f.dials("tcp", address); reached != f.Network {
+				t.Errorf("network allowed = %v, reached = %v", f.Network, reached)
+			}
+			f.run("bash", "-c", fmt.Sprintf("printf %v >/dev/udp/%s", f.Network, strings.Replace(datagrams.LocalAddr().String(), ":", "/", 1)))
 		}
-	}
+		first := make([]byte, 8)
+		testenv.Must(t, datagrams.SetDeadline(time.Now().Add(time.Minute)))
+		if n, _, err := datagrams.ReadFrom(first); string(first[:n]) != "true" {
+			t.Errorf("the first datagram was %q, %v", first[:n], err)
+		}
+	})
 }
 
 func TestNoUnixSocketLeadsOut(t *testing.T) {
-	f := newFixture(t)
-	datagrams, err := net.ListenPacket("unixgram", f.inHome("datagrams"))
-	testenv.Must(t, err)
-	defer datagrams.Close()
-	for _, target := range [][2]string{
-		{"unix", listen(t, "unix", f.inHome("outside.sock"))},
-		{"unix", listen(t, "unix", f.inHome("work/inside.sock"))},
-		{"unix", listen(t, "unix", "@"+f.Home)},
-		{"datagram-pair", f.inHome("datagrams")},
-	} {
-		f.Network = true // an abstract socket is reachable whenever the network is
-		for _, f.Off = range []bool{true, false} {
-			if reached := f.dials(target[0], target[1]); reached != f.Off {
-				t.Errorf("%v: sandbox off = %v, reached = %v", target, f.Off, reached)
+	eachKind(t, func(t *testing.T, f *fixture) {
+		datagrams, err := net.ListenPacket("unixgram", f.inHome("datagrams"))
+		testenv.Must(t, err)
+		defer datagrams.Close()
+		for _, target := range [][2]string{
+			{"unix", listen(t, "unix", f.inHome("outside.sock"))},
+			{"unix", listen(t, "unix", f.inHome("work/inside.sock"))},
+			{"unix", listen(t, "unix", "@"+f.Home)},
+			{"datagram-pair", f.inHome("datagrams")},
+		} {
+			f.Network = true // an abstract socket is reachable whenever the network is
+			for _, f.Off = range []bool{true, false} {
+				if reached := f.dials(target[0], target[1]); reached != f.Off {
+					t.Errorf("%v: sandbox off = %v, reached = %v", target, f.Off, reached)
+				}
 			}
 		}
-	}
-	if !f.dials("stream-pair", "") {
-		t.Error("a connected pair, which Node and Python use for pipes, was refused")
-	}
+		if !f.dials("stream-pair", "") {
+			t.Error("a connected pair, which Node and Python use for pipes, was refused")
+		}
+	})
 }
 
 func TestSocketFilterOnEveryArchitecture(t *testing.T) {
 	for name, arch := range architectures {
-		program, err := socketFilter(name)
+		program, err := systemCallFilter(name, filterOptions{network: true})
 		testenv.Must(t, err)
 		machine, err := bpf.NewVM(program)
 		testenv.Must(t, err)
@@ -115,39 +127,57 @@ func TestSocketFilterOnEveryArchitecture(t *testing.T) {
 	}
 }
 
-func TestSecretsLeaveTheEnvironment(t *testing.T) {
-	f := newFixture(t)
-	for _, name := range []string{"OPENAI_API_KEY", "GITHUB_TOKEN", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "MYSQL_PWD", "SSHPASS", "ADMIN_PW", "npm_config__authToken", "SSH_AUTH_SOCK", "OSAGENT_API_KEY"} {
-		t.Setenv(name, secret)
-	}
-	t.Setenv("DATABASE_URL", "postgres://me:"+secret+"@host/db")
-	t.Setenv("DB", "host=db;Password="+secret)
-	t.Setenv("INNOCENT", "ghp_0123456789"+secret)
-	ordinary := []string{"GIT_AUTHOR_NAME", "KEYBOARD", "TOKENIZERS_PARALLELISM", "MANPATH"}
-	for _, name := range ordinary {
-		t.Setenv(name, "plain")
-	}
-	output, _ := f.sh("env; cat /proc/*/environ")
-	if strings.Contains(output, secret) {
-		t.Error("a secret is visible")
-	}
-	for _, name := range ordinary {
-		if !strings.Contains(output, name+"=plain") {
-			t.Errorf("%s was removed", name)
+func TestTheFilterStandsInForNamespacesOnEveryArchitecture(t *testing.T) {
+	for name, arch := range architectures {
+		program, err := systemCallFilter(name, filterOptions{alone: true})
+		testenv.Must(t, err)
+		machine, err := bpf.NewVM(program)
+		testenv.Must(t, err)
+		for _, c := range []struct{ call, first, want uint32 }{
+			{arch.socket, familyInet6, verdictUnreachable}, {arch.socket, syscall.AF_UNIX, verdictRefuse},
+			{arch.kill, 1<<32 - 1, verdictRefuse}, {arch.kill, 7, verdictAllow},
+			{arch.setLimit, 7, verdictRefuse}, {arch.setLimit, 0, verdictAllow},
+			{arch.attributeCalls[0], 0, verdictUnsupported}, {arch.messageCalls[0], 0, verdictMissing},
+		} {
+			data, _ := binary.Append(nil, binary.BigEndian, [8]uint32{c.call, arch.audit, 0, 0, c.first})
+			if got, err := machine.Run(data); err != nil || uint32(got) != c.want {
+				t.Errorf("%s %+v: verdict %#x, %v", name, c, got, err)
+			}
 		}
 	}
 }
 
-func TestOtherProcessesAreOutOfReach(t *testing.T) {
-	if output, ok := newFixture(t).sh(fmt.Sprint("kill -0 ", os.Getpid())); ok {
-		t.Errorf("the test process can be signalled: %s", output)
-	}
+func TestSecretsLeaveTheEnvironment(t *testing.T) {
+	eachKind(t, func(t *testing.T, f *fixture) {
+		for _, name := range []string{"OPENAI_API_KEY", "GITHUB_TOKEN", "AWS_SECRET_ACCESS_KEY", "PGPASSWORD", "MYSQL_PWD", "SSHPASS", "ADMIN_PW", "npm_config__authToken", "SSH_AUTH_SOCK", "OSAGENT_API_KEY"} {
+			t.Setenv(name, secret)
+		}
+		t.Setenv("DATABASE_URL", "postgres://me:"+secret+"@host/db")
+		t.Setenv("DB", "host=db;Password="+secret)
+		t.Setenv("INNOCENT", "ghp_0123456789"+secret)
+		ordinary := []string{"GIT_AUTHOR_NAME", "KEYBOARD", "TOKENIZERS_PARALLELISM", "MANPATH"}
+		for _, name := range ordinary {
+			t.Setenv(name, "plain")
+		}
+		output, _ := f.sh("env; cat /proc/*/environ")
+		if strings.Contains(output, secret) {
+			t.Error("a secret is visible")
+		}
+		for _, name := range ordinary {
+			if !strings.Contains(output, name+"=plain") {
+				t.Errorf("%s was removed", name)
+			}
+		}
+	})
 }
 
-func TestAFailingBubblewrapIsReportedNotTrusted(t *testing.T) {
-	if support := probeBubblewrap(testenv.Program(t, "false")); support.Kind != None || !strings.Contains(support.Problem, "user namespaces") {
-		t.Errorf("support = %+v", support)
-	}
+func TestOtherProcessesAreOutOfReach(t *testing.T) {
+	eachKind(t, func(t *testing.T, f *fixture) {
+		if view := f.view(); view.Kind == Landlock && landlockVersion() < landlockStopsSignals {
+			t.Skip(view.Limits)
+		}
+		f.mustNot(fmt.Sprint("kill -0 ", os.Getpid()))
+	})
 }
 
 func TestSeatbeltProfile(t *testing.T) {
@@ -155,6 +185,7 @@ func TestSeatbeltProfile(t *testing.T) {
 	f.Workspace = f.inHome(`a") (allow default) ("`)
 	testenv.Must(t, os.Mkdir(f.Workspace, 0o755))
 	testenv.Must(t, os.MkdirAll(f.tmp(), 0o700))
+	testenv.Write(t, f.Workspace+"/.git/config", "")
 	render := func() string {
 		arguments := f.apply(Support{Kind: Seatbelt}).seatbeltArguments()
 		at := slices.Index(arguments, "-p")
@@ -178,6 +209,8 @@ func TestSeatbeltProfile(t *testing.T) {
 		"(deny file-read* file-write* (subpath " + string(f.Data) + "))",
 		"(allow file-read* (subpath " + f.Session + "))",
 		"(allow file-read* file-write* (subpath " + f.Session + "/tmp))",
+		"(deny file-write* (subpath " + f.Workspace + "/.git/config))",
+		"(deny file-write-unlink (literal " + f.Workspace + "/.git))",
 		"(deny file-write-unlink (literal " + f.Workspace + "))",
 		"(allow file-read-metadata (literal " + string(f.Data) + "))",
 	} {
@@ -185,6 +218,10 @@ func TestSeatbeltProfile(t *testing.T) {
 		if _, rest, found = strings.Cut(rest, line); !found {
 			t.Fatalf("missing or out of order: %s", line)
 		}
+	}
+	open := strings.Contains(render(), seatbeltReadAll)
+	if f.ConfineReads = true; !open || strings.Contains(render(), seatbeltReadAll) || !strings.Contains(render(), "(allow file-read* (subpath /usr))") {
+		t.Error("reading does not follow ConfineReads")
 	}
 	if f.Network = true; !strings.Contains(render(), `(allow network-outbound (remote ip "*:*")`) {
 		t.Error("the network stays closed")

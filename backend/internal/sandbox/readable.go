@@ -37,7 +37,8 @@ func (v *View) addReadable(masks rules) {
 	if p.ConfineReads {
 		for _, path := range p.toolchains() {
 			target, err := filepath.EvalSymlinks(path)
-			if err != nil || TooBroad(target, p.Home) || target != path && leadsThrough(path, v.grants) {
+			tooBroad := TooBroad(target, p.Home) && !slices.Contains(systemPaths[runtime.GOOS], path)
+			if err != nil || tooBroad || target != path && leadsThrough(path, v.grants) {
 				continue
 			}
 			if paths = append(paths, target); target != path {

@@ -11,94 +11,101 @@ import (
 )
 
 func TestReadsAreAllowedAndWritesOnlyWhereGranted(t *testing.T) {
-	f := newFixture(t)
-	f.Writable = []string{"~/extra", "~/missing", "~/one.txt"}
-	for _, name := range []string{"notes.txt", "extra/a", "work-sibling/a", "one.txt"} {
-		testenv.Write(t, f.inHome(name), secret)
-	}
-	f.wantRead(f.inHome("notes.txt"), true)
-	f.wantRead("../work-sibling/a", true)
-	f.wantWrite("new.txt", f.inHome("work/new.txt"), true)
-	for name, allowed := range map[string]bool{"extra/a": true, "one.txt": true, "notes.txt": false, "new.txt": false, "work-sibling/a": false} {
-		f.wantWrite(f.inHome(name), f.inHome(name), allowed)
-	}
-	f.wantWrite("../notes.txt", f.inHome("notes.txt"), false)
-	for _, script := range []string{"rm ../work-sibling/a", "mv ../notes.txt .", "ln ../notes.txt linked", "chmod 0 ../notes.txt"} {
-		if _, ok := f.sh(script); ok {
-			t.Errorf("%q succeeded", script)
+	eachKind(t, func(t *testing.T, f *fixture) {
+		f.Writable = []string{"~/extra", "~/missing", "~/one.txt"}
+		for _, name := range []string{"notes.txt", "extra/a", "work-sibling/a", "one.txt"} {
+			testenv.Write(t, f.inHome(name), secret)
 		}
-	}
+		f.wantRead(f.inHome("notes.txt"), true)
+		f.wantRead("../work-sibling/a", true)
+		f.wantWrite("new.txt", f.inHome("work/new.txt"), true)
+		for name, allowed := range map[string]bool{"extra/a": true, "one.txt": true, "notes.txt": false, "new.txt": false, "work-sibling/a": false} {
+			f.wantWrite(f.inHome(name), f.inHome(name), allowed)
+		}
+		f.wantWrite("../notes.txt", f.inHome("notes.txt"), false)
+		f.mustNot("rm ../work-sibling/a", "mv ../notes.txt .", "ln ../notes.txt linked", `perl -e 'truncate "../notes.txt", 0 or die'`)
+		if f.view().Kind != Landlock { // one of its Limits
+			f.mustNot("chmod 0 ../notes.txt")
+		}
+	})
 }
 
 func TestCredentialsAndOurOwnDataAreHidden(t *testing.T) {
-	f := newFixture(t)
-	t.Setenv("KUBECONFIG", f.inHome("clusters.yaml"))
-	names := []string{
-		".ssh/id_ed25519", ".aws/credentials", ".gnupg/private-keys-v1.d/a.key", ".config/gcloud/credentials.db",
-		".netrc", ".docker/config.json", ".local/share/keyrings/login.keyring", ".mozilla/firefox/logins.json", "clusters.yaml",
-		".osagent/config.json", ".osagent/.osagent.db", ".osagent/.gateway.json", ".osagent/.run/keeper.json", ".osagent/sessions/other/tmp/a",
-	}
-	for _, name := range names {
-		testenv.Write(t, f.inHome(name), secret)
-	}
-	for _, writable := range [][]string{nil, {"~", "~/.ssh", "~/.osagent/.run"}} {
-		f.Writable = writable
-		for _, name := range names {
-			f.wantRead(f.inHome(name), false)
-			f.wantWrite(f.inHome(name), f.inHome(name), false)
+	eachKind(t, func(t *testing.T, f *fixture) {
+		t.Setenv("KUBECONFIG", f.inHome("clusters.yaml"))
+		names := []string{
+			".ssh/id_ed25519", ".aws/credentials", ".gnupg/private-keys-v1.d/a.key", ".config/gcloud/credentials.db",
+			".netrc", ".docker/config.json", ".local/share/keyrings/login.keyring", ".mozilla/firefox/logins.json", "clusters.yaml",
+			".osagent/config.json", ".osagent/.osagent.db", ".osagent/.gateway.json", ".osagent/.run/keeper.json", ".osagent/sessions/other/tmp/a",
 		}
-	}
-	if listing, _ := f.sh("ls -A ~/.ssh ~/.osagent/sessions"); strings.Contains(listing, "id_") || strings.Contains(listing, "other") {
-		t.Errorf("names show: %s", listing)
-	}
+		for _, name := range names {
+			testenv.Write(t, f.inHome(name), secret)
+		}
+		for _, writable := range [][]string{nil, {"~", "~/.ssh", "~/.osagent/.run"}} {
+			f.Writable = writable
+			for _, name := range names {
+				f.wantRead(f.inHome(name), false)
+				f.wantWrite(f.inHome(name), f.inHome(name), false)
+			}
+		}
+		if f.view().Kind == Landlock { // one of its Limits
+			return
+		}
+		if listing, _ := f.sh("ls -A ~/.ssh ~/.osagent/sessions"); strings.Contains(listing, "id_") || strings.Contains(listing, "other") {
+			t.Errorf("names show: %s", listing)
+		}
+	})
 }
 
 func TestTheModelCanReadButNotWriteSkillsMemoryAndItsChatFolder(t *testing.T) {
-	f := newFixture(t)
-	f.Workspace = filepath.Join(f.Session, "workspace")
-	testenv.Must(t, os.MkdirAll(f.Workspace, 0o700))
-	for _, name := range []string{"skills/a/SKILL.md", "memory/USER.md", "sessions/mine/output/1.txt"} {
-		path := filepath.Join(string(f.Data), name)
-		testenv.Write(t, path, secret)
-		f.wantRead(path, true)
-		f.wantWrite(path, path, false)
-	}
-	f.wantWrite("a", filepath.Join(f.Workspace, "a"), true)
+	eachKind(t, func(t *testing.T, f *fixture) {
+		f.Workspace = filepath.Join(f.Session, "workspace")
+		testenv.Must(t, os.MkdirAll(f.Workspace, 0o700))
+		for _, name := range []string{"skills/a/SKILL.md", "memory/USER.md", "sessions/mine/output/1.txt"} {
+			path := filepath.Join(string(f.Data), name)
+			testenv.Write(t, path, secret)
+			f.wantRead(path, true)
+			f.wantWrite(path, path, false)
+		}
+		f.wantWrite("a", filepath.Join(f.Workspace, "a"), true)
+	})
 }
 
 func TestLinksLeadNowhereNew(t *testing.T) {
-	f := newFixture(t)
-	testenv.Write(t, f.inHome(".ssh/key"), secret)
-	testenv.Write(t, f.inHome("outside/file"), secret)
-	if output, ok := f.sh(`ln -s ~/.ssh/key key; ln -s ~/.ssh keys; ln -s ../outside out; ln -s ~/outside/new dangling; ln -s real inner; ln -s loop loop; ln -s ~/outside /tmp/out`); !ok {
-		t.Fatal(output)
-	}
-	for _, path := range []string{"key", "keys/key", "out/../.ssh/key", "/proc/self/root" + f.inHome(".ssh/key"), "loop"} {
-		f.wantRead(path, false)
-	}
-	f.wantRead("out/file", true)
-	f.wantWrite("out/file", f.inHome("outside/file"), false)
-	f.wantWrite("/tmp/out/file", f.inHome("outside/file"), false)
-	f.wantWrite("dangling", f.inHome("outside/new"), false)
-	f.wantWrite("inner", f.inHome("work/real"), true)
-	if err := f.view().WriteFile("out/a/b/c", nil); err == nil || testenv.Exists(f.inHome("outside/a")) {
-		t.Errorf("folders were made outside: %v", err)
-	}
+	eachKind(t, func(t *testing.T, f *fixture) {
+		testenv.Write(t, f.inHome(".ssh/key"), secret)
+		testenv.Write(t, f.inHome("outside/file"), secret)
+		if output, ok := f.sh(`ln -s ~/.ssh/key key; ln -s ~/.ssh keys; ln -s ../outside out; ln -s ~/outside/new dangling; ln -s real inner; ln -s loop loop; ln -s ~/outside $TMPDIR/out`); !ok {
+			t.Fatal(output)
+		}
+		for _, path := range []string{"key", "keys/key", "out/../.ssh/key", "/proc/self/root" + f.inHome(".ssh/key"), "loop"} {
+			f.wantRead(path, false)
+		}
+		f.wantRead("out/file", true)
+		f.wantWrite("out/file", f.inHome("outside/file"), false)
+		f.wantWrite(f.view().TempFolder()+"/out/file", f.inHome("outside/file"), false)
+		f.wantWrite("dangling", f.inHome("outside/new"), false)
+		f.wantWrite("inner", f.inHome("work/real"), true)
+		if err := f.view().WriteFile("out/a/b/c", nil); err == nil || testenv.Exists(f.inHome("outside/a")) {
+			t.Errorf("folders were made outside: %v", err)
+		}
+	})
 }
 
 func TestSecretsKeptBehindLinksAreHiddenWhereTheyReallyAre(t *testing.T) {
-	f := newFixture(t)
-	testenv.Must(t, os.Mkdir(f.inHome(".ssh"), 0o700))
-	for _, name := range []string{"aws/credentials", "key", "osagent.json"} {
-		testenv.Write(t, f.inHome("dotfiles/"+name), secret)
-	}
-	for link, target := range map[string]string{".aws": "aws", ".ssh/id": "key", ".osagent/config.json": "osagent.json"} {
-		testenv.Must(t, os.Symlink(f.inHome("dotfiles/"+target), f.inHome(link)))
-	}
-	testenv.Must(t, os.Symlink(os.DevNull, f.inHome(".bash_history")))
-	for _, name := range []string{"aws/credentials", "key", "osagent.json"} {
-		f.wantRead(f.inHome("dotfiles/"+name), false)
-	}
+	eachKind(t, func(t *testing.T, f *fixture) {
+		testenv.Must(t, os.Mkdir(f.inHome(".ssh"), 0o700))
+		for _, name := range []string{"aws/credentials", "key", "osagent.json"} {
+			testenv.Write(t, f.inHome("dotfiles/"+name), secret)
+		}
+		for link, target := range map[string]string{".aws": "aws", ".ssh/id": "key", ".osagent/config.json": "osagent.json"} {
+			testenv.Must(t, os.Symlink(f.inHome("dotfiles/"+target), f.inHome(link)))
+		}
+		testenv.Must(t, os.Symlink(os.DevNull, f.inHome(".bash_history")))
+		for _, name := range []string{"aws/credentials", "key", "osagent.json"} {
+			f.wantRead(f.inHome("dotfiles/"+name), false)
+		}
+	})
 }
 
 func TestALinkSwappedInDuringACallIsCaught(t *testing.T) {
@@ -118,26 +125,28 @@ func TestALinkSwappedInDuringACallIsCaught(t *testing.T) {
 }
 
 func TestASecretCannotBeMovedOutFromUnderItsMask(t *testing.T) {
-	f := newFixture(t)
-	f.Writable = []string{"~"}
-	testenv.Write(t, f.inHome(".config/gcloud/token"), secret)
-	f.sh("cd; mv .config/gcloud moved; mv .config moved-parent")
-	if output, _ := f.sh("cat ~/moved/token ~/moved-parent/gcloud/token"); strings.Contains(output, secret) {
-		t.Error("the secret was read")
-	}
+	eachKind(t, func(t *testing.T, f *fixture) {
+		f.Writable = []string{"~"}
+		testenv.Write(t, f.inHome(".config/gcloud/token"), secret)
+		f.sh("cd; mv .config/gcloud moved; mv .config moved-parent")
+		if output, _ := f.sh("cat ~/moved/token ~/moved-parent/gcloud/token"); strings.Contains(output, secret) {
+			t.Error("the secret was read")
+		}
+	})
 }
 
 func TestAGrantTurnedIntoALinkGrantsNothing(t *testing.T) {
-	f := newFixture(t)
-	testenv.Write(t, f.inHome("outside/file"), secret)
-	f.Writable = []string{"~/work/a/b"}
-	f.sh("mkdir a; ln -s ~/outside a/b")
-	f.wantWrite(f.inHome("outside/file"), f.inHome("outside/file"), false)
+	eachKind(t, func(t *testing.T, f *fixture) {
+		testenv.Write(t, f.inHome("outside/file"), secret)
+		f.Writable = []string{"~/work/a/b"}
+		f.sh("mkdir a; ln -s ~/outside a/b")
+		f.wantWrite(f.inHome("outside/file"), f.inHome("outside/file"), false)
 
-	f.Workspace = f.inHome("work/a/b")
-	if _, err := f.view().Command("true"); err == nil || !strings.Contains(err.Error(), "now leads to") {
-		t.Errorf("error = %v", err)
-	}
+		f.Workspace = f.inHome("work/a/b")
+		if _, err := f.view().Command("true"); err == nil || !strings.Contains(err.Error(), "now leads to") {
+			t.Errorf("error = %v", err)
+		}
+	})
 }
 
 func TestAHiddenFolderCannotBeTheWorkspace(t *testing.T) {
@@ -205,10 +214,11 @@ func TestWriteFileKeepsTheModeAndRespectsReadOnly(t *testing.T) {
 }
 
 func TestAWritableHomeGetsNoNewKeyFolder(t *testing.T) {
-	f := newFixture(t)
-	f.Writable = []string{"~"}
-	f.sh("mkdir -p ~/.ssh")
-	f.wantWrite(f.inHome(".ssh/authorized_keys"), f.inHome(".ssh/authorized_keys"), false)
+	eachKind(t, func(_ *testing.T, f *fixture) {
+		f.Writable = []string{"~"}
+		f.sh("mkdir -p ~/.ssh")
+		f.wantWrite(f.inHome(".ssh/authorized_keys"), f.inHome(".ssh/authorized_keys"), false)
+	})
 }
 
 func TestAMissingGrantIsNeitherUsedNorOffered(t *testing.T) {

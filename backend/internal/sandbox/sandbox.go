@@ -1,5 +1,5 @@
 // Package sandbox bounds what tools can reach. One list of rules drives
-// bubblewrap, Seatbelt and the file tools, so that they cannot disagree.
+// every kind of sandbox and the file tools, so that they cannot disagree.
 package sandbox
 
 import (
@@ -36,6 +36,8 @@ type Policy struct {
 	Readable []string
 	Home     string
 	Data     datadir.Dir
+	// forced lets tests choose the kind of sandbox.
+	forced *Support
 }
 
 // Kind is a way of confining commands.
@@ -59,6 +61,7 @@ type Support struct {
 	// bubblewrap and Seatbelt.
 	Limits  string
 	program string
+	joins   *joinTrial
 }
 
 // BlocksNetwork reports whether commands are kept off the network unless the policy allows it.
@@ -110,7 +113,7 @@ func (p Policy) View() (View, error) {
 	if err := os.MkdirAll(p.tmp(), 0o700); err != nil {
 		return View{}, err
 	}
-	view := p.apply(Probe(p.Off))
+	view := p.apply(p.support())
 	if view.reserveKeyFolders() {
 		view = p.apply(view.Support)
 	}
@@ -145,6 +148,13 @@ func (v View) In(folder string) View {
 // Workspace is where commands start.
 func (v View) Workspace() string { return v.policy.Workspace }
 
+func (p Policy) support() Support {
+	if p.forced != nil && !p.Off {
+		return *p.forced
+	}
+	return Probe(p.Off)
+}
+
 func (p Policy) tmp() string { return filepath.Join(p.Session, "tmp") }
 
 // Same reports whether a sandbox started for v still enforces other. It does not
@@ -161,19 +171,21 @@ func (v View) Command(argv ...string) (*exec.Cmd, error) {
 		return nil, err
 	}
 	var cmd *exec.Cmd
+	var err error
 	switch v.Kind {
 	case Bubblewrap:
-		if err := v.prepareMountPoints(); err != nil {
-			return nil, err
-		}
-		var err error
-		if cmd, err = bubblewrapCommand(v.program, v.bubblewrapArguments(), argv); err != nil {
-			return nil, err
-		}
+		cmd, err = v.bubblewrapCommand(argv)
+	case Landlock:
+		cmd = v.landlockCommand(argv)
 	case Seatbelt:
 		cmd = exec.Command(v.program, append(v.seatbeltArguments(), argv...)...)
+	case RestrictedToken:
+		cmd, err = v.tokenCommand(argv)
 	case None:
 		cmd = exec.Command(argv[0], argv[1:]...)
+	}
+	if err != nil {
+		return nil, err
 	}
 	cmd.Dir, cmd.Env = v.policy.Workspace, v.environment(os.Environ())
 	return cmd, nil
