@@ -62,6 +62,16 @@ func (t *Tree) Exited() bool {
 	}
 }
 
+// Count returns how many of the tree's processes are alive: the child, its
+// descendants and, on Unix, what else is in its session. A sandbox has processes
+// of its own, so compare with the count while the child is idle.
+func (t *Tree) Count() int {
+	if t.Exited() {
+		return 0
+	}
+	return t.tether.count()
+}
+
 // Kill ends the tree and waits for the child.
 func (t *Tree) Kill() {
 	t.tether.kill()

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"os"
 )
 
 // launcherFlag, as our own program's first argument, makes it restrict itself and
@@ -12,6 +13,19 @@ const launcherFlag = "--osagent-restrict"
 
 // launcherDescriptor is where the launcher finds its own program inside bubblewrap.
 const launcherDescriptor = 4
+
+// The launcher is hooked in here so that every program which can start a sandbox has it.
+func init() {
+	if len(os.Args) < 2 || os.Args[1] != launcherFlag {
+		return
+	}
+	r, argv, err := parseRestriction(os.Args[2:])
+	if err == nil {
+		err = r.become(argv)
+	}
+	fmt.Fprintln(os.Stderr, "the sandbox did not start:", err)
+	os.Exit(126)
+}
 
 // restriction is what the launcher applies.
 type restriction struct {

@@ -12,14 +12,6 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// The launcher is hooked in here so that every program which can start a sandbox has it.
-func init() {
-	if len(os.Args) > 1 && os.Args[1] == launcherFlag {
-		fmt.Fprintln(os.Stderr, "the sandbox did not start:", launch(os.Args[2:]))
-		os.Exit(126)
-	}
-}
-
 const (
 	rightsToList = unix.LANDLOCK_ACCESS_FS_READ_DIR
 	rightsToRead = unix.LANDLOCK_ACCESS_FS_READ_FILE
@@ -31,12 +23,8 @@ const (
 	allRights = rightsToWrite | unix.LANDLOCK_ACCESS_FS_MAKE_CHAR | unix.LANDLOCK_ACCESS_FS_MAKE_BLOCK
 )
 
-// launch returns only if it fails.
-func launch(arguments []string) error {
-	r, argv, err := parseRestriction(arguments)
-	if err != nil {
-		return err
-	}
+// become restricts this process and replaces it with argv. It returns only if it fails.
+func (r restriction) become(argv []string) error {
 	program, err := exec.LookPath(argv[0])
 	if err != nil {
 		return err
