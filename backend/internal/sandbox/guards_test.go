@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -52,6 +53,16 @@ func TestAnApprovalOpensExactlyWhatItNames(t *testing.T) {
 			t.Error("Protected does not follow the approvals")
 		}
 	})
+}
+
+func TestAnApprovalInThePrivateTmpStaysThere(t *testing.T) {
+	f := newFixture(t)
+	name := filepath.Base(f.Home) + "/.git/config"
+	f.Approved = []string{"/tmp/" + name}
+	testenv.Must(t, f.view().WriteFile("/tmp/"+name, nil))
+	if !testenv.Exists(filepath.Join(f.tmp(), name)) {
+		t.Error("it went to the real /tmp")
+	}
 }
 
 func TestTheViewListsItsPlaces(t *testing.T) {

@@ -67,7 +67,9 @@ func (p Policy) apply(support Support) View {
 		v.rules = append(v.rules, newRule(grant, writable))
 	}
 	for _, path := range v.approved {
-		if !withinAny(path, v.grants) { // it does not exist yet, so only the file tools can write it
+		if source := v.rules.realPath(path); source != path { // it is in the private /tmp, and stays there
+			v.approved = append(v.approved, source)
+		} else if !withinAny(path, v.grants) { // it does not exist yet, so only the file tools can write it
 			v.rules = append(v.rules, rule{path: path, source: path, access: writable})
 		}
 	}
