@@ -70,3 +70,37 @@ func splitPowerShell(text string) [][]string {
 	}
 	return slices.DeleteFunc(commands, func(words []string) bool { return len(words) == 0 })
 }
+
+const (
+	powerShellReaders = `get-childitem gci ls dir get-content gc cat type get-item gi get-location pwd get-date test-path resolve-path split-path join-path
+		select-object select select-string sls where-object where ? foreach-object foreach % sort-object sort group-object group measure-object measure
+		format-table ft format-list fl out-string out-null write-output echo write-host get-filehash cd sl set-location if else elseif switch default`
+	powerShellRemovers = "move-item mi mv move rename-item rni ren remove-item ri rm del erase rd rmdir"
+)
+
+// analysePowerShell knows no paths, so a command that moves or deletes may do so to any file.
+func analysePowerShell(command string) Reach {
+	var r Reach
+	command = strings.ToLower(command)
+	if strings.ContainsAny(command, ">`") || regexp.MustCompile(`::|\.\w+\(|\$\(|(^|[^&])&([^&]|$)`).MatchString(command) {
+		r.anything()
+	}
+	for _, argv := range splitPowerShell(strings.ReplaceAll(command, `\`, "/")) {
+		name := strings.TrimSuffix(strings.TrimSuffix(path.Base(argv[0]), ".exe"), ".cmd")
+		r.classify(name, argv[1:])
+		forced := slices.ContainsFunc(argv, func(argument string) bool { return strings.HasPrefix(argument, "-fo") })
+		switch {
+		case isOneOf(argv[0], powerShellReaders) || strings.HasPrefix(name, "$") && !strings.Contains(name, "."):
+		case regexp.MustCompile(`^\$_\.(name|extension|length|fullname)$`).MatchString(name) && len(argv) > 1: // compared, not assigned
+		case isOneOf(argv[0], "mkdir md") || isOneOf(argv[0], "new-item ni") && (!forced || slices.Contains(argv, "directory")):
+			r.Writes = true
+		case isOneOf(argv[0], powerShellRemovers):
+			if r.Writes = true; forced || !isOneOf(argv[0], "move-item mi mv move rename-item rni ren") { // only -Force replaces a file
+				r.removes = append(r.removes, target{pattern: unknown})
+			}
+		default:
+			r.anything()
+		}
+	}
+	return r
+}

@@ -1,5 +1,6 @@
-// Package shellrules is the safety hook: it refuses commands that would wreck the
-// machine or wait for a keyboard. It reads their text and runs nothing.
+// Package shellrules reads a command's text, and runs nothing. Its safety hook refuses
+// commands that would wreck the machine or wait for a keyboard, and Analyse tells
+// the gate what a command may write to or need.
 //
 // It is there to catch a model's mistakes. What a script does, or a value that is
 // known only at run time, is for the sandbox to bound.
@@ -16,6 +17,10 @@ import (
 // Place is where a command would run.
 type Place struct {
 	Home, Folder string
+	// Defined lists the shell's aliases and functions, which can stand for anything.
+	Defined []string
+	// ChangedPath means that the shell's PATH is no longer the user's.
+	ChangedPath bool
 }
 
 // Hook returns the pre-tool hook for the bash tool. It asks for the place at each call.

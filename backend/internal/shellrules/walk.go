@@ -26,9 +26,13 @@ func CheckBash(command string, place Place) string {
 	if len(command) > maxCommandBytes {
 		return "the command is longer than 256 KB; put it in a file with write_file"
 	}
-	w := walker{Place: place, variables: map[string]string{"HOME": place.Home, "IFS": " \t\n"}, refusal: new(string)}
+	w := newWalker(place)
 	w.script(command)
 	return *w.refusal
+}
+
+func newWalker(place Place) *walker {
+	return &walker{Place: place, variables: map[string]string{"HOME": place.Home, "IFS": " \t\n"}, refusal: new(string)}
 }
 
 // walker visits every command of a script in order, following cd and plain assignments.
@@ -39,8 +43,12 @@ type walker struct {
 	// piped is set where standard input is a pipe or a file, and input holds its text if that is known.
 	piped bool
 	input string
-	// refusal is shared with the walkers of subshells.
+	// refusal is shared with the walkers of subshells, and so is reach. With a
+	// reach, the walker fills that in and applies no rules.
 	refusal *string
+	reach   *Reach
+	// earlier lists the folders before each cd.
+	earlier []string
 }
 
 func (w *walker) refuse(reason string) { *w.refusal = cmp.Or(*w.refusal, reason) }
@@ -89,7 +97,8 @@ func (w *walker) visit(node syntax.Node) bool {
 		w.fork().statements(node.Stmts)
 	case *syntax.BinaryCmd:
 		if !isPipe(node) {
-			return true
+			w.chain(node)
+			return false
 		}
 		w.fork().walk(node.X)
 		reader := w.fork()
@@ -97,11 +106,50 @@ func (w *walker) visit(node syntax.Node) bool {
 		reader.walk(node.Y)
 	case *syntax.CallExpr:
 		w.call(node)
+	case *syntax.IfClause, *syntax.CaseClause, *syntax.WhileClause, *syntax.ForClause, *syntax.FuncDecl:
+		w.note(node)
+		w.branch(node)
 	default:
 		w.note(node)
 		return true
 	}
 	return false
+}
+
+// branch visits a node whose parts may run more than once, or not at all. For a
+// reach, whatever it sets is unknown from its start and after its end.
+func (w *walker) branch(node syntax.Node) {
+	forget := func() {
+		syntax.Walk(node, func(inner syntax.Node) bool {
+			if assign, ok := inner.(*syntax.Assign); ok && assign.Name != nil {
+				w.variables[assign.Name.Value] = unknown
+			}
+			return true
+		})
+	}
+	visitParts := func() { syntax.Walk(node, func(inner syntax.Node) bool { return inner == node || w.visit(inner) }) }
+	if w.reach == nil {
+		visitParts()
+		return
+	}
+	folder := w.Folder
+	forget()
+	visitParts()
+	if forget(); w.Folder != folder {
+		w.Folder = unknown
+	}
+}
+
+// chain visits a && b, or a || b. For a reach, a value that b may or may not replace is unknown.
+func (w *walker) chain(node *syntax.BinaryCmd) {
+	w.walk(node.X)
+	before := maps.Clone(w.variables)
+	w.walk(node.Y)
+	for name, value := range before {
+		if w.reach != nil && w.variables[name] != value {
+			w.variables[name] = unknown
+		}
+	}
 }
 
 // note takes in what a node declares, before its parts are visited.
@@ -114,10 +162,20 @@ func (w *walker) note(node syntax.Node) {
 				value = w.text(node.Value)
 			}
 			w.variables[node.Name.Value] = value
+			if w.reach != nil && (node.Name.Value == "PATH" || strings.HasPrefix(node.Name.Value, "LD_") || strings.HasPrefix(node.Name.Value, "GIT_")) {
+				w.reach.anything()
+			}
 		}
 	case *syntax.WordIter:
 		w.variables[node.Name.Value] = unknown
+	case *syntax.CoprocClause:
+		if w.reach != nil {
+			w.reach.Writes = true
+		}
 	case *syntax.FuncDecl:
+		if node.Name != nil {
+			w.Defined = append(slices.Clip(w.Defined), node.Name.Value)
+		}
 		if node.Name != nil && forksItself(node) {
 			w.refuse(never("that is a fork bomb"))
 		}
@@ -137,11 +195,24 @@ func (w *walker) statement(statement *syntax.Stmt) {
 		case syntax.RdrIn, syntax.DplIn:
 			w.piped, w.input = true, ""
 		default:
-			w.checkDisks(w.text(redirect.Word))
+			w.redirectTo(w.text(redirect.Word), redirect.Op == syntax.DplOut)
 		}
+	}
+	if w.reach != nil && statement.Background { // it outlives the step, so its folders must be watched
+		w.reach.Writes = true
 	}
 	if statement.Cmd != nil {
 		w.walk(statement.Cmd)
+	}
+}
+
+func (w *walker) redirectTo(name string, duplicates bool) {
+	switch {
+	case w.reach == nil:
+		w.checkDisks(name)
+	case duplicates && strings.Trim(name, "0123456789-") == "":
+	case !isOneOf(name, "/dev/null /dev/stdout /dev/stderr"):
+		w.aim(&w.reach.overwrites, name)
 	}
 }
 

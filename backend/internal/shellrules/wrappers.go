@@ -1,6 +1,7 @@
 package shellrules
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -44,16 +45,26 @@ func (w *walker) command(argv []string) {
 		return
 	}
 	name, arguments := path.Base(argv[0]), argv[1:]
+	if w.reach != nil && (slices.Contains(w.Defined, argv[0]) || name != argv[0] && !isOneOf(path.Dir(argv[0]), "/bin /usr/bin")) {
+		w.reach.anything()
+	}
 	if wraps, isWrapper := wrappers[name]; isWrapper {
 		w.wrapped(name, wraps, arguments)
 		return
 	}
 	switch name {
 	case "cd", "pushd":
+		w.earlier = append(slices.Clip(w.earlier), w.Folder)
 		w.Folder = w.absolute(append(slices.Clip(operands(arguments, "")), w.Home)[0])
+		if slices.Contains(arguments, "-") {
+			w.Folder = unknown
+		}
 	case "eval":
 		w.script(strings.Join(arguments, " "))
 	case "trap":
+		if w.reach != nil {
+			w.reach.anything()
+		}
 		if len(arguments) > 1 {
 			w.fork().script(arguments[0])
 		}
@@ -62,6 +73,10 @@ func (w *walker) command(argv []string) {
 	case "find":
 		w.find(arguments)
 	default:
+		if w.reach != nil {
+			w.program(name, arguments)
+			return
+		}
 		w.checkDestructive(name, arguments)
 		w.checkInteractive(name, arguments)
 	}
@@ -76,14 +91,31 @@ func (w *walker) wrapped(name string, wraps wrapper, arguments []string) {
 	for len(inner) > 0 && strings.Contains(inner[0], "=") {
 		inner = inner[1:]
 	}
-	if name == "xargs" && len(inner) > 0 {
-		inner = slices.Concat(inner, strings.Fields(w.input), []string{unknown})
+	options := arguments[:len(arguments)-len(inner)]
+	if w.reach != nil && !isOneOf(name, "xargs timeout nice") && (len(options) > 0 || isOneOf(name, "setsid flock")) {
+		w.reach.anything() // an option may name a file to write, or a folder to run in
+	}
+	if at := slices.IndexFunc(options, func(option string) bool { return strings.HasPrefix(option, "-I") }); name == "xargs" && w.reach != nil && at >= 0 {
+		inner = substitute(inner, cmp.Or(options[at][2:], options[min(at+1, len(options)-1)]), unknown)
+	} else if name == "xargs" && len(inner) > 0 {
+		inner = slices.Concat(substitute(inner, "{}", unknown), strings.Fields(w.input), []string{unknown})
 	}
 	w.command(inner)
 }
 
+func substitute(argv []string, mark, value string) []string {
+	argv = slices.Clone(argv)
+	for i := range argv {
+		argv[i] = strings.ReplaceAll(argv[i], mark, value)
+	}
+	return argv
+}
+
 func (w *walker) innerShell(name string, arguments []string) {
 	at := slices.IndexFunc(arguments, func(argument string) bool { return hasOption([]string{argument}, "c") })
+	if w.reach != nil && (at != 0 || arguments[0] != "-c" || !isOneOf(name, "sh bash")) { // it reads a file or a pipe
+		w.reach.anything()
+	}
 	switch {
 	case at >= 0:
 		if script := operands(arguments[at+1:], "-o -O"); len(script) > 0 {
@@ -111,6 +143,10 @@ func (w *walker) find(arguments []string) {
 	if end == 0 {
 		roots = []string{"."}
 	}
+	if w.reach != nil {
+		w.findReach(roots, arguments[end:])
+		return
+	}
 	for i := end; i < len(arguments); i++ {
 		switch arguments[i] {
 		case "-type", "-mindepth":
@@ -119,16 +155,36 @@ func (w *walker) find(arguments []string) {
 		case "-delete":
 			w.checkDestructive("rm", append([]string{"-r"}, roots...))
 		case "-exec", "-execdir":
-			inner := arguments[i+1:]
-			if stop := slices.IndexFunc(inner, func(argument string) bool { return argument == ";" || argument == "+" }); stop >= 0 {
-				inner = inner[:stop]
-			}
+			inner := findCommand(arguments[i+1:])
 			i += len(inner) + 1
 			if w.fork().command(inner); len(inner) > 0 && slices.Contains(inner, "{}") {
 				w.checkDestructive(path.Base(inner[0]), append([]string{"-R"}, roots...))
 			}
 		default:
 			roots = nil
+		}
+	}
+}
+
+func findCommand(rest []string) []string {
+	if stop := slices.IndexFunc(rest, func(argument string) bool { return argument == ";" || argument == "+" }); stop >= 0 {
+		return rest[:stop]
+	}
+	return rest
+}
+
+// findReach takes it that find may act on anything below its roots.
+func (w *walker) findReach(roots, expression []string) {
+	for i, word := range expression {
+		for _, root := range roots {
+			switch {
+			case word == "-delete":
+				w.aim(&w.reach.removes, root+"/"+unknown)
+			case word == "-exec":
+				w.fork().command(substitute(findCommand(expression[i+1:]), "{}", root+"/"+unknown))
+			case isOneOf(word, "-execdir -ok -okdir -fls") || strings.HasPrefix(word, "-fprint"):
+				w.reach.anything()
+			}
 		}
 	}
 }

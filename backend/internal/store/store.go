@@ -3,16 +3,12 @@
 package store
 
 import (
+	"embed"
 	"fmt"
-	"net/url"
-	"os"
-	"path/filepath"
 
-	"github.com/glebarez/sqlite"
-	"github.com/gofrs/flock"
 	"gorm.io/gorm"
-	"gorm.io/gorm/logger"
 
+	"osagent/backend/internal/database"
 	"osagent/internal/datadir"
 )
 
@@ -21,10 +17,10 @@ type Store struct {
 	db *gorm.DB
 }
 
-// Without _txlock=immediate, two processes' read-then-write transactions fail
-// instead of queueing. In WAL mode, synchronous(NORMAL) loses nothing when a
-// process dies; a power cut may lose the last steps, but corrupts nothing.
-const options = "?_txlock=immediate&_pragma=busy_timeout(5000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)"
+//go:embed migrations/*.sql
+var migrationFiles embed.FS
+
+func migrations() []string { return database.Migrations(migrationFiles) }
 
 // Open opens the data folder's database, creating or migrating it as needed.
 func Open(dir datadir.Dir) (*Store, error) {
@@ -36,47 +32,18 @@ func Open(dir datadir.Dir) (*Store, error) {
 }
 
 func openFile(dir datadir.Dir, steps []string) (*Store, error) {
-	// Turning a new file to WAL ignores the busy timeout, and a backup must not
-	// race another process's migration.
-	lock := flock.New(dir.Runtime("database.lock"))
-	if err := lock.Lock(); err != nil {
-		return nil, err
-	}
-	defer lock.Close()
-	path := dir.Database()
-	// Created here for its mode, which SQLite gives to its other files too. An existing
-	// file is not touched: closing it would drop this process's SQLite locks.
-	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
-		_ = file.Close()
-	}
-	return open("file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), path, steps)
+	db, err := database.Open(dir.Database(), dir.Runtime("database.lock"), steps)
+	return &Store{db: db}, err
 }
 
 // InMemory returns a store that forgets everything when it is closed.
-func InMemory() (*Store, error) { return open("file::memory:", "", migrations()) }
-
-func open(name, path string, steps []string) (*Store, error) {
-	db, err := gorm.Open(sqlite.Open(name+options), &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true})
-	if err != nil {
-		return nil, err
-	}
-	pool, err := db.DB()
-	if err != nil {
-		return nil, err
-	}
-	pool.SetMaxOpenConns(1) // SQLite has one writer, and memory belongs to one connection
-	if err := migrate(db, path, steps); err != nil {
-		_ = pool.Close()
-		return nil, err
-	}
-	return &Store{db: db}, nil
+func InMemory() (*Store, error) {
+	db, err := database.InMemory(migrations())
+	return &Store{db: db}, err
 }
+
+// DB is for the packages that keep tables of their own beside the chats.
+func (s *Store) DB() *gorm.DB { return s.db }
 
 // Close closes the database.
-func (s *Store) Close() error {
-	pool, err := s.db.DB()
-	if err != nil {
-		return err
-	}
-	return pool.Close()
-}
+func (s *Store) Close() error { return database.Close(s.db) }

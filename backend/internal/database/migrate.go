@@ -1,7 +1,6 @@
-package store
+package database
 
 import (
-	"embed"
 	"fmt"
 	"io/fs"
 	"os"
@@ -10,16 +9,13 @@ import (
 	"gorm.io/gorm"
 )
 
-//go:embed migrations/*.sql
-var migrationFiles embed.FS
-
-// migrations returns the scripts in the order of their numbers. A database's
+// Migrations returns the scripts in a "migrations" folder, in the order of their numbers. A database's
 // user_version is how many of them it has had. A released script never changes.
-func migrations() []string {
-	names, _ := fs.Glob(migrationFiles, "migrations/*.sql") // embedded, so neither call can fail
+func Migrations(embedded fs.FS) []string {
+	names, _ := fs.Glob(embedded, "migrations/*.sql") // embedded, so neither call can fail
 	scripts := make([]string, len(names))
 	for i, name := range names {
-		script, _ := migrationFiles.ReadFile(name)
+		script, _ := fs.ReadFile(embedded, name)
 		scripts[i] = string(script)
 	}
 	return scripts

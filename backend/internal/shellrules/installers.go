@@ -1,0 +1,47 @@
+package shellrules
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// downloaders has, for each program, the subcommands that fetch from the network.
+var downloaders = map[string]string{
+	"npm": "install i ci add update up", "pnpm": "install i add update up", "yarn": "install add upgrade up", "bun": "install i add update",
+	"pip": "install download", "pipx": "install", "uv": "add sync lock install", "poetry": "install add update lock", "conda": "install create update",
+	"cargo": "install fetch add update", "go": "get install download tidy", "gem": "install update", "bundle": "install update",
+	"composer": "install require update", "dotnet": "restore add", "git": "clone fetch pull push ls-remote",
+}
+
+// builders take minutes on an ordinary project.
+const builders = "npm npx pnpm yarn bun make cmake ninja cargo go mvn gradle gradlew dotnet pytest tox ffmpeg"
+
+// classify notes what a program needs, whichever shell runs it.
+func (r *Reach) classify(name string, arguments []string) {
+	if name = strings.TrimRight(name, "0123456789."); (name == "python" || name == "py") && len(arguments) > 1 && arguments[0] == "-m" {
+		name, arguments = arguments[1], arguments[2:]
+	}
+	words := names(arguments, "-C -c --prefix --cwd --dir --filter")
+	if len(words) > 1 && (name == "uv" && words[0] == "pip" || name == "go" && words[0] == "mod") {
+		words = words[1:]
+	}
+	first := append(slices.Clip(words), "")[0]
+	r.Slow = r.Slow || isOneOf(name, builders)
+	r.Commits = r.Commits || name == "git" && first == "commit" && !slices.Contains(arguments, "--dry-run")
+	switch {
+	case hasAnyOf(arguments, "--offline --no-index --help --version"):
+	case isOneOf(name, "curl wget invoke-webrequest iwr invoke-restmethod irm"):
+		if slices.ContainsFunc(arguments, isRemoteURL) {
+			r.Network = cmp.Or(r.Network, name)
+		}
+	case name == "git" && first == "clone" && !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, ":") }):
+	case isOneOf(first, downloaders[name]) || name == "yarn" && first == "":
+		r.Network, r.Slow = cmp.Or(r.Network, strings.TrimSpace(name+" "+first)), true
+	}
+}
+
+func isRemoteURL(argument string) bool {
+	_, rest, isURL := strings.Cut(argument, "://")
+	return isURL && !strings.HasPrefix(argument, "file:") && !strings.HasPrefix(rest, "localhost") && !strings.HasPrefix(rest, "127.0.0.1")
+}

@@ -1,0 +1,155 @@
+package shellrules
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+var inWork = Place{Home: "/home/u", Folder: "/home/u/work"}
+
+// plainDisk has one link, "alias", to the large file.
+type plainDisk struct{}
+
+func (plainDisk) Resolve(name string) (string, error) {
+	return strings.Replace(name, "/work/alias", "/work/films/big.iso", 1), nil
+}
+func (plainDisk) IsTemp(path string) bool { return strings.HasPrefix(path+"/", "/tmp/") }
+
+func TestOnlyCommandsThatCannotWriteSkipTheCheckpoint(t *testing.T) {
+	for _, command := range []string{
+		"echo hi", "ls -la | grep x | wc -l", "cat a 2>/dev/null || echo no >&2", "cd sub && git status && git log -3",
+		`for f in *.txt; do stat "$f"; done`, "find . -name '*.go' -exec grep -l x {} +", "sed -n '1,20p' a", "sed 's/a/b/g' a",
+		"awk '{print $1}' a | sort | uniq -c", "du -sh $(ls)", "timeout 5 cat a", "x=1; [[ $x = 1 ]] && echo y", "ls | xargs -n1 basename",
+	} {
+		if reach := analyseBash(command, inWork); reach.Writes {
+			t.Errorf("%s is taken to write: %+v", command, reach)
+		}
+	}
+	for _, command := range []string{
+		"echo a > f", "echo a >> f", "ls &> f", "cat <> f", "echo a >& f", "ls; rm f", "echo $(rm f)", "cat <(rm f)", "cat <<E\n$(rm f)\nE",
+		"sort -o f a", "sort --output=f a", "uniq a b", "sed -i s/a/b/ f", "sed 's/a/b/w f' a", "sed -n 'w f' a", "sed -e p -e 'w f' a", "sed 1e\\ ls a",
+		`awk '{print > "f"}' a`, `awk 'BEGIN{system("x")}'`, "find . -delete", "find . -exec rm {} +", "find . -fprint f", "ls | xargs rm",
+		"./ls", "/opt/cat a", "$x", "eval $x", "sh script", "cat x | sh", "sh -c 'rm f'", "source f", ". f", "ls() { rm f; }; ls", "PATH=. ls", "env PATH=. ls",
+		"git add .", "git diff --output=f", "git -c core.pager=x log", "sleep 9 &", "coproc cat", "setsid sleep 9", "command time -o f ls", "trap 'rm f' DEBUG", "rg --pre x y",
+		"if true; then rm f; fi", "while read x; do touch $x; done < a", "echo 'unclosed", "alias ls=rm",
+	} {
+		if !analyseBash(command, inWork).Writes {
+			t.Errorf("%s is taken not to write", command)
+		}
+	}
+	for _, place := range []Place{{Defined: []string{"ls"}}, {ChangedPath: true}} {
+		if !analyseBash("ls", place).Writes {
+			t.Errorf("ls is trusted in %+v", place)
+		}
+	}
+}
+
+func TestWhatACommandMayDoToALargeFile(t *testing.T) {
+	const neither, overwrite, remove, both = 0, 1, 2, 3
+	for command, want := range map[string]int{
+		"mkdir -p a && mv films a/":                         neither,
+		"mv *.jpg Images/":                                  neither,
+		`for f in films/*; do mv "$f" Videos/; done`:        neither,
+		`for f in *; do d=${f##*.}; mv -n "$f" "$d/"; done`: neither,
+		"find . -name '*.iso' -exec mv {} ~/Documents/ \\;": neither,
+		"echo x > notes.txt; cp a films/":                   neither,
+		"rm *.tmp; rm -r other":                             neither,
+		"cp films/big.iso copy.iso; git add .":              neither,
+		"rm -r films":                                       remove,
+		"rm films/*.ISO":                                    remove,
+		"rm films/[a-c]ig.iso":                              remove,
+		"cd films && rm big.iso":                            remove,
+		"cd missing; rm -r films":                           remove,
+		"find . -size +1G -delete":                          remove,
+		"mv other/big.iso films":                            remove,
+		"mv small films/big.iso":                            remove,
+		"mv -t films other/big.iso":                         remove,
+		"mv films/big.iso /tmp/":                            remove,
+		"mv films old && rm -r old":                         remove,
+		"d=other; if test -e x; then d=films; fi; rm -r $d": remove,
+		"d=films; test -e x || d=other; rm -r $d":           remove,
+		"d=films; test -e x && d=other; rm -r $d":           remove,
+		"d=other; for i in 1 2; do rm -r $d; d=films; done": remove,
+		"d=other; read d; rm -r $d":                         remove,
+		"ls | xargs -I@ rm @":                               remove,
+		"git clean -fdx":                                    remove,
+		"echo > films/big.iso":                              overwrite,
+		"echo >> alias":                                     overwrite,
+		"cp small films/big.iso":                            overwrite,
+		"cp -r other/films .":                               overwrite,
+		"truncate -s 0 films/*":                             overwrite,
+		"mv films/big.iso x && echo > x":                    overwrite,
+		"ln -s films y && echo > y/big.iso":                 overwrite,
+		"python3 tidy.py":                                   both,
+	} {
+		overwrites, removes := analyseBash(command, inWork).Threats(plainDisk{})
+		got := neither
+		if overwrites("/home/u/work/films/big.iso") {
+			got |= overwrite
+		}
+		if removes("/home/u/work/films/big.iso") {
+			got |= remove
+		}
+		if got != want {
+			t.Errorf("%s: %d, want %d", command, got, want)
+		}
+	}
+}
+
+func TestWhatACommandNeeds(t *testing.T) {
+	for command, want := range map[string]string{
+		"npm install": "npm install", "cd app && sudo npm --prefix x ci": "npm ci", "yarn": "yarn", "python3 -m pip install x": "pip install",
+		".venv/bin/pip3 install x": "pip install", "uv pip install x": "uv install", "go mod tidy": "go tidy", "sh -c 'git pull'": "git pull",
+		"curl -s https://example.com": "curl", "git clone https://example.com/r": "git clone",
+		"npm test": "", "npm install --offline": "", "echo npm install": "", "curl http://localhost:3000": "", "git clone a b": "", "go test ./...": "",
+	} {
+		if got := analyseBash(command, inWork).Network; got != want {
+			t.Errorf("%s needs the network for %q", command, got)
+		}
+	}
+	for command, want := range map[string]bool{"git add . && git -C x commit -m a": true, "env git commit": true, "git log --grep commit": false, `echo "git commit"`: false} {
+		if analyseBash(command, inWork).Commits != want {
+			t.Errorf("%s commits: %v", command, !want)
+		}
+	}
+	got := analyseBash("cd ~/Downloads && mkdir a && mv *.pdf ../Documents/ && cp /etc/hosts b", inWork).Targets()
+	if want := []string{"/home/u/Documents/…", "/home/u/Downloads/a", "/home/u/Downloads/b/hosts", "/home/u/Downloads/…"}; !slices.Equal(got, want) {
+		t.Errorf("targets = %q", got)
+	}
+}
+
+func TestPowerShellReach(t *testing.T) {
+	type seen struct{ writes, overwrites, removes bool }
+	for command, want := range map[string]seen{
+		"Get-ChildItem | Where-Object { $_.Length -gt 5 } | Sort-Object Name": {},
+		"mkdir Images; Move-Item *.jpg Images":                                {writes: true},
+		"Move-Item a b -Force":                                                {true, false, true},
+		"Remove-Item x -Recurse":                                              {true, false, true},
+		"echo a > f":                                                          {true, true, true},
+		"(gi f).Delete()":                                                     {true, true, true},
+		"& $program":                                                          {true, true, true},
+		"Set-Content f x":                                                     {true, true, true},
+	} {
+		reach := analysePowerShell(command)
+		overwrites, removes := reach.Threats(plainDisk{})
+		if got := (seen{reach.Writes, overwrites("C:/w/big"), removes("C:/w/big")}); got != want {
+			t.Errorf("%s: %+v", command, got)
+		}
+	}
+	if reach := analysePowerShell("npm.cmd install; git commit -m x"); reach.Network != "npm install" || !reach.Commits {
+		t.Errorf("reach = %+v", reach)
+	}
+}
+
+func FuzzAnalyse(f *testing.F) {
+	f.Add(`for f in *; do mv -t "$d" "$f" > x; done; find . -exec sed -i s/a/b/ {} + | xargs -I`)
+	f.Fuzz(func(t *testing.T, command string) {
+		for _, reach := range []Reach{analyseBash(command, inWork), analysePowerShell(command)} {
+			overwrites, removes := reach.Threats(plainDisk{})
+			if (overwrites("/home/u/work/a") || removes("/home/u/work/a") || len(reach.Targets()) > 0) && !reach.Writes {
+				t.Errorf("%q harms files without writing", command)
+			}
+		}
+	})
+}
