@@ -54,21 +54,40 @@ var marks = []struct {
 // Decode returns data's text, without a BOM and with its line ends as they are.
 // Stray invalid bytes in UTF-8 stay in the text, so that they survive an edit.
 func Decode(data []byte) (string, Format, error) {
+	text, format := DecodeAny(data)
+	if looksBinary(text[:min(len(text), sampleBytes)]) || strings.HasPrefix(text, pdfMark) {
+		return "", Format{Encoding: format.Encoding, BOM: format.BOM}, ErrBinary
+	}
+	return text, format, nil
+}
+
+const (
+	sampleBytes = 8192
+	pdfMark     = "%PDF-"
+)
+
+// DecodeAny is Decode for data that is known to be text, such as a later part of a file.
+func DecodeAny(data []byte) (string, Format) {
 	format, body := detect(data)
 	text := string(body)
 	if codec := wideCodec(format.Encoding); codec != nil {
-		var err error
-		if text, err = codec.NewDecoder().String(text); err != nil {
-			return "", format, err
-		}
+		text, _ = codec.NewDecoder().String(text) // damage becomes U+FFFD, not an error
 	} else if format.Encoding == Windows1252 {
 		text = decode1252(body)
 	}
-	if looksBinary(text[:min(len(text), 8192)]) || strings.HasPrefix(text, "%PDF-") {
-		return "", format, ErrBinary
-	}
 	format.Newline = commonNewline(text)
-	return text, format, nil
+	return text, format
+}
+
+// Sniff tells from a file's start whether it is binary, or in a wide encoding:
+// one in which ASCII is not itself. It is quick for ordinary text.
+func Sniff(start []byte) (wide bool, err error) {
+	start = start[:min(len(start), sampleBytes)]
+	if len(start) == 0 || start[0] < 0xfe && bytes.IndexByte(start, 0) < 0 && !bytes.HasPrefix(start, []byte(pdfMark)) {
+		return false, nil
+	}
+	_, format, err := Decode(start)
+	return wideCodec(format.Encoding) != nil, err
 }
 
 // Encode is the reverse of Decode. It leaves line ends alone.

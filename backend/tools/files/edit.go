@@ -1,7 +1,6 @@
 package files
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -9,8 +8,11 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"osagent/backend/agent"
 	"osagent/backend/internal/textfile"
+	"osagent/backend/tools/internal/document"
 )
 
 type editInput struct {
@@ -21,47 +23,54 @@ type editInput struct {
 	DryRun     bool   `json:"dry_run,omitempty"`
 }
 
-func editTool(fs FS) agent.Tool {
+func editTool(files FS, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[editInput]{
 		Name:        "edit_file",
 		Description: "Replace exact text in a file. old_str must occur once, unless replace_all.",
 		Exclusive:   true,
-		Effects:     func(in editInput) agent.Effects { return writeEffects(fs, in.Path, in.DryRun) },
+		Effects: func(in editInput) agent.Effects {
+			return document.WriteEffects(files, in.Path, in.DryRun, func() (document.Change, error) { return planEdit(files, in) })
+		},
 		Run: func(_ context.Context, in editInput, _ io.Writer) agent.Result {
-			pending, err := planEdit(fs, in)
+			pending, err := planEdit(files, in)
 			if err != nil {
 				return agent.Fail(err.Error())
 			}
-			return pending.apply(fs, in.DryRun)
+			return pending.Apply(files, in.DryRun, budget)
 		},
 	})
 }
 
-func planEdit(fs FS, in editInput) (change, error) {
-	path, err := fs.CheckWrite(in.Path)
-	if err != nil {
-		return change{}, err
+func planEdit(files FS, in editInput) (document.Change, error) {
+	change, err := document.Edit(files, in.Path)
+	if err == nil {
+		err = edit(&change, in, nil)
 	}
-	old, err := load(fs, in.Path)
-	if err != nil {
-		return change{}, err
+	return change, err
+}
+
+// edit makes one replacement in a change's text. The marks are offsets in that
+// text, and are moved so that they keep their places.
+func edit(change *document.Change, in editInput, marks []int) (err error) {
+	format := change.Old.Format
+	in.Old, in.New = format.Unix(in.Old), format.Unix(in.New)
+	unix := format.Unix(change.Text)
+	if apart := norm.NFD.String(in.Old); !strings.Contains(unix, in.Old) && strings.Contains(unix, apart) {
+		in.Old, in.New = apart, norm.NFD.String(in.New) // the file keeps its accents as separate marks
 	}
-	if again, err := old.format.Encode(old.text); err != nil || !bytes.Equal(again, old.data) {
-		return change{}, fmt.Errorf("%s is damaged %s, so an edit would change other parts of it", in.Path, old.format.Encoding)
-	}
-	in.Old, in.New = old.format.Unix(in.Old), old.format.Unix(in.New)
-	if unix := old.format.Unix(old.text); !strings.Contains(unix, in.Old) {
+	if !strings.Contains(unix, in.Old) {
 		if in, err = loosen(unix, in); err != nil {
-			return change{}, err
+			return err
 		}
 	}
-	text, replacements, err := replace(old.text, old.format, in)
-	return change{name: path, old: old, text: text, replacements: replacements}, err
+	text, replacements, err := replace(change.Text, format, in, marks)
+	change.Text, change.Replacements = text, change.Replacements+replacements
+	return err
 }
 
 // replace matches with every line end read as "\n", and leaves each byte outside
 // the matches as it was.
-func replace(text string, format textfile.Format, in editInput) (string, int, error) {
+func replace(text string, format textfile.Format, in editInput, marks []int) (string, int, error) {
 	unix, wanted := format.Unix(text), format.Unix(in.Old)
 	if wanted == "" {
 		return "", 0, errors.New("old_str is empty; give the text to replace, or use write_file")
@@ -71,7 +80,7 @@ func replace(text string, format textfile.Format, in editInput) (string, int, er
 		return "", 0, fmt.Errorf("old_str occurs more than once, on lines %s; add surrounding text, or set replace_all", matchLines(unix, wanted))
 	}
 	replacement := format.Native(in.New)
-	if len(text)+matches*len(replacement) > 2*maxFileBytes {
+	if len(text)+matches*len(replacement) > 2*document.MaxBytes {
 		return "", 0, errors.New("the result would be too large")
 	}
 	var edited strings.Builder
@@ -79,8 +88,14 @@ func replace(text string, format textfile.Format, in editInput) (string, int, er
 		at := strings.Index(unix, wanted)
 		start := originalLength(text, at)
 		edited.WriteString(text[:start])
+		length := originalLength(text[start:], len(wanted))
+		for i, mark := range marks {
+			if mark > edited.Len() { // one inside the match goes to its end
+				marks[i] = max(mark-length, edited.Len()) + len(replacement)
+			}
+		}
 		edited.WriteString(replacement)
-		text, unix = text[start+originalLength(text[start:], len(wanted)):], unix[at+len(wanted):]
+		text, unix = text[start+length:], unix[at+len(wanted):]
 	}
 	edited.WriteString(text)
 	return edited.String(), matches, nil

@@ -16,7 +16,7 @@ func FuzzReplace(f *testing.F) {
 		if err != nil || strings.Contains(strings.ReplaceAll(text+" "+replacement, "\r\n", ""), "\r") {
 			return
 		}
-		edited, _, err := replace(text, format, editInput{Old: old, New: replacement, ReplaceAll: true})
+		edited, _, err := replace(text, format, editInput{Old: old, New: replacement, ReplaceAll: true}, nil)
 		if want := strings.ReplaceAll(format.Unix(text), format.Unix(old), format.Unix(replacement)); err == nil && format.Unix(edited) != want {
 			t.Errorf("got %q, want %q", edited, want)
 		}

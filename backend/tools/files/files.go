@@ -1,15 +1,13 @@
-// Package files holds the tools that read, write and edit text files.
+// Package files holds the tools that read, write, edit, describe and move files.
 package files
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"io"
+	"context"
+	"io/fs"
 	"os"
 
 	"osagent/backend/agent"
-	"osagent/backend/internal/textfile"
+	"osagent/backend/tools/internal/report"
 )
 
 // FS is the file system as the model may use it. Names are as the model wrote them.
@@ -23,65 +21,35 @@ type FS interface {
 	WriteFile(name string, data []byte) error
 }
 
+// Disk is an FS for the tools that work on many files.
+type Disk interface {
+	FS
+	// Locate is Resolve, except that a link in the last place is not followed.
+	Locate(name string) (string, error)
+	// Lstat describes what Locate names, without opening it.
+	Lstat(name string) (fs.FileInfo, error)
+	// Tree returns what is at and below name, with "." for name itself even if that
+	// is a file. It is used from several goroutines at once.
+	Tree(name string) (fs.FS, error)
+	// Move renames each of from to its partner in to, in order, and returns how many
+	// it finished. It creates folders, and must never replace anything.
+	Move(ctx context.Context, from, to []string) (int, error)
+}
+
 // Options tunes the tools. The zero value is usable.
 type Options struct {
-	// MaxOutput is how many bytes one read gives the model. The default is 16,000.
+	// MaxOutput is how many bytes one call gives the model. The default is 16,000.
 	MaxOutput int
 }
 
 // New returns read_file, write_file and edit_file.
-func New(fs FS, options Options) []agent.Tool {
-	return []agent.Tool{readTool(fs, cmp.Or(options.MaxOutput, 16000)), writeTool(fs), editTool(fs)}
+func New(files FS, options Options) []agent.Tool {
+	budget := report.Budget(options.MaxOutput)
+	return []agent.Tool{readTool(files, budget), writeTool(files, budget), editTool(files, budget)}
 }
 
-const maxFileBytes = 64 << 20
-
-var errTooLarge = fmt.Errorf("is larger than %d MB; use bash (head, tail, grep, sed) on it", maxFileBytes>>20)
-
-// document is a text file as it is on disk.
-type document struct {
-	data   []byte
-	text   string
-	format textfile.Format
-}
-
-func load(fs FS, name string) (document, error) {
-	file, err := fs.Open(name)
-	if err != nil {
-		return document{}, err
-	}
-	defer file.Close()
-	return decode(file, name)
-}
-
-func decode(file *os.File, name string) (document, error) {
-	if info, err := file.Stat(); err == nil && info.IsDir() {
-		return document{}, fmt.Errorf("%s is a folder", name)
-	}
-	data, err := io.ReadAll(io.LimitReader(file, maxFileBytes+1))
-	if err != nil {
-		return document{}, err
-	}
-	if len(data) > maxFileBytes {
-		return document{}, fmt.Errorf("%s %w", name, errTooLarge)
-	}
-	text, format, err := textfile.Decode(data)
-	if errors.Is(err, textfile.ErrBinary) {
-		err = fmt.Errorf("%s is %w (%d bytes); use bash to inspect it", name, err, len(data))
-	}
-	return document{data: data, text: text, format: format}, err
-}
-
-// readEffects declares the real path, or the name as given if it leads nowhere allowed.
-func readEffects(fs FS, name string) agent.Effects {
-	path, _ := fs.Resolve(name)
-	return agent.Effects{Risk: agent.ReadOnly, Reads: []string{cmp.Or(path, name)}}
-}
-
-func writeEffects(fs FS, name string, dryRun bool) agent.Effects {
-	effects := readEffects(fs, name)
-	if dryRun {
-		return effects
-	}
-	return agent.Effects{Risk: agent.Mutating, Writes: effects.Reads}
+// Findable returns multi_edit, move_files, file_info and disk_usage, for agent.Config.Findable.
+func Findable(disk Disk, options Options) []agent.Tool {
+	budget := report.Budget(options.MaxOutput)
+	return []agent.Tool{multiEditTool(disk, budget), moveTool(disk, budget), infoTool(disk, budget), usageTool(disk, budget)}
 }

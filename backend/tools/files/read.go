@@ -4,12 +4,16 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"slices"
 	"strings"
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/textfile"
+	"osagent/backend/tools/internal/cloud"
+	"osagent/backend/tools/internal/document"
+	"osagent/backend/tools/internal/report"
 )
 
 type readInput struct {
@@ -18,95 +22,138 @@ type readInput struct {
 	Limit  int    `json:"limit,omitempty" jsonschema:"number of lines"`
 }
 
-func readTool(fs FS, maxOutput int) agent.Tool {
+func readTool(files FS, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[readInput]{
 		Name:        "read_file",
 		Description: "Read a text file or list a folder.",
-		Effects:     func(in readInput) agent.Effects { return readEffects(fs, in.Path) },
+		Effects:     func(in readInput) agent.Effects { return document.ReadEffects(files, in.Path) },
 		Run: func(_ context.Context, in readInput, _ io.Writer) agent.Result {
 			if in.Offset < 0 || in.Limit < 0 {
 				return agent.Fail("offset and limit cannot be negative")
 			}
-			text, note, err := contents(fs, in.Path)
+			content, err := contents(files, in.Path)
 			if err != nil {
 				return agent.Fail(err.Error())
 			}
-			return page(text, note, in, maxOutput)
+			return content.page(in, budget)
 		},
 	})
 }
 
-// contents returns a file's text or a folder's listing, and anything the model should know about it.
-func contents(fs FS, name string) (text, note string, err error) {
-	file, err := fs.Open(name)
+// pages is a file's text or a folder's listing.
+type pages struct {
+	total int
+	// from yields the lines, with their ends, starting at a number.
+	from func(first int, yield func(string) bool)
+	// unit is what a line stands for.
+	unit string
+	// note is always added, and instead only when the budget cuts the lines asked for.
+	note, instead string
+}
+
+func contents(files FS, name string) (pages, error) {
+	file, err := files.Open(name)
 	if err != nil {
-		return "", "", err
+		return pages{}, err
 	}
 	defer file.Close()
 	if info, err := file.Stat(); err == nil && info.IsDir() {
-		text, err = listing(file)
-		return text, "", err
+		return listing(file)
 	}
-	doc, err := decode(file, name)
-	if doc.format.Encoding == textfile.Windows1252 {
-		note = "[Not UTF-8; read as Windows-1252.]"
+	doc, err := document.Decode(file, name)
+	content := textPages(strings.ToValidUTF8(doc.Format.Unix(doc.Text), "\uFFFD"))
+	if doc.Format.Encoding == textfile.Windows1252 {
+		content.note = "[Not UTF-8; read as Windows-1252.]"
 	}
-	return strings.ToValidUTF8(doc.format.Unix(doc.text), "\uFFFD"), note, err
+	return content, err
 }
 
-func listing(folder *os.File) (string, error) {
-	entries, err := folder.ReadDir(-1)
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		if names[i] = entry.Name(); entry.IsDir() {
-			names[i] += "/"
+func textPages(text string) pages {
+	content := pages{unit: "line", instead: "Better than reading it all: search_files to find text, edit_file with replace_all or bash to change it."}
+	if text != "" {
+		content.total = strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
+	}
+	content.from = func(first int, yield func(string) bool) {
+		for line := range strings.Lines(text) {
+			if first--; first <= 0 && !yield(line) {
+				return
+			}
 		}
 	}
-	slices.Sort(names)
-	return strings.Join(names, "\n"), err
+	return content
+}
+
+// listing looks up sizes only for the entries that are shown.
+func listing(folder *os.File) (pages, error) {
+	entries, err := folder.ReadDir(-1)
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	from := func(first int, yield func(string) bool) {
+		for i := first - 1; i < len(entries); i++ {
+			line := describeEntry(entries[i])
+			if i < len(entries)-1 {
+				line += "\n"
+			}
+			if !yield(line) {
+				return
+			}
+		}
+	}
+	return pages{total: len(entries), from: from, unit: "item", instead: "Better than listing it all: find_files, or move_files with globs."}, err
+}
+
+func describeEntry(entry fs.DirEntry) string {
+	name := strings.ToValidUTF8(report.Name(entry.Name()), "\uFFFD")
+	if entry.IsDir() {
+		return name + "/"
+	}
+	switch info, err := entry.Info(); {
+	case err != nil:
+		return name
+	case info.Mode()&fs.ModeSymlink != 0:
+		return name + "\tlink"
+	case cloud.Holds(info):
+		return name + "\tin the cloud"
+	case info.Size() == 0: // empty, or not a thing that has a size
+		return name
+	default:
+		return name + "\t" + report.Size(info.Size())
+	}
 }
 
 // page returns the lines asked for, as many as fit, and says how to get the rest.
-func page(text, note string, in readInput, maxOutput int) agent.Result {
-	if text == "" {
+func (p pages) page(in readInput, budget int) agent.Result {
+	if p.total == 0 {
 		return agent.Result{Content: "[Empty.]", Display: agent.Display{Summary: "empty"}}
 	}
-	total := strings.Count(strings.TrimSuffix(text, "\n"), "\n") + 1
 	first := max(in.Offset, 1)
-	if first > total {
-		return agent.Fail(fmt.Sprintf("offset %d is past the end; %s has %s", first, in.Path, count(total, "line")))
+	if first > p.total {
+		return agent.Fail(fmt.Sprintf("offset %d is past the end; %s has %s", first, in.Path, report.Count(p.total, p.unit)))
 	}
 	var shown strings.Builder
-	last := 0
-	for line := range strings.Lines(text) {
-		if last+1 >= first {
-			if in.Limit > 0 && last+1-first >= in.Limit || shown.Len() > 0 && shown.Len()+len(line) > maxOutput {
-				break
+	last, instead := first-1, ""
+	p.from(first, func(line string) bool {
+		if shown.Len() > 0 && shown.Len()+len(line) > budget {
+			if shown.Len() <= budget { // else the cut line has its own advice
+				instead = "[" + p.instead + "]\n"
 			}
-			if len(line) > maxOutput {
-				line = fmt.Sprintf("%s\n[Line %d is cut: it has %d bytes. Use bash for the rest.]\n", strings.ToValidUTF8(line[:maxOutput], ""), last+1, len(line))
-			}
-			shown.WriteString(line)
+			return false
 		}
-		last++
-	}
-	summary := count(total, "line")
-	if first > 1 || last < total {
-		summary = fmt.Sprintf("lines %d–%d of %d", first, last, total)
+		if last++; len(line) > budget {
+			line = fmt.Sprintf("%s\n[Line %d is cut: it has %d bytes. Use bash for the rest.]\n", strings.ToValidUTF8(line[:budget], ""), last, len(line))
+		}
+		shown.WriteString(line)
+		return last+1-first != in.Limit
+	})
+	summary := report.Count(p.total, p.unit)
+	if first > 1 || last < p.total {
+		summary = fmt.Sprintf("%ss %d–%d of %d", p.unit, first, last, p.total)
 	}
 	content := shown.String()
-	if last < total {
-		content += fmt.Sprintf("[Lines %d-%d of %d. Continue with offset=%d.]", first, last, total, last+1)
+	if last < p.total {
+		content += instead + fmt.Sprintf("[%ss %d-%d of %d. Continue with offset=%d.]", strings.ToUpper(p.unit[:1])+p.unit[1:], first, last, p.total, last+1)
 	}
-	if note != "" {
-		content = strings.TrimSuffix(content, "\n") + "\n" + note
+	if p.note != "" {
+		content = strings.TrimSuffix(content, "\n") + "\n" + p.note
 	}
 	return agent.Result{Content: content, Display: agent.Display{Summary: summary, Text: content}}
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

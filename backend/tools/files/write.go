@@ -5,13 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	iofs "io/fs"
+	"io/fs"
+	"path/filepath"
 	"strings"
-
-	"github.com/aymanbagabas/go-udiff"
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/textfile"
+	"osagent/backend/tools/internal/document"
 )
 
 type writeInput struct {
@@ -20,118 +20,68 @@ type writeInput struct {
 	DryRun  bool   `json:"dry_run,omitempty"`
 }
 
-func writeTool(fs FS) agent.Tool {
+func writeTool(files FS, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[writeInput]{
 		Name:        "write_file",
 		Description: "Create or replace a text file.",
 		Exclusive:   true,
-		Effects:     func(in writeInput) agent.Effects { return writeEffects(fs, in.Path, in.DryRun) },
+		Effects: func(in writeInput) agent.Effects {
+			effects := document.WriteEffects(files, in.Path, in.DryRun, func() (document.Change, error) { return planWrite(files, in) })
+			if !in.DryRun {
+				effects.Writes = append(effects.Writes, missingFolders(files, effects.Writes[0])...)
+			}
+			return effects
+		},
 		Run: func(_ context.Context, in writeInput, _ io.Writer) agent.Result {
-			pending, err := planWrite(fs, in)
+			pending, err := planWrite(files, in)
 			if err != nil {
 				return agent.Fail(err.Error())
 			}
-			return pending.apply(fs, in.DryRun)
+			return pending.Apply(files, in.DryRun, budget)
 		},
 	})
 }
 
-// planWrite keeps an existing file's encoding, BOM and line ends, which the model never sees.
-func planWrite(fs FS, in writeInput) (change, error) {
-	path, err := fs.CheckWrite(in.Path)
-	if err != nil {
-		return change{}, err
+// missingFolders returns the folders that must be made to hold path, the deepest first.
+func missingFolders(files FS, path string) []string {
+	var missing []string
+	for folder := filepath.Dir(path); filepath.IsAbs(folder) && folder != path; path, folder = folder, filepath.Dir(folder) {
+		open, err := files.Open(folder)
+		if err == nil {
+			open.Close()
+		}
+		if !errors.Is(err, fs.ErrNotExist) {
+			break
+		}
+		missing = append(missing, folder)
 	}
-	old, err := load(fs, in.Path)
+	return missing
+}
+
+// planWrite keeps an existing file's encoding, BOM and line ends, which the model never sees.
+func planWrite(files FS, in writeInput) (document.Change, error) {
+	path, err := files.Resolve(in.Path)
+	if err != nil {
+		return document.Change{}, err
+	}
+	old, err := document.Load(files, in.Path)
 	switch {
-	case errors.Is(err, iofs.ErrNotExist):
-		return change{name: path, old: document{format: textfile.Plain}, text: in.Content, created: true}, nil
+	case errors.Is(err, fs.ErrNotExist):
+		return document.Change{Path: path, Old: document.Document{Format: textfile.Plain}, Text: in.Content, Created: true}, nil
 	case errors.Is(err, textfile.ErrBinary):
-		return change{}, fmt.Errorf("%s is not a text file, and writing text over it would destroy it; choose another name", in.Path)
+		return document.Change{}, fmt.Errorf("%s is not a text file, and writing text over it would destroy it; choose another name", in.Path)
 	case err != nil:
-		return change{}, err
+		return document.Change{}, err
 	}
 	text := in.Content
-	if old.format.BOM {
+	if old.Format.BOM {
 		text = strings.TrimPrefix(text, "\uFEFF")
 	}
-	if old.format.Newline != "\n" {
-		text = old.format.Native(text)
+	if old.Format.Newline != "\n" {
+		text = old.Format.Native(text)
 	}
-	if _, err := old.format.Encode(text); err != nil { // none of the old bytes remain, so nothing gets mixed
-		old.format.Encoding = textfile.UTF8
+	if _, err := old.Format.Encode(text); err != nil { // none of the old bytes remain, so nothing gets mixed
+		old.Format.Encoding = textfile.UTF8
 	}
-	return change{name: path, old: old, text: text}, nil
-}
-
-// change is a new text for a file.
-type change struct {
-	name         string
-	old          document
-	text         string
-	created      bool
-	replacements int
-}
-
-type changeReport struct {
-	Path         string `json:"path"`
-	Bytes        int    `json:"bytes"`
-	Overwrote    bool   `json:"overwrote,omitempty"`
-	Replacements int    `json:"replacements,omitempty"`
-	Format       string `json:"format,omitempty"`
-	DryRun       bool   `json:"dry_run,omitempty"`
-	Diff         string `json:"diff,omitempty"`
-}
-
-const (
-	maxDiffedBytes   = 2 << 20
-	maxShownDiff     = 200_000
-	maxDiffForDryRun = 4000
-)
-
-func (c change) apply(fs FS, dryRun bool) agent.Result {
-	data, err := c.old.format.Encode(c.text)
-	if err == nil && !dryRun {
-		err = fs.WriteFile(c.name, data)
-	}
-	if err != nil {
-		return agent.Fail(err.Error())
-	}
-	diff, summary := c.describe()
-	report := changeReport{Path: c.name, Bytes: len(data), Replacements: c.replacements, DryRun: dryRun}
-	report.Overwrote = !c.created && c.replacements == 0 && !dryRun
-	if c.old.format != textfile.Plain {
-		report.Format = c.old.format.String()
-	}
-	if dryRun {
-		report.Diff, summary = clip(diff, maxDiffForDryRun), "preview only: "+summary
-	}
-	result := agent.OK(report)
-	result.Display = agent.Display{Summary: summary, Diff: clip(diff, maxShownDiff)}
-	return result
-}
-
-func (c change) describe() (diff, summary string) {
-	if len(c.old.text)+len(c.text) > maxDiffedBytes {
-		return "", "too large to compare"
-	}
-	readable := func(text string) string { return strings.ToValidUTF8(c.old.format.Unix(text), "\uFFFD") }
-	before, after := readable(c.old.text), readable(c.text)
-	diff, err := udiff.ToUnified("before", "after", before, udiff.Lines(before, after), udiff.DefaultContextLines)
-	if err != nil || diff == "" && !c.created {
-		return "", "no visible change"
-	}
-	_, hunks, _ := strings.Cut(diff, "\n@@")
-	added, removed := strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-")
-	if c.created {
-		return diff, "new, " + count(added, "line")
-	}
-	return diff, fmt.Sprintf("+%d −%d", added, removed)
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "\n[… cut]\n"
+	return document.Change{Path: path, Old: old, Text: text, Overwrites: true}, nil
 }

@@ -1,0 +1,7 @@
+package sandbox
+
+import "golang.org/x/sys/unix"
+
+func renameExclusive(source int, from string, target int, to string) error {
+	return unix.RenameatxNp(source, from, target, to, unix.RENAME_EXCL)
+}

@@ -1,0 +1,135 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+)
+
+// Locate is Resolve, except that a link in the last place is not followed.
+func (v View) Locate(name string) (string, error) {
+	folder, last := filepath.Split(strings.TrimRight(name, "/"+string(filepath.Separator)))
+	if last == "" || last == "." || last == ".." || folder == "" && last == "~" || strings.ContainsRune(last, 0) {
+		return v.Resolve(name)
+	}
+	parent, err := v.Resolve(folder + ".")
+	if errors.Is(err, ErrHidden) { // a hidden folder can still lead to something granted
+		return v.Resolve(name)
+	} else if parent == "" {
+		return "", err
+	}
+	path := filepath.Join(parent, last)
+	switch v.access(path) {
+	case hidden:
+		return "", hiddenError(name)
+	case unreadable:
+		return path, unreadableError(name)
+	}
+	return path, nil
+}
+
+// Lstat describes what Locate names, without opening it.
+func (v View) Lstat(name string) (fs.FileInfo, error) {
+	path, err := v.Locate(name)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Lstat(v.rules.realPath(path))
+	return info, named(name, err)
+}
+
+// Tree returns what is at and below name, for reading many files under one view.
+// Its listings leave out what is hidden, and it follows no link below name.
+func (v View) Tree(name string) (fs.FS, error) {
+	root, err := v.Resolve(name)
+	if err != nil {
+		return nil, err
+	}
+	return tree{v, root}, nil
+}
+
+type tree struct {
+	view View
+	root string
+}
+
+// below joins a clean folder and a clean name, without the cost of cleaning them.
+func below(folder, name string) string {
+	switch {
+	case name == ".":
+		return folder
+	case os.IsPathSeparator(folder[len(folder)-1]):
+		return folder + name
+	}
+	return folder + string(filepath.Separator) + name
+}
+
+func (t tree) open(name string) (*os.File, error) {
+	local := filepath.FromSlash(name)
+	// Not fs.ValidPath, which refuses the names that are not UTF-8.
+	if local != filepath.Clean(local) || !filepath.IsLocal(local) {
+		return nil, fs.ErrInvalid
+	}
+	path := below(t.root, local)
+	if !t.view.access(path).canRead() {
+		return nil, hiddenError(path)
+	}
+	source := t.view.rules.realPath(path)
+	file, err := openWithoutLinks(source)
+	if !errors.Is(err, errors.ErrUnsupported) {
+		return file, named(path, err)
+	}
+	return t.view.openThenJudge(path, source)
+}
+
+// openThenJudge serves where the system cannot be told to refuse links.
+func (v View) openThenJudge(path, source string) (*os.File, error) {
+	if _, err := os.Readlink(source); err == nil {
+		return nil, fmt.Errorf("%s is a link", path)
+	}
+	file, err := os.OpenFile(source, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return nil, named(path, err)
+	}
+	if !v.accessOfOpen(file, "").canRead() {
+		return nil, errors.Join(hiddenError(path), file.Close())
+	}
+	return file, nil
+}
+
+// Open opens a regular file. Folders are listed by ReadDir, which filters them.
+func (t tree) Open(name string) (fs.File, error) {
+	file, err := t.open(name)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := file.Stat(); err != nil || !isPlainFile(info.Mode()) {
+		return nil, errors.Join(fmt.Errorf("%s is not a regular file", name), file.Close())
+	}
+	return file, nil
+}
+
+// kernelFolders hold no files of the user's, and some reads there never end.
+var kernelFolders = []string{"/proc", "/sys"}
+
+// ReadDir lists a folder, sorted by name.
+func (t tree) ReadDir(name string) ([]fs.DirEntry, error) {
+	folder, err := t.open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	entries, err := folder.ReadDir(-1)
+	parent := below(t.root, filepath.FromSlash(name))
+	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
+		path := below(parent, entry.Name())
+		return !t.view.access(path).canRead() || slices.Contains(kernelFolders, path)
+	})
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
+	return entries, err
+}

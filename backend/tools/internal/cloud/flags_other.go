@@ -1,0 +1,7 @@
+//go:build !darwin && !windows
+
+package cloud
+
+import "io/fs"
+
+func flagsOf(fs.FileInfo) uint32 { return 0 }

@@ -1,0 +1,79 @@
+package privacy
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"osagent/backend/agent"
+	"osagent/backend/tools/internal/document"
+	"osagent/backend/tools/internal/report"
+)
+
+type redactInput struct {
+	Path   string       `json:"path"`
+	Rules  []customRule `json:"custom_rules,omitempty"`
+	DryRun bool         `json:"dry_run,omitempty"`
+}
+
+func redactTool(files FS, budget int) agent.Tool {
+	return agent.NewTool(agent.Definition[redactInput]{
+		Name:        "redact_file",
+		Description: "Replace all that detect_pii finds in a text file with [REDACTED X].",
+		Keywords:    keywords + "redaction anonymize anonymise scrub mask hide censor remove strip sanitize",
+		Exclusive:   true,
+		Effects: func(in redactInput) agent.Effects {
+			return document.WriteEffects(files, in.Path, in.DryRun, func() (document.Change, error) { return planRedaction(context.Background(), files, in) })
+		},
+		Run: func(ctx context.Context, in redactInput, _ io.Writer) agent.Result {
+			change, err := planRedaction(ctx, files, in)
+			switch {
+			case err != nil:
+				return agent.Fail(err.Error())
+			case change.Replacements == 0:
+				return report.List{Summary: "nothing found, so nothing changed", Notes: []string{caveat}}.Result(budget)
+			}
+			return change.Apply(files, in.DryRun, budget)
+		},
+	})
+}
+
+func planRedaction(ctx context.Context, files FS, in redactInput) (document.Change, error) {
+	rules, err := rulesWith(in.Rules)
+	if err != nil {
+		return document.Change{}, err
+	}
+	change, err := document.Edit(files, in.Path)
+	if err != nil {
+		return change, err
+	}
+	text := change.Text
+	found := scan(ctx, text, rules)
+	counts := map[string]int{}
+	for _, f := range found {
+		counts[f.category]++
+	}
+	for _, category := range slices.Sorted(maps.Keys(counts)) {
+		change.Note += fmt.Sprintf("%s: %d. ", category, counts[category])
+	}
+	change.Note, change.Replacements = change.Note+caveat, len(found)
+	change.Text = substitute(text, found, func(f finding) string { return "[REDACTED " + f.category + "]" })
+	// The diff is kept in the chat, which must not become the place where the values live on.
+	change.Old.Text = substitute(text, found, func(f finding) string { return mask(f.category, text[f.start:f.end]) })
+	return change, ctx.Err()
+}
+
+func substitute(text string, found []finding, with func(finding) string) string {
+	var result strings.Builder
+	done := 0
+	for _, f := range found {
+		result.WriteString(text[done:f.start])
+		result.WriteString(with(f))
+		done = f.end
+	}
+	result.WriteString(text[done:])
+	return result.String()
+}
