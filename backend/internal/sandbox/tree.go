@@ -8,12 +8,13 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"syscall"
 )
 
 // Locate is Resolve, except that a link in the last place is not followed.
 func (v View) Locate(name string) (string, error) {
-	folder, last := filepath.Split(strings.TrimRight(name, "/"+string(filepath.Separator)))
+	folder, last := filepath.Split(strings.TrimRight(filepath.FromSlash(name), string(filepath.Separator)))
 	if last == "" || last == "." || last == ".." || folder == "" && last == "~" || strings.ContainsRune(last, 0) {
 		return v.Resolve(name)
 	}
@@ -50,12 +51,44 @@ func (v View) Tree(name string) (fs.FS, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tree{v, root}, nil
+	return &tree{view: v, near: v.forReading(root), root: root}, nil
 }
 
 type tree struct {
-	view View
-	root string
+	view, near View
+	root       string
+	// branches holds a View for each folder in the root, with the few rules that bear on it.
+	branches sync.Map
+}
+
+// forReading returns a view that says as v does what may be read in folder, but sooner.
+func (v View) forReading(folder string) View {
+	folder = strings.ToLower(folder)
+	var bearing rules
+	for _, r := range v.rules {
+		if path := strings.ToLower(r.path); within(folder, path) || within(path, folder) {
+			if r.access == writable {
+				r.access = readOnly
+			}
+			bearing = append(bearing, r)
+		}
+	}
+	v.rules = bearing
+	return v
+}
+
+// viewOf returns the view by which to judge a name.
+func (t *tree) viewOf(name string) *View {
+	branch, _, deeper := strings.Cut(name, string(filepath.Separator))
+	if !deeper || branch == "." {
+		return &t.near
+	}
+	if known, ok := t.branches.Load(branch); ok {
+		return known.(*View)
+	}
+	view := t.near.forReading(below(t.root, branch))
+	t.branches.Store(branch, &view)
+	return &view
 }
 
 // below joins a clean folder and a clean name, without the cost of cleaning them.
@@ -69,22 +102,24 @@ func below(folder, name string) string {
 	return folder + string(filepath.Separator) + name
 }
 
-func (t tree) open(name string) (*os.File, error) {
+func (t *tree) open(name string) (*os.File, error) {
 	local := filepath.FromSlash(name)
 	// Not fs.ValidPath, which refuses the names that are not UTF-8.
 	if local != filepath.Clean(local) || !filepath.IsLocal(local) {
 		return nil, fs.ErrInvalid
 	}
-	path := below(t.root, local)
-	if !t.view.access(path).canRead() {
+	path, view := below(t.root, local), t.viewOf(local)
+	if !view.access(path).canRead() {
 		return nil, hiddenError(path)
 	}
-	source := t.view.rules.realPath(path)
+	source := view.rules.realPath(path)
 	file, err := openWithoutLinks(source)
-	if !errors.Is(err, errors.ErrUnsupported) {
-		return file, named(path, err)
+	if errors.Is(err, errors.ErrUnsupported) {
+		return t.view.openThenJudge(path, source)
+	} else if err != nil {
+		return nil, named(path, err)
 	}
-	return t.view.openThenJudge(path, source)
+	return file, nil
 }
 
 // openThenJudge serves where the system cannot be told to refuse links.
@@ -103,7 +138,7 @@ func (v View) openThenJudge(path, source string) (*os.File, error) {
 }
 
 // Open opens a regular file. Folders are listed by ReadDir, which filters them.
-func (t tree) Open(name string) (fs.File, error) {
+func (t *tree) Open(name string) (fs.File, error) {
 	file, err := t.open(name)
 	if err != nil {
 		return nil, err
@@ -118,17 +153,18 @@ func (t tree) Open(name string) (fs.File, error) {
 var kernelFolders = []string{"/proc", "/sys"}
 
 // ReadDir lists a folder, sorted by name.
-func (t tree) ReadDir(name string) ([]fs.DirEntry, error) {
+func (t *tree) ReadDir(name string) ([]fs.DirEntry, error) {
 	folder, err := t.open(name)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
 	entries, err := folder.ReadDir(-1)
-	parent := below(t.root, filepath.FromSlash(name))
+	local := filepath.FromSlash(name)
+	parent, view := below(t.root, local), t.viewOf(local+string(filepath.Separator))
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
 		path := below(parent, entry.Name())
-		return !t.view.access(path).canRead() || slices.Contains(kernelFolders, path)
+		return !view.access(path).canRead() || slices.Contains(kernelFolders, path)
 	})
 	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return strings.Compare(a.Name(), b.Name()) })
 	return entries, err
