@@ -64,14 +64,20 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Chat](), reflect.TypeFor[protocol.Live](), reflect.TypeFor[protocol.ToolCall](),
 		reflect.TypeFor[protocol.Usage](), reflect.TypeFor[protocol.Status](), reflect.TypeFor[protocol.NewChat](),
 		reflect.TypeFor[protocol.Message](), reflect.TypeFor[protocol.Started](), reflect.TypeFor[protocol.ModelChoice](),
-		reflect.TypeFor[protocol.Failure]())
+		reflect.TypeFor[protocol.Failure](), reflect.TypeFor[protocol.Job](), reflect.TypeFor[protocol.Choice](),
+		reflect.TypeFor[protocol.Permission](), reflect.TypeFor[protocol.Grant](), reflect.TypeFor[protocol.FailedCall](),
+		reflect.TypeFor[protocol.Changes](), reflect.TypeFor[protocol.FileChange](), reflect.TypeFor[protocol.Operation](),
+		reflect.TypeFor[protocol.Excepted](), reflect.TypeFor[protocol.Selection](), reflect.TypeFor[protocol.Restored](),
+		reflect.TypeFor[protocol.FileDiff](), reflect.TypeFor[protocol.UndoUsage]())
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[json.RawMessage]():                  {},
 		reflect.TypeFor[protocol.Tagged[protocol.Record]](): reference("LogRecord"),
 		reflect.TypeFor[protocol.ChatState]():               oneOf(protocol.Idle, protocol.Running, protocol.Waiting),
 		reflect.TypeFor[protocol.CallStatus]():              oneOf(protocol.CallSucceeded, protocol.CallFailed, protocol.CallBlocked),
-		reflect.TypeFor[protocol.QuestionKind]():            oneOf(protocol.Approval, protocol.ToolLimit),
-		reflect.TypeFor[protocol.RunStatus]():               oneOf(protocol.Finished, protocol.Stopped, protocol.Failed, protocol.Interrupted),
+		reflect.TypeFor[protocol.QuestionKind]():            oneOf(protocol.Approval, protocol.ToolLimit, protocol.Clarify),
+		reflect.TypeFor[protocol.Scope]():                   oneOf(protocol.Once, protocol.ThisChat, protocol.Always),
+		reflect.TypeFor[protocol.ChangeKind]():              oneOf(protocol.Added, protocol.Modified, protocol.Deleted, protocol.Moved),
+		reflect.TypeFor[protocol.RunStatus]():               oneOf(protocol.Finished, protocol.Partial, protocol.Stopped, protocol.Failed, protocol.Interrupted),
 	}
 	for _, kind := range named {
 		known[kind] = reference(kind.Name())

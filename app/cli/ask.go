@@ -31,7 +31,11 @@ func (c askCommand) Validate() error {
 	return nil
 }
 
-func (c askCommand) Run(in invocation) (err error) {
+func (c askCommand) Run(in invocation) error {
+	return in.withEngine(c.NoSave, func(e *engine.Engine) error { return c.run(in, e) })
+}
+
+func (c askCommand) run(in invocation, e *engine.Engine) error {
 	message := protocol.Message{Text: strings.Join(c.Prompt, " ")}
 	for _, name := range c.File {
 		path, err := filepath.Abs(name)
@@ -40,11 +44,6 @@ func (c askCommand) Run(in invocation) (err error) {
 		}
 		message.Attachments = append(message.Attachments, path)
 	}
-	e, err := engine.Open(in.dir, engine.Options{Origin: "terminal", Ephemeral: c.NoSave, Overrides: in.overrides})
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, e.Close()) }()
 	chat, err := c.chat(e)
 	if err != nil {
 		return err
@@ -82,7 +81,7 @@ func (c askCommand) chat(e *engine.Engine) (protocol.Chat, error) {
 			}
 			note("There is no earlier chat in this folder, so this starts one.")
 		}
-		return e.CreateChat(workspace)
+		return e.CreateChat(protocol.NewChat{Workspace: workspace})
 	}
 	chat, err := open(folder)
 	if errors.Is(err, engine.ErrTooBroad) {
@@ -129,43 +128,11 @@ func outcome(end protocol.RunEnded) error {
 	switch end.Status {
 	case protocol.Finished:
 		return nil
+	case protocol.Partial:
+		return errors.New("the task is only partly done")
 	case protocol.Failed:
 		return errors.New(end.Error)
 	default:
 		return errInterrupted
 	}
-}
-
-func (t *task) answer(ctx context.Context, question protocol.Question) error {
-	answer := protocol.Answer{QuestionID: question.ID}
-	if isTerminal(os.Stdin) && isTerminal(os.Stderr) {
-		fmt.Fprint(os.Stderr, wordQuestion(question))
-		typed := make(chan string, 1)
-		go func() {
-			line, _ := t.input.ReadString('\n') // the end of input is a no
-			typed <- strings.ToLower(strings.TrimSpace(line))
-		}()
-		select {
-		case line := <-typed:
-			answer.Approved = line == "y" || line == "yes"
-		case <-ctx.Done():
-			fmt.Fprintln(os.Stderr)
-		}
-	} else {
-		answer.Reason = "it needs the user's approval, and there is no terminal to ask on. " + question.Reason
-		if question.Kind == protocol.ToolLimit {
-			note(question.Reason + " Raise agent.maxToolCalls to allow more.")
-		}
-	}
-	var err error
-	if ctx.Err() == nil {
-		err = t.engine.Answer(t.chatID, answer)
-	}
-	if ctx.Err() != nil {
-		return t.engine.Stop(t.chatID)
-	}
-	if errors.Is(err, engine.ErrNotWaiting) {
-		return errors.New("this chat was answered or stopped in another window, and goes on there")
-	}
-	return err
 }

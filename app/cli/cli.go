@@ -27,15 +27,20 @@ const (
 var errInterrupted = errors.New("interrupted")
 
 type commandLine struct {
-	ModelURL  string `name:"model-url" placeholder:"URL" help:"Use this OpenAI-compatible server, such as http://localhost:11434/v1."`
-	Model     string `placeholder:"NAME|FILE" help:"A GGUF file to run, or the model's name on the server."`
-	Policy    string `placeholder:"P" help:"What runs without asking: auto, confirm, readonly, off or all."`
-	NoSandbox bool   `help:"Run commands with all your rights. Under the auto policy, each one asks."`
+	ModelURL     string `name:"model-url" placeholder:"URL" help:"Use this OpenAI-compatible server, such as http://localhost:11434/v1."`
+	Model        string `placeholder:"NAME|FILE" help:"A GGUF file to run, or the model's name on the server."`
+	Policy       string `placeholder:"P" help:"What runs without asking: auto, confirm, readonly, off or all."`
+	NoSandbox    bool   `help:"Run commands with all your rights. Under the auto policy, each one asks."`
+	ConfineReads bool   `help:"Let the model read only the chat's own folders."`
 
-	Ask    askCommand    `cmd:"" help:"Do one task in the current folder and print the answer."`
-	Serve  serveCommand  `cmd:"" help:"Run the background service: gateway, tray, hotkey and overlay."`
-	Toggle toggleCommand `cmd:"" help:"Show or hide the overlay, starting the service if needed."`
-	Keeper keeperCommand `cmd:"" hidden:""`
+	Ask     askCommand     `cmd:"" help:"Do one task in the current folder and print the answer."`
+	Undo    undoCommand    `cmd:"" help:"Put back what the latest run changed in this folder."`
+	Redo    redoCommand    `cmd:"" help:"Make again the changes that were last undone."`
+	Changes changesCommand `cmd:"" help:"List what runs have changed in this folder, and the room that undo takes."`
+	Grants  grantsCommand  `cmd:"" help:"List or revoke the permissions that you have given."`
+	Serve   serveCommand   `cmd:"" help:"Run the background service: gateway, tray, hotkey and overlay."`
+	Toggle  toggleCommand  `cmd:"" help:"Show or hide the overlay, starting the service if needed."`
+	Keeper  keeperCommand  `cmd:"" hidden:""`
 }
 
 // invocation is what every command is given.
@@ -44,6 +49,15 @@ type invocation struct {
 	ctx       context.Context
 	dir       datadir.Dir
 	overrides engine.Overrides
+}
+
+// withEngine runs work on an engine that is closed afterwards.
+func (in invocation) withEngine(ephemeral bool, work func(*engine.Engine) error) error {
+	e, err := engine.Open(in.dir, engine.Options{Origin: "terminal", Ephemeral: ephemeral, Overrides: in.overrides})
+	if err != nil {
+		return err
+	}
+	return errors.Join(work(e), e.Close())
 }
 
 // Main runs the program and returns its exit status.
@@ -55,7 +69,7 @@ func Main(arguments []string) int {
 		arguments = []string{"--help"}
 	}
 	parsed, err := parser.Parse(arguments)
-	overrides := engine.Overrides{ModelURL: line.ModelURL, Model: line.Model, Policy: line.Policy, NoSandbox: line.NoSandbox}
+	overrides := engine.Overrides{ModelURL: line.ModelURL, Model: line.Model, Policy: line.Policy, NoSandbox: line.NoSandbox, ConfineReads: line.ConfineReads}
 	if err == nil {
 		err = overrides.Check()
 	}

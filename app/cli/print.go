@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 	"unicode"
 
@@ -50,11 +48,12 @@ type printer struct {
 	midLine  bool
 	thinking bool
 	// calls holds those not yet announced.
-	calls map[string]protocol.ToolCall
+	calls      map[string]protocol.ToolCall
+	checklists map[string]bool
 }
 
 func newPrinter(runID string) *printer {
-	return &printer{runID: runID, live: isTerminal(os.Stdout), calls: map[string]protocol.ToolCall{}}
+	return &printer{runID: runID, live: isTerminal(os.Stdout), calls: map[string]protocol.ToolCall{}, checklists: map[string]bool{}}
 }
 
 func (p *printer) print(event protocol.Event) {
@@ -99,31 +98,40 @@ func (p *printer) printRecord(record protocol.Record) {
 			fmt.Println(printable(text))
 		}
 	case protocol.Intent:
-		p.announce(record.Call.ID)
+		p.announce(record.Call)
 	case protocol.ToolResult:
-		p.announce(record.CallID)
+		p.announce(p.calls[record.CallID])
 		switch record.Status {
 		case protocol.CallBlocked:
 			p.note("  ✗ not run: " + record.Text)
 		case protocol.CallFailed:
 			p.note("  ✗ " + cmp.Or(record.Summary, record.Text))
+		case protocol.CallSucceeded:
+			if p.checklists[record.CallID] {
+				p.note(record.Text)
+			}
 		}
+	case protocol.Receipt:
+		p.note(wordReceipt(record, p.runID))
 	case protocol.Question, protocol.RunEnded:
 		p.endLine()
 	}
 }
 
-func (p *printer) announce(callID string) {
-	if call, waiting := p.calls[callID]; waiting {
-		delete(p.calls, callID)
-		var subject struct{ Command, Path string }
-		_ = json.Unmarshal([]byte(call.Arguments), &subject) // without either, the name stands alone
-		line := []rune(strings.Join(strings.Fields(call.Name+" "+cmp.Or(subject.Command, subject.Path)), " "))
-		const longest = 120
-		if len(line) > longest {
-			line = append(line[:longest], '…')
-		}
-		p.note("› " + string(line))
+// announce shows a call once: as the gate saw it, or else as the model made it.
+func (p *printer) announce(call protocol.ToolCall) {
+	if _, waiting := p.calls[call.ID]; !waiting {
+		return
+	}
+	delete(p.calls, call.ID)
+	switch call.Name {
+	case "bash":
+		p.note("› bash " + call.Label())
+	case "todo":
+		p.checklists[call.ID] = true
+	case "clarify", "complete":
+	default:
+		p.note("› " + call.Label())
 	}
 }
 
@@ -137,20 +145,4 @@ func (p *printer) endLine() {
 		fmt.Println()
 		p.midLine = false
 	}
-}
-
-// wordQuestion shows an approval's arguments whole, since they are what is approved.
-func wordQuestion(question protocol.Question) string {
-	if question.Kind == protocol.ToolLimit {
-		return question.Reason + " Go on? [y/N] "
-	}
-	var arguments map[string]json.RawMessage
-	_ = json.Unmarshal([]byte(question.Call.Arguments), &arguments) // the agent has validated them
-	text := "The model wants to use " + question.Call.Name + ":\n"
-	for _, name := range slices.Sorted(maps.Keys(arguments)) {
-		value := string(arguments[name])
-		_ = json.Unmarshal(arguments[name], &value) // anything but a string is shown as JSON
-		text += "  " + name + ": " + strings.ReplaceAll(value, "\n", "\n    ") + "\n"
-	}
-	return printable(text+question.Reason) + "\nAllow it? [y/N] "
 }

@@ -28,6 +28,8 @@ type Effects struct {
 	Reads  []string
 	Writes []string
 	Hosts  []string
+	// OnlyMoves promises that the paths in Writes are renamed, and none is replaced.
+	OnlyMoves bool
 	// Command is a Script's shell text, if it has one.
 	Command string
 	// Needs is what a Script asks for beyond its sandbox.

@@ -12,9 +12,12 @@ import (
 
 	"osagent/backend/internal/bell"
 	"osagent/backend/internal/feed"
+	"osagent/backend/internal/jobs"
+	"osagent/backend/internal/receipt"
 	"osagent/backend/internal/shell"
 	"osagent/backend/internal/store"
 	"osagent/backend/internal/transcript"
+	"osagent/backend/internal/undo"
 	"osagent/backend/protocol"
 )
 
@@ -24,7 +27,10 @@ import (
 // for as long as a run advances. So a running chat whose lock is free has crashed.
 type chat struct {
 	id, folder, session string
+	confineReads        bool
 	store               *store.Store
+	history             *undo.History
+	jobs                *jobs.List
 	shell               *shell.Shell
 	feed                feed.Feed
 
@@ -60,9 +66,20 @@ func (c *chat) refresh() error {
 
 func (c *chat) lastRunID() string { return c.log[len(c.log)-1].Run }
 
-func (c *chat) endRun(end protocol.RunEnded) error {
-	return c.append(c.lastRunID(), c.log.Closing(end)...)
+// endRun closes the last run, with a receipt if it used tools.
+func (c *chat) endRun(end protocol.RunEnded, shortfalls ...string) error {
+	records := c.log.Closing()
+	changes, err := c.history.Changes(c.lastRunID())
+	if summary, needed := receipt.Of(c.log.LastRun(), changes, shortfalls); needed {
+		if err != nil {
+			summary.Irreversible = append(summary.Irreversible, "Perhaps everything: "+err.Error())
+		}
+		records = append(records, summary)
+	}
+	return c.append(c.lastRunID(), append(records, end)...)
 }
+
+func (c *chat) outputDir() string { return filepath.Join(c.session, "output") }
 
 // claim takes the file lock, and closes a run that a dead process left open.
 // Patience covers another process that is just letting go.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
 	"osagent/backend/protocol"
@@ -18,13 +19,16 @@ const unloadAfter = 30 * time.Minute
 
 func newID() string { return strings.ToLower(rand.Text()[:12]) }
 
-// CreateChat starts a chat in a folder or, given "", in a scratch folder of its own.
-func (e *Engine) CreateChat(workspace string) (protocol.Chat, error) {
-	workspace, err := e.realWorkspace(workspace)
-	if err != nil {
-		return protocol.Chat{}, err
+// CreateChat starts a chat in a folder or, given none, in a scratch folder of its own.
+// A folder's first checkpoint begins at once, in the background.
+func (e *Engine) CreateChat(request protocol.NewChat) (chat protocol.Chat, err error) {
+	if request.Workspace, err = e.realWorkspace(request.Workspace); err != nil {
+		return chat, err
 	}
-	return e.store.CreateChat(newID(), workspace)
+	if chat, err = e.store.CreateChat(newID(), e.options.Origin, request); err == nil && chat.Workspace != "" {
+		e.prepareUndo(chat.Workspace)
+	}
+	return chat, err
 }
 
 // LatestChat returns the chat last used in a workspace, or ErrNoChat. Of scratch
@@ -44,7 +48,10 @@ func (e *Engine) realWorkspace(folder string) (string, error) {
 	if folder == "" {
 		return "", nil
 	}
-	resolved := sandbox.RealPath(folder)
+	if rest, inHome := strings.CutPrefix(folder, "~"); inHome && (rest == "" || os.IsPathSeparator(rest[0])) {
+		folder = e.home + rest
+	}
+	resolved := sandbox.RealPath(filepath.Clean(folder))
 	if info, err := os.Stat(resolved); err != nil || !info.IsDir() || !filepath.IsAbs(folder) {
 		return "", fmt.Errorf("the workspace must be the full path of a folder, and %s is not", folder)
 	}
@@ -101,15 +108,10 @@ func (e *Engine) load(id string) (*chat, error) {
 		if err != nil {
 			return nil, err
 		}
-		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store}
+		c = &chat{id: id, folder: e.Folder(stored), confineReads: stored.ConfineReads, session: e.dir.Session(id), store: e.store, history: e.history}
 		c.shell = shell.New(filepath.Join(c.session, ".folder"))
-		c.unused = time.AfterFunc(unloadAfter, func() {
-			e.mutex.Lock()
-			defer e.mutex.Unlock()
-			if c.users == 0 && e.chats[id] == c {
-				e.unload(c)
-			}
-		})
+		c.jobs = jobs.New(c.shell, c.outputDir(), func(running []protocol.Job) { c.feed.Publish(protocol.Jobs{Running: running}) })
+		c.unused = time.AfterFunc(unloadAfter, func() { e.unloadIfUnused(c) })
 		e.chats[id] = c
 	}
 	c.users++
@@ -123,10 +125,25 @@ func (e *Engine) release(c *chat) {
 	c.unused.Reset(unloadAfter)
 }
 
-// unload needs the engine's mutex.
+func (e *Engine) unloadIfUnused(c *chat) {
+	e.mutex.Lock()
+	unused := c.users == 0 && e.chats[c.id] == c
+	if unused && len(c.jobs.Running()) > 0 {
+		unused = false
+		c.unused.Reset(unloadAfter)
+	} else if unused {
+		delete(e.chats, c.id)
+	}
+	e.mutex.Unlock()
+	if unused {
+		e.unload(c)
+	}
+}
+
+// unload is for a chat that is no longer in the engine's map.
 func (e *Engine) unload(c *chat) {
-	delete(e.chats, c.id)
 	c.unused.Stop()
+	c.jobs.Close()
 	c.shell.Close()
 	if e.options.Ephemeral {
 		c.removeFiles()

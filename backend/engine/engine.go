@@ -10,10 +10,14 @@ import (
 	"sync"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/grants"
+	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/llama"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/store"
+	"osagent/backend/internal/undo"
+	"osagent/backend/internal/workspace"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
 )
@@ -22,6 +26,9 @@ import (
 var (
 	ErrNoChat     = store.ErrNoChat
 	ErrNoModel    = llama.ErrNoModel
+	ErrNothing    = undo.ErrNothing
+	ErrNoGrant    = grants.ErrNoGrant
+	ErrNoJob      = jobs.ErrNoJob
 	ErrBusy       = errors.New("this chat is already working; stop it or wait")
 	ErrElsewhere  = errors.New("this chat is working in another OSagent process; stop it there or wait")
 	ErrNotWaiting = errors.New("that question is no longer open")
@@ -39,10 +46,11 @@ type Options struct {
 
 // Overrides take the place of settings for this process alone.
 type Overrides struct {
-	ModelURL  string
-	Model     string
-	Policy    string
-	NoSandbox bool
+	ModelURL     string
+	Model        string
+	Policy       string
+	NoSandbox    bool
+	ConfineReads bool
 }
 
 // Check reports a value that cannot be used.
@@ -61,8 +69,12 @@ type Engine struct {
 	home    string
 	options Options
 	store   *store.Store
+	// saved is the store on disk, which is not store for an ephemeral engine.
+	saved   *store.Store
+	grants  grants.Book
+	history *undo.History
 	keeper  *llama.Client
-	// ctx is the parent of every run.
+	// ctx is the parent of every run, and of first checkpoints.
 	ctx  context.Context
 	quit context.CancelFunc
 	runs sync.WaitGroup
@@ -79,14 +91,16 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 		return nil, errors.New("cannot tell which credentials to hide, because " + err.Error())
 	}
 	e.home, e.dir = sandbox.RealPath(home), datadir.Dir(sandbox.RealPath(string(dir)))
-	if options.Ephemeral {
-		e.store, err = store.InMemory()
-	} else {
-		e.store, err = store.Open(dir)
-	}
-	if err != nil {
+	if e.saved, err = store.Open(dir); err != nil {
 		return nil, err
 	}
+	if e.store = e.saved; options.Ephemeral {
+		if e.store, err = store.InMemory(); err != nil {
+			return nil, errors.Join(err, e.saved.Close())
+		}
+	}
+	e.grants = grants.Book{Chats: e.store.DB(), Lasting: e.saved.DB()}
+	e.history = undo.Open(e.dir.Undo(), e.undoLimits)
 	e.ctx, e.quit = context.WithCancel(context.Background())
 	return e, nil
 }
@@ -98,12 +112,15 @@ func (e *Engine) Close() error {
 	e.mutex.Unlock()
 	e.runs.Wait()
 	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	for _, c := range e.chats {
+	chats := e.chats
+	e.chats = nil
+	e.mutex.Unlock()
+	for _, c := range chats {
 		e.unload(c)
 	}
+	e.history.ReleasePins()
 	e.keeper.Close()
-	return e.store.Close()
+	return errors.Join(e.history.Close(), e.store.Close(), e.saved.Close())
 }
 
 // settings reads config.json anew, so that an edit applies from the next message.
@@ -113,6 +130,7 @@ func (e *Engine) settings() (config.Config, error) {
 	settings.Model = provider.Override(settings.Model, overrides.ModelURL, overrides.Model)
 	settings.Tools.Policy = cmp.Or(config.Policy(overrides.Policy), settings.Tools.Policy)
 	settings.Sandbox.Enabled = settings.Sandbox.Enabled && !overrides.NoSandbox
+	settings.Sandbox.ConfineReads = settings.Sandbox.ConfineReads || overrides.ConfineReads
 	return settings, err
 }
 
@@ -129,9 +147,11 @@ func (e *Engine) Status() protocol.Status {
 		return protocol.Status{ConfigProblem: err.Error()}
 	}
 	chosen, err := provider.Resolve(e.dir, settings)
+	support := sandbox.Probe(!settings.Sandbox.Enabled)
 	status := protocol.Status{
 		Model: chosen.Name, RemoteHost: chosen.RemoteHost, ModelFiles: llama.ModelFiles(e.dir),
-		SandboxProblem: sandbox.Probe(!settings.Sandbox.Enabled).Problem,
+		SandboxProblem: support.Problem, SandboxLimits: support.Limits,
+		Home: e.home, Folders: workspace.Paths(workspace.UserFolders(e.home)),
 	}
 	if err != nil && !errors.Is(err, ErrNoModel) {
 		status.ModelProblem = err.Error()

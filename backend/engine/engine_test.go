@@ -18,7 +18,7 @@ func TestEveryCallIsAuditedAndAStepKeepsItsOrder(t *testing.T) {
 		"write_file", `{"path":"a.sh","content":"echo one"}`,
 		"edit_file", `{"path":"a.sh","old_str":"one","new_str":"two"}`,
 		"bash", `{"command":"sh a.sh"}`,
-		"write_file", `{"path":"../outside","content":""}`,
+		"write_file", `{"path":"~/.ssh/config","content":""}`,
 		"read_file", `{"path":"~/.osagent/config.json"}`,
 	), modeltest.Say("ok"))
 	f.send("go")

@@ -34,7 +34,7 @@ func newFixture(t *testing.T, settings string, replies ...modeltest.Reply) *fixt
 	f.configure(settings)
 	f.restart()
 	t.Cleanup(func() { testenv.Must(t, f.Close()) })
-	chat, err := f.CreateChat(f.work)
+	chat, err := f.CreateChat(protocol.NewChat{Workspace: f.work})
 	testenv.Must(t, err)
 	f.chat = chat.ID
 	return f
@@ -116,3 +116,116 @@ func (f *fixture) use(tool, arguments string) protocol.ToolResult {
 }
 
 func (f *fixture) path(name string) string { return filepath.Join(f.work, name) }
+
+func (f *fixture) inHome(name string) string { return filepath.Join(filepath.Dir(f.work), name) }
+
+func (f *fixture) newChat(request protocol.NewChat) {
+	chat, err := f.CreateChat(request)
+	testenv.Must(f.t, err)
+	f.chat, f.log = chat.ID, nil
+}
+
+// play runs a script to its end. Each question gets the next of the answers, and one
+// beyond them fails the test. It returns the questions.
+func (f *fixture) play(answers []protocol.Answer, replies ...modeltest.Reply) []protocol.Question {
+	f.t.Helper()
+	var questions []protocol.Question
+	f.playWith(func(question protocol.Question) protocol.Answer {
+		if questions = append(questions, question); len(questions) > len(answers) {
+			f.t.Fatalf("an unexpected question: %+v", question)
+		}
+		return answers[len(questions)-1]
+	}, replies...)
+	if len(questions) < len(answers) {
+		f.t.Fatalf("%d questions, want %d: %+v", len(questions), len(answers), all[protocol.ToolResult](f))
+	}
+	return questions
+}
+
+func (f *fixture) playWith(answer func(protocol.Question) protocol.Answer, replies ...modeltest.Reply) {
+	f.t.Helper()
+	f.model.Add(replies...)
+	f.send("go")
+	for {
+		var last protocol.Record
+		f.until(func(protocol.Event) bool {
+			last = f.log[len(f.log)-1].Body.Value
+			return last.Tag() == "question" || last.Tag() == "run_ended"
+		})
+		question, asked := last.(protocol.Question)
+		if !asked {
+			return
+		}
+		reply := answer(question)
+		reply.QuestionID = question.ID
+		testenv.Must(f.t, f.Answer(f.chat, reply))
+	}
+}
+
+// commands runs commands that must succeed without a question, as one run.
+func (f *fixture) commands(commands ...string) protocol.Receipt {
+	f.t.Helper()
+	var replies []modeltest.Reply
+	for _, command := range commands {
+		replies = append(replies, modeltest.Bash(command))
+	}
+	f.play(nil, append(replies, done)...)
+	if receipt := latest[protocol.Receipt](f); len(receipt.Failed) > 0 {
+		f.t.Fatalf("failed: %+v", all[protocol.ToolResult](f))
+	}
+	return latest[protocol.Receipt](f)
+}
+
+var (
+	done   = modeltest.Say("ok")
+	yes    = []protocol.Answer{{Approved: true}}
+	no     = []protocol.Answer{{}}
+	once   = []protocol.Answer{{Approved: true, Scope: protocol.Once}}
+	chat   = []protocol.Answer{{Approved: true, Scope: protocol.ThisChat}}
+	always = []protocol.Answer{{Approved: true, Scope: protocol.Always}}
+)
+
+func latest[R protocol.Record](f *fixture) R {
+	f.t.Helper()
+	records := all[R](f)
+	if len(records) == 0 {
+		f.t.Fatalf("no %T in %+v", records, f.log)
+	}
+	return records[len(records)-1]
+}
+
+func (f *fixture) run() string { return f.log[len(f.log)-1].Run }
+
+func (f *fixture) undo(selection protocol.Selection) protocol.Restored {
+	f.t.Helper()
+	restored, err := f.Undo(f.t.Context(), engine.Within{Chat: f.chat}, selection)
+	testenv.Must(f.t, err)
+	return restored
+}
+
+func (f *fixture) redo(selection protocol.Selection) protocol.Restored {
+	f.t.Helper()
+	restored, err := f.Redo(f.t.Context(), engine.Within{Chat: f.chat}, selection)
+	testenv.Must(f.t, err)
+	return restored
+}
+
+func (f *fixture) write(pairs ...string) {
+	for i := 0; i < len(pairs); i += 2 {
+		testenv.Write(f.t, f.path(pairs[i]), pairs[i+1])
+	}
+}
+
+// want checks files' contents. "-" stands for no file.
+func (f *fixture) want(pairs ...string) {
+	f.t.Helper()
+	for i := 0; i < len(pairs); i += 2 {
+		data, err := os.ReadFile(f.path(pairs[i]))
+		if err != nil {
+			data = []byte("-")
+		}
+		if string(data) != pairs[i+1] {
+			f.t.Errorf("%s holds %.100q, want %q", pairs[i], data, pairs[i+1])
+		}
+	}
+}

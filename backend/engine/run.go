@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/gofrs/flock"
 
@@ -15,12 +16,10 @@ import (
 	"osagent/backend/internal/gate"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
-	"osagent/backend/internal/shell"
 	"osagent/backend/internal/shellrules"
 	"osagent/backend/internal/transcript"
+	"osagent/backend/internal/workspace"
 	"osagent/backend/protocol"
-	"osagent/backend/tools/bash"
-	"osagent/backend/tools/files"
 )
 
 var errStopped = errors.New("stopped by the user")
@@ -31,9 +30,11 @@ type run struct {
 	chat     *chat
 	settings config.Config
 	model    provider.Model
-	policy   sandbox.Policy
-	lock     *flock.Flock
-	id       string
+	// policy is the chat's sandbox before any grant, and rights what the gate makes of it.
+	policy sandbox.Policy
+	rights gate.Rights
+	lock   *flock.Flock
+	id     string
 }
 
 // startRun claims a chat, lets begin append the opening records, and advances the
@@ -65,6 +66,7 @@ func (e *Engine) startRun(chatID string, begin func(*run) error) error {
 		e.runs.Go(func() {
 			defer e.release(c)
 			r.finish(ctx, r.advance(ctx, log))
+			_ = e.history.Tidy() // the next run tries again
 		})
 		return nil
 	})
@@ -80,7 +82,8 @@ func (e *Engine) prepare(c *chat) (r *run, err error) {
 	}
 	r.policy = sandbox.Policy{
 		Off: !r.settings.Sandbox.Enabled, Network: r.settings.Sandbox.AllowNetwork, Writable: r.settings.Sandbox.WritablePaths,
-		Workspace: c.folder, Session: c.session, Home: e.home, Data: e.dir,
+		ConfineReads: r.settings.Sandbox.ConfineReads || c.confineReads,
+		Workspace:    c.folder, Session: c.session, Home: e.home, Data: e.dir,
 	}
 	if filepath.Dir(c.folder) == c.session {
 		if err := os.MkdirAll(c.folder, 0o700); err != nil {
@@ -95,18 +98,19 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 	if err != nil {
 		return err
 	}
-	client, window, err := r.model.Connect(ctx, r.engine.keeper, func(wait string) { r.chat.feed.Publish(protocol.Activity{Text: wait}) })
+	client, window, err := r.model.Connect(ctx, r.engine.keeper, r.announce)
 	if err != nil {
 		return err
 	}
-	guard := gate.Gate{Policy: r.settings.Tools.Policy, Sandbox: r.policy, Answered: log.Answered, Audit: r.append}
-	safety := shellrules.Hook(func() shellrules.Place {
-		return shellrules.Place{Home: r.policy.Home, Folder: cmp.Or(r.chat.shell.Folder(), r.policy.Workspace)}
-	})
+	guard := r.gate(log)
+	if _, _, err := guard.Refresh(); err != nil {
+		return err
+	}
+	offered, findable := r.tools(window)
 	session := agent.New(agent.Config{
-		Client: client, System: assets.SystemPrompt, Tools: r.tools(window),
-		Hooks: agent.Hooks{PreTool: []agent.PreToolHook{safety}},
-		Gate:  guard.Pass, OnToolLimit: guard.GoOn, Recorder: transcript.Recorder(r.append),
+		Client: client, System: assets.SystemPrompt, Tools: offered, Findable: findable,
+		Hooks: agent.Hooks{PreTool: []agent.PreToolHook{shellrules.Hook(r.place)}, PostTool: []agent.PostToolHook{r.tellOfUndo}},
+		Gate:  r.task().Gate(guard.Pass), OnToolLimit: guard.GoOn, Recorder: transcript.Recorder(r.append),
 		MaxToolCalls: r.settings.Agent.MaxToolCalls, ContextWindow: window,
 		OnEvent: func(event agent.Event) {
 			if live := transcript.LiveEvent(event); live != nil {
@@ -119,16 +123,29 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 	return err
 }
 
-func (r *run) tools(window int) []agent.Tool {
-	if r.settings.Tools.Policy == config.PolicyOff {
-		return nil
+func (r *run) gate(log transcript.Log) *gate.Gate {
+	return &gate.Gate{
+		Chat: r.chat.id, Run: r.id, Policy: r.settings.Tools.Policy, Sandbox: r.policy, Rights: &r.rights,
+		Grants: r.engine.grants, History: r.engine.history,
+		Place: r.place, UserFolders: workspace.Paths(workspace.UserFolders(r.policy.Home)),
+		Answered: log.Answered, Audit: r.append, Waiting: r.announce, AfterCommand: r.chat.jobs.AfterCommand,
 	}
-	// As many bytes as the window has tokens is a little over a quarter of it.
-	maxOutput := min(window, 16000)
-	confined := shell.Confined{Shell: r.chat.shell, Policy: r.policy}
-	shellTool := bash.New(confined,
-		bash.Options{MaxOutput: maxOutput, OutputDir: filepath.Join(r.chat.session, "output"), Hint: r.policy.Hint})
-	return append([]agent.Tool{shellTool}, files.New(confined.Files(), files.Options{MaxOutput: maxOutput})...)
+}
+
+func (r *run) announce(wait string) { r.chat.feed.Publish(protocol.Activity{Text: wait}) }
+
+func (r *run) place() shellrules.Place {
+	place := shellrules.Place{Home: r.policy.Home, Folder: cmp.Or(r.chat.shell.Folder(), r.policy.Workspace)}
+	place.Defined, place.ChangedPath = r.chat.shell.Definitions()
+	return place
+}
+
+// tellOfUndo passes on an undo that the user made during the run.
+func (r *run) tellOfUndo(_ context.Context, _ agent.Call, result agent.Result, _ time.Duration) (agent.Result, error) {
+	if notices, _ := r.engine.history.Notices(r.chat.id); notices != "" { // after an error they wait for the next message
+		result.Content += "\n" + notices
+	}
+	return result, nil
 }
 
 func (r *run) append(records ...protocol.Record) error {
@@ -141,10 +158,19 @@ func (r *run) append(records ...protocol.Record) error {
 // breath, so that whoever sees that entry can act on it.
 func (r *run) finish(ctx context.Context, err error) {
 	c := r.chat
+	var shortfalls []string
+	if err == nil {
+		shortfalls = r.task().Shortfalls()
+		if len(c.jobs.Running()) > 0 {
+			_ = r.engine.history.CatchUp(ctx, c.id) // or else when the job ends
+		}
+	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	paused, isPaused := errors.AsType[gate.NeedsAnswer](err)
 	switch {
+	case len(shortfalls) > 0:
+		err = c.endRun(protocol.RunEnded{Status: protocol.Partial}, shortfalls...)
 	case err == nil:
 		err = c.endRun(protocol.RunEnded{Status: protocol.Finished})
 	case errors.Is(context.Cause(ctx), errStopped):

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"osagent/backend/internal/config"
 	"osagent/backend/internal/sandbox"
+	"osagent/backend/internal/workspace"
 	"osagent/backend/protocol"
 )
 
@@ -34,16 +36,42 @@ func (e *Engine) Send(chatID string, message protocol.Message) (runID string, er
 				return err
 			}
 		}
-		user.Context = c.log.NewContext(time.Now(), c.folder)
+		if err := r.grantAttachments(user.Attachments); err != nil {
+			return err
+		}
+		r.brief(&user)
 		return c.append(runID, protocol.RunStarted{Origin: e.options.Origin, Model: r.model.Name}, user)
 	})
+}
+
+// brief adds to a message what the model does not yet know of its surroundings.
+func (r *run) brief(user *protocol.UserMessage) {
+	c := r.chat
+	if context := workspace.Context(time.Now(), c.folder, workspace.UserFolders(r.policy.Home)); context != c.log.Context() {
+		user.Context = context
+	}
+	user.Notes, _ = r.engine.history.Notices(c.id) // after an error they wait for the next message
+	if len(c.log) > 0 || filepath.Dir(c.folder) == c.session || r.settings.Tools.Policy == config.PolicyOff {
+		return
+	}
+	// About 1,100 tokens, or a fourteenth of a small window.
+	user.Notes = workspace.Describe(r.policy, min(4000, r.settings.Agent.ContextCeiling()/4))
 }
 
 // Answer settles the question that a chat waits on, and lets its run go on.
 func (e *Engine) Answer(chatID string, answer protocol.Answer) error {
 	err := e.startRun(chatID, func(r *run) error {
-		if question, waiting := r.chat.log.Pending(); !waiting || question.ID != answer.QuestionID {
+		question, waiting := r.chat.log.Pending()
+		if !waiting || question.ID != answer.QuestionID {
 			return ErrNotWaiting
+		}
+		if len(answer.Text)+len(answer.Reason) > MaxMessageBytes {
+			return fmt.Errorf("the answer is longer than %d MB", MaxMessageBytes>>20)
+		}
+		if answer.Approved && question.Kind == protocol.Approval {
+			if err := r.grantChoice(question, &answer); err != nil {
+				return err
+			}
 		}
 		return r.chat.append(r.chat.lastRunID(), answer)
 	})

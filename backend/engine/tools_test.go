@@ -17,7 +17,7 @@ func TestBashResults(t *testing.T) {
 		`{"command":"true"}`:                                "[OK]",
 		`{"command":"printf '\\e[31mred\\e[0m\\xff\\n'"}`:   "[OK]\nred\uFFFD",
 		`{"command":"echo no >&2; (exit 3)"}`:               "[FAILED — exit code 3]\nno",
-		`{"command":"sleep 300","timeout":1}`:               "[TIMED OUT — 1s]\nThe command and any background jobs were killed. Set a longer timeout if it needs one.",
+		`{"command":"sleep 300","timeout":1}`:               "[TIMED OUT — 1s]\nIt was killed, with anything started by &. Set a longer timeout, or background, if it needs one.",
 		`{"command":"true","timeout":99999999999999999999}`: `{"ok":false`,
 		`{"command":"true","timeout":-1}`:                   `{"ok":false,"error":"timeout is in seconds`,
 	} {

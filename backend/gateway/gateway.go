@@ -47,6 +47,16 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("POST /api/chats/{id}/messages", route(g.send))
 	api.Handle("POST /api/chats/{id}/answer", route(g.answer))
 	api.Handle("POST /api/chats/{id}/stop", action(func(r *http.Request) error { return e.Stop(r.PathValue("id")) }))
+	api.Handle("POST /api/chats/{id}/jobs/{number}/stop", numbered(func(r *http.Request, job int) error { return e.StopJob(r.PathValue("id"), job) }))
+	api.Handle("GET /api/chats/{id}/runs/{run}/changes", route(g.changes))
+	api.Handle("GET /api/chats/{id}/runs/{run}/diff", route(g.diff))
+	api.Handle("POST /api/chats/{id}/undo", route(g.restore(e.Undo)))
+	api.Handle("POST /api/chats/{id}/redo", route(g.restore(e.Redo)))
+	api.Handle("GET /api/undo", route(func(*http.Request, none) (protocol.UndoUsage, error) { return e.UndoUsage() }))
+	api.Handle("DELETE /api/undo", action(func(*http.Request) error { return e.FreeUndo("") }))
+	api.Handle("DELETE /api/undo/runs/{run}", action(func(r *http.Request) error { return e.FreeUndo(r.PathValue("run")) }))
+	api.Handle("GET /api/grants", route(func(*http.Request, none) ([]protocol.Grant, error) { return e.Grants() }))
+	api.Handle("DELETE /api/grants/{number}", numbered(func(_ *http.Request, grant int) error { return e.Revoke(grant) }))
 	api.Handle("POST /api/overlay/show", action(func(*http.Request) error { return g.Desktop.ShowOverlay() }))
 	api.Handle("POST /api/overlay/toggle", action(func(*http.Request) error { return g.Desktop.ToggleOverlay() }))
 	api.HandleFunc("GET /ws", g.watch)
@@ -92,6 +102,16 @@ func action(do func(*http.Request) error) http.Handler {
 	return route(func(r *http.Request, _ none) (none, error) { return none{}, do(r) })
 }
 
+func numbered(do func(*http.Request, int) error) http.Handler {
+	return action(func(r *http.Request) error {
+		number, err := strconv.Atoi(r.PathValue("number"))
+		if err != nil {
+			return fmt.Errorf("%q is not a number", r.PathValue("number"))
+		}
+		return do(r, number)
+	})
+}
+
 func reply[Body any](w http.ResponseWriter, status int, body Body) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(status)
@@ -106,9 +126,9 @@ func fail(w http.ResponseWriter, err error) {
 	status := http.StatusBadRequest
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		status = http.StatusRequestEntityTooLarge
-	} else if errors.Is(err, engine.ErrNoChat) {
+	} else if errors.Is(err, engine.ErrNoChat) || errors.Is(err, engine.ErrNoGrant) || errors.Is(err, engine.ErrNoJob) {
 		status = http.StatusNotFound
-	} else if errors.Is(err, engine.ErrBusy) || errors.Is(err, engine.ErrElsewhere) || errors.Is(err, engine.ErrNotWaiting) {
+	} else if errors.Is(err, engine.ErrBusy) || errors.Is(err, engine.ErrElsewhere) || errors.Is(err, engine.ErrNotWaiting) || errors.Is(err, engine.ErrNothing) {
 		status = http.StatusConflict
 	}
 	refuse(w, status, err.Error())
@@ -148,7 +168,7 @@ func number(r *http.Request, name string, fallback, most int) (int, error) {
 }
 
 func (g *gateway) createChat(_ *http.Request, chat protocol.NewChat) (protocol.Chat, error) {
-	return g.engine.CreateChat(chat.Workspace)
+	return g.engine.CreateChat(chat)
 }
 
 func (g *gateway) snapshot(r *http.Request, _ none) (protocol.Event, error) {

@@ -22,6 +22,19 @@ type Live struct {
 	Output map[string]string `json:"output,omitempty"`
 	// Activity lasts until the next delta or entry.
 	Activity string `json:"activity"`
+	// Jobs lists the background jobs that are running.
+	Jobs []Job `json:"jobs,omitempty"`
+}
+
+// Job is a command that runs on in the background.
+type Job struct {
+	ID      int    `json:"id"`
+	Command string `json:"command"`
+}
+
+// Jobs replaces the list of running jobs.
+type Jobs struct {
+	Running []Job `json:"running,omitempty"`
 }
 
 // MaxLiveOutput is how many bytes of a running call's latest output are kept.
@@ -62,7 +75,7 @@ type ContextUse struct {
 
 // Events returns one value of each kind of Event.
 func Events() []Event {
-	return []Event{Snapshot{}, Entry{}, TextDelta{}, ReasoningDelta{}, OutputDelta{}, Activity{}, Retry{}, ContextUse{}}
+	return []Event{Snapshot{}, Entry{}, TextDelta{}, ReasoningDelta{}, OutputDelta{}, Activity{}, Retry{}, ContextUse{}, Jobs{}}
 }
 
 func (Snapshot) Tag() string       { return "snapshot" }
@@ -72,6 +85,7 @@ func (ReasoningDelta) Tag() string { return "reasoning_delta" }
 func (OutputDelta) Tag() string    { return "tool_output_delta" }
 func (Activity) Tag() string       { return "activity" }
 func (Retry) Tag() string          { return "retry" }
+func (Jobs) Tag() string           { return "jobs" }
 func (ContextUse) Tag() string     { return "context:update" }
 
 func (Snapshot) event()       {}
@@ -81,4 +95,5 @@ func (ReasoningDelta) event() {}
 func (OutputDelta) event()    {}
 func (Activity) event()       {}
 func (Retry) event()          {}
+func (Jobs) event()           {}
 func (ContextUse) event()     {}

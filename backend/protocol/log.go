@@ -1,7 +1,9 @@
 package protocol
 
 import (
+	"cmp"
 	"encoding/json"
+	"strings"
 	"time"
 )
 
@@ -34,8 +36,10 @@ type RunStarted struct {
 type UserMessage struct {
 	Text        string   `json:"text"`
 	Attachments []string `json:"attachments,omitempty"`
-	// Context is the date and workspace, given to the model when they change.
+	// Context is the date and folders, given to the model when they change.
 	Context string `json:"context,omitempty"`
+	// Notes is what else the model is told first: about its workspace, or of an undo.
+	Notes string `json:"notes,omitempty"`
 }
 
 // Reply is one message from the model.
@@ -57,6 +61,19 @@ type ToolCall struct {
 	Arguments string `json:"arguments"`
 }
 
+// Label words a call on one line: its command, or its name and what it acts on.
+func (c ToolCall) Label() string {
+	var subject struct{ Command, Path, Pattern, Query, Target, Name string }
+	_ = json.Unmarshal([]byte(c.Arguments), &subject) // without any, the name stands alone
+	text := cmp.Or(subject.Command, c.Name+" "+cmp.Or(subject.Pattern, subject.Path, subject.Query, subject.Target, subject.Name))
+	const longest = 120
+	line := []rune(strings.Join(strings.Fields(text), " "))
+	if len(line) > longest {
+		line = append(line[:longest], '…')
+	}
+	return string(line)
+}
+
 // Usage is the provider's token count for one reply.
 type Usage struct {
 	PromptTokens     int `json:"promptTokens"`
@@ -68,15 +85,19 @@ type Usage struct {
 // Intent is the gate's audit record of a decision, written before the tool runs.
 type Intent struct {
 	// Call has the arguments as the hooks left them.
-	Call    ToolCall `json:"call"`
-	Risk    string   `json:"risk"`
-	Reads   []string `json:"reads,omitempty"`
-	Writes  []string `json:"writes,omitempty"`
-	Hosts   []string `json:"hosts,omitempty"`
-	Allowed bool     `json:"allowed"`
-	// DecidedBy is "user", "sandbox", or the policy, as in "policy:auto".
+	Call   ToolCall `json:"call"`
+	Risk   string   `json:"risk"`
+	Reads  []string `json:"reads,omitempty"`
+	Writes []string `json:"writes,omitempty"`
+	Hosts  []string `json:"hosts,omitempty"`
+	// Permissions is what the call needed beyond the policy's own leave.
+	Permissions []Permission `json:"permissions,omitempty"`
+	// Irreversible words what the call would do that undo cannot take back.
+	Irreversible []string `json:"irreversible,omitempty"`
+	Allowed      bool     `json:"allowed"`
+	// DecidedBy is "user", "grant", "sandbox", or the policy, as in "policy:auto".
 	DecidedBy string `json:"decidedBy"`
-	// Sandbox is "bubblewrap", "seatbelt" or "none", for a call that runs code.
+	// Sandbox is the kind of confinement, or "none", for a call that runs code.
 	Sandbox string `json:"sandbox,omitempty"`
 	// Network says whether that code could reach the network.
 	Network bool `json:"network,omitempty"`
@@ -87,6 +108,10 @@ type Outcome struct {
 	CallID     string `json:"callId"`
 	Succeeded  bool   `json:"succeeded"`
 	DurationMs int64  `json:"durationMs"`
+	// Summary is the tool's own few words on a failure.
+	Summary string `json:"summary,omitempty"`
+	// Problem says why the call's changes could not be recorded for undo.
+	Problem string `json:"problem,omitempty"`
 }
 
 // ToolResult answers a call: Content for the model, the rest for the screen.
@@ -109,33 +134,6 @@ const (
 	CallBlocked   CallStatus = "blocked"
 )
 
-// Question pauses a run until it is answered.
-type Question struct {
-	ID   string       `json:"id"`
-	Kind QuestionKind `json:"kind"`
-	// Reason says, in plain words, why the user is asked.
-	Reason string `json:"reason"`
-	// Call is exactly what an approval would let run.
-	Call ToolCall `json:"call,omitzero"`
-}
-
-// QuestionKind says what a Question is about.
-type QuestionKind string
-
-// The kinds of question.
-const (
-	Approval  QuestionKind = "approval"
-	ToolLimit QuestionKind = "tool_limit"
-)
-
-// Answer settles a Question. The first one wins.
-type Answer struct {
-	QuestionID string `json:"questionId"`
-	Approved   bool   `json:"approved"`
-	// Reason, for a no, is passed to the model.
-	Reason string `json:"reason,omitempty"`
-}
-
 // Compaction replaces the history that the model is sent. The log stays whole.
 type Compaction struct {
 	// History is a list of model.Message.
@@ -151,9 +149,11 @@ type RunEnded struct {
 // RunStatus says how a run ended.
 type RunStatus string
 
-// The ways a run can end. Interrupted means that its process died or quit.
+// The ways a run can end. Partial means that the receipt has shortfalls, and
+// Interrupted that the run's process died or quit.
 const (
 	Finished    RunStatus = "finished"
+	Partial     RunStatus = "partial"
 	Stopped     RunStatus = "stopped"
 	Failed      RunStatus = "failed"
 	Interrupted RunStatus = "interrupted"
@@ -161,7 +161,7 @@ const (
 
 // Records returns one value of each kind of Record.
 func Records() []Record {
-	return []Record{RunStarted{}, UserMessage{}, Reply{}, Intent{}, Outcome{}, ToolResult{}, Question{}, Answer{}, Compaction{}, RunEnded{}}
+	return []Record{RunStarted{}, UserMessage{}, Reply{}, Intent{}, Outcome{}, ToolResult{}, Question{}, Answer{}, Compaction{}, Receipt{}, RunEnded{}}
 }
 
 func (RunStarted) Tag() string  { return "run_started" }
@@ -173,6 +173,7 @@ func (ToolResult) Tag() string  { return "result" }
 func (Question) Tag() string    { return "question" }
 func (Answer) Tag() string      { return "answer" }
 func (Compaction) Tag() string  { return "compaction" }
+func (Receipt) Tag() string     { return "receipt" }
 func (RunEnded) Tag() string    { return "run_ended" }
 
 func (RunStarted) record()  {}
@@ -184,4 +185,5 @@ func (ToolResult) record()  {}
 func (Question) record()    {}
 func (Answer) record()      {}
 func (Compaction) record()  {}
+func (Receipt) record()     {}
 func (RunEnded) record()    {}

@@ -13,7 +13,11 @@ type Chat struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
 	// Workspace is the user's folder, or "" for the chat's own scratch folder.
-	Workspace string    `json:"workspace"`
+	Workspace string `json:"workspace"`
+	// ConfineReads keeps the chat from reading outside its folders.
+	ConfineReads bool `json:"confineReads,omitempty"`
+	// Origin is the front door that made it.
+	Origin    string    `json:"origin"`
 	State     ChatState `json:"state"`
 	UpdatedAt time.Time `json:"updatedAt"`
 }
@@ -30,7 +34,8 @@ const (
 
 // NewChat is the request to create a chat.
 type NewChat struct {
-	Workspace string `json:"workspace,omitempty"`
+	Workspace    string `json:"workspace,omitempty"`
+	ConfineReads bool   `json:"confineReads,omitempty"`
 }
 
 // Message is what the user sends. Attachments are full paths.
@@ -67,7 +72,12 @@ type Status struct {
 	ConfigProblem string `json:"configProblem,omitempty"`
 	// SandboxProblem says why commands are not confined.
 	SandboxProblem string `json:"sandboxProblem,omitempty"`
-	HotkeyProblem  string `json:"hotkeyProblem,omitempty"`
+	// SandboxLimits says what the sandbox in use cannot confine.
+	SandboxLimits string `json:"sandboxLimits,omitempty"`
+	// Home is the user's home folder, and Folders their Downloads and the like.
+	Home          string   `json:"home,omitempty"`
+	Folders       []string `json:"folders,omitempty"`
+	HotkeyProblem string   `json:"hotkeyProblem,omitempty"`
 }
 
 // Failure is the body of every error response.

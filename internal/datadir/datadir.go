@@ -68,6 +68,9 @@ func (d Dir) Llama() string { return d.join(".llama") }
 // Session holds one chat's own files.
 func (d Dir) Session(chatID string) string { return d.join("sessions", chatID) }
 
+// Undo holds the checkpoints and their history.
+func (d Dir) Undo() string { return d.join(".undo") }
+
 // Shared lists the folders that the model may read in every chat.
 func (d Dir) Shared() []string { return []string{d.join("memory"), d.join("skills")} }
 

@@ -23,6 +23,7 @@ type Config struct {
 	Agent   Agent   `json:"agent"`
 	Sandbox Sandbox `json:"sandbox"`
 	Tools   Tools   `json:"tools"`
+	Undo    Undo    `json:"undo"`
 	Hotkey  string  `json:"hotkey"`
 }
 
@@ -47,6 +48,16 @@ type Sandbox struct {
 	Enabled       bool     `json:"enabled"`
 	AllowNetwork  bool     `json:"allowNetwork"`
 	WritablePaths []string `json:"writablePaths"`
+	ConfineReads  bool     `json:"confineReads"`
+}
+
+// Undo bounds the room that checkpoints take.
+type Undo struct {
+	MaxFileMB   int `json:"maxFileMB"`
+	MaxFolderMB int `json:"maxFolderMB"`
+	QuotaMB     int `json:"quotaMB"`
+	MinFreeMB   int `json:"minFreeMB"`
+	KeepDays    int `json:"keepDays"`
 }
 
 // Tools says what runs without asking.
@@ -73,6 +84,7 @@ func Default() Config {
 		Agent:   Agent{Thinking: true, MaxToolCalls: 100},
 		Sandbox: Sandbox{Enabled: true},
 		Tools:   Tools{Policy: PolicyAuto},
+		Undo:    Undo{MaxFileMB: 64, MaxFolderMB: 512, QuotaMB: 5120, MinFreeMB: 1024, KeepDays: 30},
 		Hotkey:  "Ctrl+Shift+Space",
 	}
 }
@@ -110,7 +122,7 @@ func CheckURL(text string) error {
 
 // check returns the first key whose value cannot be used, and why.
 func (c Config) check() (key string, err error) {
-	const smallestWindow, largestWindow = 1024, 100_000_000
+	const smallestWindow, largestWindow, mostMB = 1024, 100_000_000, 1_000_000_000
 	if err := CheckURL(c.Model.URL); err != nil {
 		return "model.url", err
 	}
@@ -126,6 +138,17 @@ func (c Config) check() (key string, err error) {
 	for _, path := range c.Sandbox.WritablePaths {
 		if !filepath.IsAbs(path) && path != "~" && !strings.HasPrefix(filepath.ToSlash(path), "~/") {
 			return "sandbox.writablePaths", fmt.Errorf("%q must be a full path, or start with ~/", path)
+		}
+	}
+	for _, number := range []struct {
+		key                string
+		value, least, most int
+	}{
+		{"maxFileMB", c.Undo.MaxFileMB, 1, mostMB}, {"maxFolderMB", c.Undo.MaxFolderMB, 1, mostMB}, {"quotaMB", c.Undo.QuotaMB, 1, mostMB},
+		{"minFreeMB", c.Undo.MinFreeMB, 0, mostMB}, {"keepDays", c.Undo.KeepDays, 1, 36500},
+	} {
+		if number.value < number.least || number.value > number.most {
+			return "undo." + number.key, fmt.Errorf("must be from %d to %d", number.least, number.most)
 		}
 	}
 	return "tools.policy", c.Tools.Policy.Check()

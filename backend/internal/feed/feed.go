@@ -26,6 +26,7 @@ type Feed struct {
 	text, reasoning strings.Builder
 	output          map[string]string
 	activity        string
+	jobs            []protocol.Job
 	watchers        []*Watcher
 }
 
@@ -42,7 +43,7 @@ type Watcher struct {
 func (f *Feed) Watch(snapshot protocol.Snapshot) *Watcher {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	snapshot.Live = protocol.Live{Text: f.text.String(), Reasoning: f.reasoning.String(), Output: maps.Clone(f.output), Activity: f.activity}
+	snapshot.Live = protocol.Live{Text: f.text.String(), Reasoning: f.reasoning.String(), Output: maps.Clone(f.output), Activity: f.activity, Jobs: f.jobs}
 	watcher := &Watcher{feed: f, wake: make(chan struct{}, 1)}
 	watcher.push(snapshot)
 	f.watchers = append(f.watchers, watcher)
@@ -75,10 +76,13 @@ func (f *Feed) apply(event protocol.Event) {
 		f.text.Reset()
 		f.reasoning.Reset()
 	}
-	if _, keeps := event.(protocol.ContextUse); !keeps {
-		f.activity = ""
-	}
+	activity := f.activity
+	f.activity = ""
 	switch event := event.(type) {
+	case protocol.ContextUse:
+		f.activity = activity
+	case protocol.Jobs:
+		f.activity, f.jobs = activity, event.Running
 	case protocol.TextDelta:
 		f.text.WriteString(event.Delta)
 	case protocol.ReasoningDelta:

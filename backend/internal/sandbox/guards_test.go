@@ -76,8 +76,8 @@ func TestTheViewListsItsPlaces(t *testing.T) {
 	if got := view.Grants(); !slices.Equal(got, []string{f.Workspace, shown}) {
 		t.Errorf("grants = %v", got)
 	}
-	if !slices.Contains(view.Hidden(), f.inHome(".ssh")) || slices.Contains(view.Hidden(), f.Workspace) {
-		t.Errorf("hidden = %v", view.Hidden())
+	if !slices.Contains(f.Hidden(), f.inHome(".ssh")) || slices.Contains(f.Hidden(), f.Workspace) {
+		t.Errorf("hidden = %v", f.Hidden())
 	}
 	if !view.IsTemp(view.TempFolder()+"/a") || view.IsTemp(shown+"/a") || view.IsTemp(f.Workspace) {
 		t.Error("IsTemp is wrong")

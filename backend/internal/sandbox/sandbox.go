@@ -126,12 +126,10 @@ func (v View) Grants() []string { return slices.Clone(v.grants) }
 
 // Hidden returns the real paths that are hidden, whether or not they exist. The
 // data folder is one, though a scratch workspace inside it is a grant.
-func (v View) Hidden() []string {
+func (p Policy) Hidden() []string {
 	var paths []string
-	for _, rule := range v.rules {
-		if rule.access == hidden {
-			paths = append(paths, rule.path)
-		}
+	for _, rule := range p.hiddenRules() {
+		paths = append(paths, rule.path)
 	}
 	return paths
 }

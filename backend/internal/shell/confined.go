@@ -11,33 +11,54 @@ import (
 	"osagent/backend/internal/sandbox"
 )
 
-// Confined is a Shell under one policy, as the tools want it: a bash.Shell, and a
-// files.FS whose relative names start where the shell is. Each call takes a fresh view.
+// Confined is a Shell as the tools want it. Each call takes a fresh view of the rights.
 type Confined struct {
-	Shell  *Shell
-	Policy sandbox.Policy
+	Shell *Shell
+	// Rights returns the policy, and whether it holds for this call only.
+	Rights func() (policy sandbox.Policy, passing bool)
 }
 
 // Run runs a command, and adds to its output what the model would not expect of a shell.
+// A running sandbox cannot be widened, so passing rights get a throw-away one.
 func (c Confined) Run(ctx context.Context, command string, output io.Writer) (int, error) {
-	view, err := c.Policy.View()
+	policy, passing := c.Rights()
+	view, err := policy.View()
 	if err != nil {
 		return 0, err
 	}
+	shell := c.Shell
+	if passing {
+		shell = shell.Fork(true)
+		defer shell.Close()
+	}
 	lines := &lineTracker{Writer: output}
-	outcome, err := c.Shell.Run(ctx, view, command, lines)
+	outcome, err := shell.Run(ctx, view, command, lines)
 	if outcome.Earlier != "" {
 		lines.note("[Background jobs wrote this before the command:]\n" + outcome.Earlier)
 	}
 	if outcome.Restarted {
-		lines.note("[The shell was restarted before this command. Earlier background jobs and unexported variables are gone.]")
+		lines.note("[The shell was restarted before this command. Unexported variables, and anything started by &, are gone.]")
 	}
 	if outcome.Ended && err == nil {
 		lines.note("[That ended the shell and its jobs, so any cd or export in it is lost.]")
+	} else if passing && shell.Busy() {
+		lines.note("[What it left running was stopped. Set background for a job.]")
 	}
 	if outcome.Moved {
-		lines.note("[Current folder, for all tools: " + cmp.Or(c.Shell.Folder(), c.Policy.Workspace) + "]")
+		lines.note("[Current folder, for all tools: " + cmp.Or(c.Shell.Folder(), policy.Workspace) + "]")
 	}
+	return outcome.ExitCode, err
+}
+
+// Exec runs one program in the current folder, in a sandbox of its own, so that calls can overlap.
+func (c Confined) Exec(ctx context.Context, argv []string, output io.Writer) (int, error) {
+	view, err := c.View()
+	if err != nil {
+		return 0, err
+	}
+	shell := c.Shell.Fork(false)
+	defer shell.Close()
+	outcome, err := shell.Run(ctx, view, shell.dialect.call(argv), output)
 	return outcome.ExitCode, err
 }
 
@@ -58,13 +79,21 @@ func (l *lineTracker) note(text string) {
 	_, _ = fmt.Fprintln(l, strings.TrimRight(text, "\n"))
 }
 
-// Files returns the file system with relative names starting where the shell is.
-func (c Confined) Files() sandbox.FS {
-	return func() (sandbox.View, error) {
-		view, err := c.Policy.View()
-		if folder := c.Shell.Folder(); filepath.IsAbs(folder) { // PowerShell can also be in the registry
-			view = view.In(folder)
-		}
-		return view, err
+// View applies the rights, with relative names starting where the shell is.
+func (c Confined) View() (sandbox.View, error) {
+	policy, _ := c.Rights()
+	view, err := policy.View()
+	if folder := c.Shell.Folder(); filepath.IsAbs(folder) { // PowerShell can also be in the registry
+		view = view.In(folder)
 	}
+	return view, err
+}
+
+// Hint implements bash.Options.Hint.
+func (c Confined) Hint(output string) string {
+	view, err := c.View()
+	if err != nil {
+		return ""
+	}
+	return view.Hint(output)
 }

@@ -16,6 +16,7 @@ import (
 
 // dialect makes one kind of shell speak the protocol described at process.
 type dialect interface {
+	caller
 	// command returns the shell, set to read its commands from the pipe.
 	command(view sandbox.View, commands *os.File) (*exec.Cmd, error)
 	// frame returns what to send for one command.

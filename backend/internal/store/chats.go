@@ -13,25 +13,30 @@ import (
 var ErrNoChat = errors.New("there is no such chat")
 
 type chatRow struct {
-	ID        string
-	Title     string
-	Workspace string
-	State     protocol.ChatState
-	LastSeq   int
-	CreatedMs int64
-	UpdatedMs int64
+	ID           string
+	Title        string
+	Workspace    string
+	ConfineReads bool
+	Origin       string
+	State        protocol.ChatState
+	LastSeq      int
+	CreatedMs    int64
+	UpdatedMs    int64
 }
 
 func (chatRow) TableName() string { return "chats" }
 
 func (r chatRow) chat() protocol.Chat {
-	return protocol.Chat{ID: r.ID, Title: r.Title, Workspace: r.Workspace, State: r.State, UpdatedAt: time.UnixMilli(r.UpdatedMs).UTC()}
+	return protocol.Chat{
+		ID: r.ID, Title: r.Title, Workspace: r.Workspace, ConfineReads: r.ConfineReads, Origin: r.Origin,
+		State: r.State, UpdatedAt: time.UnixMilli(r.UpdatedMs).UTC(),
+	}
 }
 
 // CreateChat adds an empty chat.
-func (s *Store) CreateChat(id, workspace string) (protocol.Chat, error) {
+func (s *Store) CreateChat(id, origin string, chat protocol.NewChat) (protocol.Chat, error) {
 	now := time.Now().UnixMilli()
-	row := chatRow{ID: id, Workspace: workspace, State: protocol.Idle, CreatedMs: now, UpdatedMs: now}
+	row := chatRow{ID: id, Workspace: chat.Workspace, ConfineReads: chat.ConfineReads, Origin: origin, State: protocol.Idle, CreatedMs: now, UpdatedMs: now}
 	return row.chat(), s.db.Create(&row).Error
 }
 
@@ -49,8 +54,7 @@ func (s *Store) LatestChat(workspace string) (protocol.Chat, error) {
 
 // LatestScratchChat returns the scratch chat last used, of those begun from an origin.
 func (s *Store) LatestScratchChat(origin string) (protocol.Chat, error) {
-	row, err := takeChat(s.used().Where(
-		"workspace = '' AND (SELECT data ->> 'origin' FROM entries WHERE chat_id = chats.id AND seq = 1) = ?", origin))
+	row, err := takeChat(s.used().Where("workspace = '' AND origin = ?", origin))
 	return row.chat(), err
 }
 

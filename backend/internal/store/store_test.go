@@ -22,7 +22,7 @@ func opened(t *testing.T, dir datadir.Dir) *Store {
 }
 
 func withChat(t *testing.T, store *Store, id, workspace string, records ...protocol.Record) []protocol.Entry {
-	_, err := store.CreateChat(id, workspace)
+	_, err := store.CreateChat(id, "test", protocol.NewChat{Workspace: workspace})
 	testenv.Must(t, err)
 	entries, err := store.Append(id, "run", records...)
 	testenv.Must(t, err)

@@ -5,10 +5,9 @@ package transcript
 import (
 	"encoding/json"
 	"fmt"
-	"runtime"
+	"reflect"
 	"slices"
 	"strings"
-	"time"
 
 	"osagent/backend/agent"
 	"osagent/backend/model"
@@ -55,22 +54,17 @@ func (log Log) History() ([]model.Message, error) {
 }
 
 func prompt(message protocol.UserMessage) string {
-	lines := []string{message.Context, message.Text}
+	lines := []string{message.Context, message.Notes, message.Text}
 	for _, path := range message.Attachments {
 		lines = append(lines, fmt.Sprintf("[Attached: %s]", path))
 	}
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
 }
 
-// NewContext returns the note on date and place for the next message, or "" if
-// the model has already had the same one.
-func (log Log) NewContext(now time.Time, workspace string) string {
-	system := strings.NewReplacer("darwin", "macOS", "linux", "Linux", "windows", "Windows").Replace(runtime.GOOS)
-	context := fmt.Sprintf("[Today: %s. System: %s. Workspace: %s]", now.Format("Monday 2006-01-02"), system, workspace)
-	if told, _ := last(log, func(m protocol.UserMessage) bool { return m.Context != "" }); told.Context == context {
-		return ""
-	}
-	return context
+// Context returns the last note on date and folders that the model was given.
+func (log Log) Context() string {
+	told, _ := last(log, func(m protocol.UserMessage) bool { return m.Context != "" })
+	return told.Context
 }
 
 // Attachments returns every path attached in the chat.
@@ -117,15 +111,36 @@ func (log Log) Pending() (protocol.Question, bool) {
 // for the very arguments and reason that the user was shown.
 func (log Log) Answered(question protocol.Question) (protocol.Answer, bool) {
 	run := log.LastRun()
-	if asked, _ := last(run, func(q protocol.Question) bool { return q.ID == question.ID }); asked != question {
+	asked, _ := last(run, func(q protocol.Question) bool { return q.ID == question.ID })
+	if !sameAsStored(asked, question) {
 		return protocol.Answer{}, false
 	}
 	return last(run, func(a protocol.Answer) bool { return a.QuestionID == question.ID })
 }
 
-// Closing returns the records that end the last run: an honest result for each
-// call left without one, and then end.
-func (log Log) Closing(end protocol.RunEnded) []protocol.Record {
+// sameAsStored compares questions after the trip through JSON that a stored one has made.
+func sameAsStored(a, b protocol.Question) bool {
+	for _, question := range []*protocol.Question{&a, &b} {
+		data, _ := json.Marshal(question) // text and lists always encode
+		*question = protocol.Question{}
+		_ = json.Unmarshal(data, question)
+	}
+	return reflect.DeepEqual(a, b)
+}
+
+// Records returns the log's records of one kind.
+func Records[R protocol.Record](log Log) []R {
+	var records []R
+	for _, entry := range log {
+		if record, ok := entry.Body.Value.(R); ok {
+			records = append(records, record)
+		}
+	}
+	return records
+}
+
+// Closing returns an honest result for each call that the last run has left without one.
+func (log Log) Closing() []protocol.Record {
 	run := log.LastRun()
 	reply, _ := last(run, func(protocol.Reply) bool { return true })
 	var records []protocol.Record
@@ -140,5 +155,5 @@ func (log Log) Closing(end protocol.RunEnded) []protocol.Record {
 		}
 		records = append(records, resultRecord(call.ID, result))
 	}
-	return append(records, end)
+	return records
 }

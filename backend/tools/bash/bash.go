@@ -30,16 +30,23 @@ type Options struct {
 	OutputDir string
 	// Hint, if set, may add a line of advice to a failed command's result.
 	Hint func(output string) string
+	// Slow, if set, picks out commands such as installers, whose default time limit is 30 minutes.
+	Slow func(command string) bool
+	// Background, if set, starts a command as a job. It returns what to tell the model.
+	Background func(ctx context.Context, command string) agent.Result
 }
 
 const (
 	defaultTimeout = 120
+	slowTimeout    = 30 * 60
 	maxTimeout     = 24 * 60 * 60
 )
 
 type input struct {
-	Command string `json:"command"`
-	Timeout int    `json:"timeout,omitempty" jsonschema:"seconds, default 120"`
+	Command    string   `json:"command"`
+	Timeout    int      `json:"timeout,omitempty" jsonschema:"seconds, default 120"`
+	Background bool     `json:"background,omitempty"`
+	Needs      []string `json:"needs,omitempty" jsonschema:"network, a folder to write to, or host"`
 }
 
 // New returns the tool named "bash".
@@ -51,9 +58,11 @@ func New(shell Shell, options Options) agent.Tool {
 	}
 	return agent.NewTool(agent.Definition[input]{
 		Name:        "bash",
-		Description: "Run a " + language + " command. The folder and variables persist. No interactive input.",
+		Description: "Run a " + language + " command, sandboxed. The folder and variables persist. No input.",
 		Exclusive:   true,
-		Effects:     func(input) agent.Effects { return agent.Effects{Risk: agent.Script} },
+		Effects: func(in input) agent.Effects {
+			return agent.Effects{Risk: agent.Script, Command: in.Command, Needs: in.Needs}
+		},
 		Run: func(ctx context.Context, in input, live io.Writer) agent.Result {
 			return run(ctx, shell, options, in, live)
 		},
@@ -67,7 +76,15 @@ func run(ctx context.Context, shell Shell, options Options, in input, live io.Wr
 	if in.Timeout < 0 || in.Timeout > maxTimeout {
 		return agent.Fail(fmt.Sprintf("timeout is in seconds, from 1 to %d", maxTimeout))
 	}
+	if in.Background && options.Background == nil {
+		return agent.Fail("background jobs are not available")
+	} else if in.Background {
+		return options.Background(ctx, in.Command)
+	}
 	seconds := cmp.Or(in.Timeout, defaultTimeout)
+	if in.Timeout == 0 && options.Slow != nil && options.Slow(in.Command) {
+		seconds = slowTimeout
+	}
 	limited, cancel := context.WithTimeout(ctx, time.Duration(seconds)*time.Second)
 	defer cancel()
 	captured := &capture{limit: options.MaxOutput, dir: options.OutputDir}
@@ -81,7 +98,7 @@ func run(ctx context.Context, shell Shell, options Options, in input, live io.Wr
 		header, result.Display.Summary = "[STOPPED by the user]", "stopped"
 	case errors.Is(err, context.DeadlineExceeded):
 		header, result.Display.Summary = fmt.Sprintf("[TIMED OUT — %ds]", seconds), fmt.Sprintf("timed out after %d s", seconds)
-		advice = "The command and any background jobs were killed. Set a longer timeout if it needs one."
+		advice = "It was killed, with anything started by &. Set a longer timeout, or background, if it needs one."
 	case err != nil:
 		return agent.Fail(err.Error())
 	case code != 0:

@@ -51,7 +51,7 @@ func moveTool(disk Disk, budget int) agent.Tool {
 			case in.DryRun:
 				return agent.Effects{Risk: agent.ReadOnly, Reads: plan.from}
 			}
-			return agent.Effects{Risk: agent.Mutating, Writes: plan.writes(), Preview: func() agent.Display {
+			return agent.Effects{Risk: agent.Mutating, Writes: plan.writes(), OnlyMoves: true, Preview: func() agent.Display {
 				return plan.list("move", len(plan.from)).Display()
 			}}
 		},

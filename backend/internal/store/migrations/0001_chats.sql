@@ -3,6 +3,8 @@ CREATE TABLE chats (
   id         TEXT PRIMARY KEY,
   title      TEXT NOT NULL,
   workspace  TEXT NOT NULL, -- '' for the chat's scratch folder
+  confine_reads INTEGER NOT NULL,
+  origin     TEXT NOT NULL,
   state      TEXT NOT NULL,
   last_seq   INTEGER NOT NULL,
   created_ms INTEGER NOT NULL,

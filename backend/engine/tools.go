@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"errors"
+	"io/fs"
+	"slices"
+
+	"osagent/backend/agent"
+	"osagent/backend/internal/config"
+	"osagent/backend/internal/jobs"
+	"osagent/backend/internal/sandbox"
+	"osagent/backend/internal/shell"
+	"osagent/backend/internal/shellrules"
+	"osagent/backend/internal/task"
+	"osagent/backend/internal/transcript"
+	"osagent/backend/tools/bash"
+	"osagent/backend/tools/files"
+	"osagent/backend/tools/privacy"
+	"osagent/backend/tools/search"
+)
+
+func (r *run) confined() shell.Confined {
+	return shell.Confined{Shell: r.chat.shell, Rights: r.rights.Current}
+}
+
+// tools returns those that are always offered, in an order that never changes, and the rest.
+func (r *run) tools(window int) (offered, findable []agent.Tool) {
+	if r.settings.Tools.Policy == config.PolicyOff {
+		return nil, nil
+	}
+	// As many bytes as the window has tokens is a little over a quarter of it.
+	maxOutput := min(window, 16000)
+	confined := r.confined()
+	disk := sandbox.FS(confined.View)
+	background := jobs.Tools{List: r.chat.jobs, View: confined.View, MaxOutput: maxOutput}
+	shellTool := bash.New(confined, bash.Options{
+		MaxOutput: maxOutput, OutputDir: r.chat.outputDir(), Hint: confined.Hint, Background: background.Start,
+		Slow: func(command string) bool { return shellrules.Analyse(command, r.place()).Slow },
+	})
+	offered = slices.Concat(
+		[]agent.Tool{shellTool},
+		files.New(disk, files.Options{MaxOutput: maxOutput}),
+		search.New(disk, search.Options{MaxOutput: maxOutput}),
+		r.task().Tools(),
+	)
+	findable = slices.Concat(
+		files.Findable(disk, files.Options{MaxOutput: maxOutput}),
+		r.engine.history.Tools(r.chat.id, disk.Locate),
+		background.All(),
+		privacy.New(disk, privacy.Options{MaxOutput: maxOutput}),
+	)
+	return offered, findable
+}
+
+func (r *run) task() task.Task {
+	finder := task.Finder{
+		Stat: func(name string) bool {
+			file, err := sandbox.FS(r.confined().View).Open(name)
+			if err == nil {
+				_ = file.Close()
+			}
+			return !errors.Is(err, fs.ErrNotExist)
+		},
+		Changed: func() []string {
+			paths, _ := r.engine.history.Touched(r.id)
+			return paths
+		},
+		Folders: func() []string {
+			view, _ := r.confined().View()
+			return view.Grants()
+		},
+	}
+	return task.Task{Exists: finder.Exists, Log: func() transcript.Log {
+		r.chat.mutex.Lock()
+		defer r.chat.mutex.Unlock()
+		return r.chat.log.LastRun()
+	}}
+}

@@ -1,0 +1,137 @@
+// Package grants keeps the permissions that the user has given for a chat, or for good.
+package grants
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"gorm.io/gorm"
+
+	"osagent/backend/internal/sandbox"
+	"osagent/backend/protocol"
+)
+
+// ErrNoGrant means there is no such grant.
+var ErrNoGrant = errors.New("there is no such grant")
+
+// Book is the grants table. The two databases differ only when chats are not saved.
+type Book struct {
+	Chats, Lasting *gorm.DB
+}
+
+type row struct {
+	ID              int
+	ChatID          *string
+	Kind            protocol.PermissionKind
+	Subject, Folder string
+	Source          int
+	TimeMs          int64
+	Title           string `gorm:"->"`
+}
+
+func (row) TableName() string { return "grants" }
+
+func (r row) grant() protocol.Grant {
+	permission := protocol.Permission{Kind: r.Kind, Subject: r.Subject, Folder: r.Folder}
+	grant := protocol.Grant{ID: r.ID, ChatTitle: r.Title, Permission: permission, Description: Describe(permission), Time: time.UnixMilli(r.TimeMs).UTC()}
+	if r.ChatID != nil {
+		grant.Chat = *r.ChatID
+	}
+	return grant
+}
+
+func find(query *gorm.DB) (Set, error) {
+	var rows []row
+	err := query.Order("grants.id").Find(&rows).Error
+	set := make(Set, len(rows))
+	for i, r := range rows {
+		set[i] = r.grant()
+	}
+	return set, err
+}
+
+// For returns the grants that hold in a chat, its own first.
+func (b Book) For(chat string) (Set, error) {
+	own, err := find(b.Chats.Where("chat_id = ?", chat))
+	lasting, lastingErr := find(b.Lasting.Where("chat_id IS NULL"))
+	return append(own, lasting...), errors.Join(err, lastingErr)
+}
+
+// All returns every grant.
+func (b Book) All() (Set, error) {
+	return find(b.Lasting.Select("grants.*, ifnull(chats.title, '') AS title").Joins("LEFT JOIN chats ON chats.id = chat_id"))
+}
+
+// Add grants permissions for a chat or, given "", for all chats. Source is the lasting
+// grant that they come from, if any. One that is already held there is not added again.
+func (b Book) Add(chat string, source int, permissions ...protocol.Permission) error {
+	db, owner := b.Chats, &chat
+	if chat == "" {
+		db, owner = b.Lasting, nil
+	}
+	return db.Transaction(func(tx *gorm.DB) error {
+		held, err := find(tx.Where("chat_id IS ?", owner))
+		for _, permission := range permissions {
+			if _, covered := held.Covering(permission); !covered && err == nil {
+				err = tx.Create(&row{
+					ChatID: owner, Kind: permission.Kind, Subject: permission.Subject, Folder: permission.Folder, Source: source, TimeMs: time.Now().UnixMilli(),
+				}).Error
+			}
+		}
+		return err
+	})
+}
+
+// Revoke removes a grant and those that came from it, and returns them.
+func (b Book) Revoke(id int) (revoked Set, err error) {
+	err = b.Lasting.Transaction(func(tx *gorm.DB) error {
+		const match = "id = @id OR source = @id AND source != 0"
+		values := map[string]any{"id": id}
+		if revoked, err = find(tx.Where(match, values)); err != nil {
+			return err
+		} else if len(revoked) == 0 {
+			return ErrNoGrant
+		}
+		return tx.Where(match, values).Delete(&row{}).Error
+	})
+	return revoked, err
+}
+
+// Set is some grants.
+type Set []protocol.Grant
+
+// Covering returns the first grant that allows what is wanted.
+func (s Set) Covering(wanted protocol.Permission) (protocol.Grant, bool) {
+	i := slices.IndexFunc(s, func(grant protocol.Grant) bool {
+		held := grant.Permission
+		switch {
+		case held.Kind != wanted.Kind:
+			return false
+		case isPath(held.Kind):
+			return sandbox.Within(wanted.Subject, held.Subject)
+		}
+		return held == wanted || held.Subject == ""
+	})
+	if i < 0 {
+		return protocol.Grant{}, false
+	}
+	return s[i], true
+}
+
+// Apply widens a sandbox by a chat's own grants. A folder that is allowed for all chats
+// joins one only when it is needed, so that no chat checkpoints folders it never uses.
+func (s Set) Apply(policy sandbox.Policy) sandbox.Policy {
+	for _, grant := range s {
+		switch permission := grant.Permission; {
+		case grant.Chat == "":
+		case permission.Kind == protocol.Network && permission.Subject == "":
+			policy.Network = true
+		case permission.Kind == protocol.ReadFolder:
+			policy.Readable = append(slices.Clip(policy.Readable), permission.Subject)
+		case permission.Kind == protocol.WriteFolder && sandbox.RealPath(permission.Subject) == permission.Subject: // not since made a link
+			policy.Writable = append(slices.Clip(policy.Writable), permission.Subject)
+		}
+	}
+	return policy
+}

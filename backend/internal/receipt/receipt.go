@@ -1,0 +1,56 @@
+// Package receipt says what a run really did, from its audit record and its checkpoints.
+// Nothing in it comes from the model's own account.
+package receipt
+
+import (
+	"slices"
+
+	"osagent/backend/internal/transcript"
+	"osagent/backend/protocol"
+)
+
+// bookkeeping lists the tools whose use alone needs no receipt, and whose failures are not the task's.
+var bookkeeping = []string{"todo", "clarify", "complete", "find_tools", "use_tool"}
+
+// Of returns a run's receipt, and whether the run has anything to have one for.
+func Of(run transcript.Log, changes protocol.Changes, shortfalls []string) (protocol.Receipt, bool) {
+	receipt := protocol.Receipt{Changes: changes, Shortfalls: shortfalls}
+	outcomes := map[string]protocol.Outcome{}
+	for _, outcome := range transcript.Records[protocol.Outcome](run) {
+		outcomes[outcome.CallID] = outcome
+	}
+	used := len(shortfalls) > 0
+	for _, intent := range transcript.Records[protocol.Intent](run) {
+		if slices.Contains(bookkeeping, intent.Call.Name) {
+			continue
+		}
+		if used = true; !intent.Allowed {
+			continue
+		}
+		outcome, ended := outcomes[intent.Call.ID]
+		if !ended {
+			outcome.Summary = "interrupted"
+		}
+		if !outcome.Succeeded {
+			receipt.Failed = append(receipt.Failed, protocol.FailedCall{CallID: intent.Call.ID, Label: intent.Call.Label(), Summary: outcome.Summary})
+		}
+		receipt.Hosts = appendNew(receipt.Hosts, intent.Hosts...)
+		receipt.Network = receipt.Network || intent.Network
+		if outcome.Succeeded || !ended || intent.Sandbox != "" { // a failed command may have done its work
+			receipt.Irreversible = appendNew(receipt.Irreversible, intent.Irreversible...)
+		}
+		if outcome.Problem != "" {
+			receipt.Irreversible = appendNew(receipt.Irreversible, "Whatever “"+intent.Call.Label()+"” changed, for now: "+outcome.Problem)
+		}
+	}
+	return receipt, used
+}
+
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}

@@ -1,0 +1,167 @@
+package undo
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"osagent/backend/internal/snapshot"
+	"osagent/backend/protocol"
+)
+
+// Request asks for an undo or a redo.
+type Request struct {
+	protocol.Selection
+	Redo bool
+	// Chat, or else Folder, is where the selection is made.
+	Chat, Folder string
+	// ByModel means that the model need not be told.
+	ByModel bool
+}
+
+// ErrNothing means that the selection has nothing left to undo, or to redo.
+var ErrNothing = errors.New("there is nothing there to undo or redo")
+
+// query is a condition on operations joined to their changes.
+type query struct {
+	conditions []string
+	values     []any
+}
+
+func (q query) and(condition string, values ...any) query {
+	return query{append(slices.Clip(q.conditions), condition), append(slices.Clip(q.values), values...)}
+}
+
+func (q query) String() string { return strings.Join(append([]string{"1"}, q.conditions...), " AND ") }
+
+// inFolder is a condition for a path and all below it, and below gives its values.
+const inFolder = "(path = ? OR path >= ? AND path < ?)"
+
+func below(folder string) []any {
+	stem := strings.TrimSuffix(folder, string(os.PathSeparator))
+	return []any{folder, stem + string(os.PathSeparator), stem + string(os.PathSeparator+1)}
+}
+
+func scope(chat, folder string) query {
+	if chat != "" {
+		return query{}.and("chat = ?", chat)
+	}
+	return query{}.and("operations.id IN (SELECT operation FROM changes WHERE "+inFolder+")", below(folder)...)
+}
+
+func (r Request) pending() string {
+	switch {
+	case !r.Redo:
+		return "status = 'done'"
+	case r.Path != "":
+		return "status != 'done'"
+	}
+	return "status = 'undone'"
+}
+
+// resolve names the run that a request without one means.
+func (h *History) resolve(request Request) (Request, error) {
+	if h.empty() {
+		return request, ErrNothing
+	}
+	if request.Run != "" || request.Operation != 0 || request.Since != 0 {
+		return request, nil
+	}
+	db, err := h.database()
+	if err != nil {
+		return request, err
+	}
+	q, order := scope(request.Chat, request.Folder).and("visible").and(request.pending()), "operation DESC"
+	if request.Path != "" {
+		q = q.and(inFolder, below(request.Path)...)
+	}
+	if request.Redo {
+		order = "turned_ms DESC, operation"
+	} else {
+		q = q.and("lost = ''") // or a loss would stand in the way of every earlier run
+	}
+	err = db.Raw("SELECT run FROM changes JOIN operations ON operations.id = operation WHERE "+q.String()+" ORDER BY "+order+" LIMIT 1", q.values...).Scan(&request.Run).Error
+	if err == nil && request.Run == "" {
+		err = ErrNothing
+	}
+	return request, err
+}
+
+// selected returns the changes that a resolved request would turn.
+func (h *History) selected(request Request) ([]row, error) {
+	q := query{}.and(request.pending())
+	if request.Chat != "" || request.Since != 0 {
+		within := scope(request.Chat, request.Folder)
+		q = q.and(within.String(), within.values...)
+	}
+	if request.Run != "" {
+		q = q.and("run = ?", request.Run)
+	}
+	if request.Operation != 0 {
+		q = q.and("operation = ?", request.Operation)
+	}
+	q = q.and("operation >= ?", request.Since)
+	rows, err := h.rows(q.String(), q.values...)
+	if err == nil && request.Path != "" {
+		rows = narrow(rows, filepath.Clean(request.Path))
+	}
+	return rows, err
+}
+
+// narrow keeps the rows at or below a path, and those at the other ends of their moves.
+func narrow(rows []row, path string) []row {
+	partners := map[string][]string{}
+	for start, end := 0, 0; start < len(rows); start = end {
+		var changes []snapshot.Change
+		for ; end < len(rows) && rows[end].operation == rows[start].operation; end++ {
+			changes = append(changes, rows[end].Change)
+		}
+		for to, from := range movesWithFolders(changes) {
+			a, b := changes[from].Path, changes[to].Path
+			partners[a], partners[b] = append(partners[a], b), append(partners[b], a)
+		}
+	}
+	kept, root := map[string]bool{}, map[string]bool{path: true}
+	var keep func(string)
+	keep = func(path string) {
+		if !kept[path] {
+			kept[path] = true
+			for _, partner := range partners[path] {
+				keep(partner)
+			}
+		}
+	}
+	for _, r := range rows {
+		// A refused change is redone only by its very name.
+		if r.Path == path || r.status != refused && covered(r.Path, root) {
+			keep(r.Path)
+		}
+	}
+	return slices.DeleteFunc(rows, func(r row) bool { return !kept[r.Path] || r.status == refused && r.Path != path })
+}
+
+// movesWithFolders adds to snapshot.Moves the folders, which a restore makes anew.
+func movesWithFolders(changes []snapshot.Change) map[int]int {
+	sources, gone := snapshot.Moves(changes), map[snapshot.ID]int{}
+	for i, change := range changes {
+		if change.Before.Kind == snapshot.Folder && change.After.Kind == snapshot.Absent {
+			gone[change.Before.ID] = i
+		}
+	}
+	for i, change := range changes {
+		if from, found := gone[change.After.ID]; found && change.After.Kind == snapshot.Folder && change.Before.Kind == snapshot.Absent {
+			sources[i] = from
+		}
+	}
+	return sources
+}
+
+func pathsOf(rows []row) []string {
+	paths := make([]string, len(rows))
+	for i, r := range rows {
+		paths[i] = r.Path
+	}
+	return paths
+}

@@ -1,0 +1,5 @@
+//go:build !windows
+
+package workspace
+
+func knownFolder(string) string { return "" }
