@@ -170,10 +170,10 @@ func (p *planner) secure(sources map[int]int) {
 	}
 }
 
-// canMove allows a move between disks, which is a copy, only if the vault cannot serve.
+// canMove allows a move between disks, which may be a copy, only for a file that the vault has no copy of.
 func (p *planner) canMove(from, to int) bool {
 	found, goal := p.found[from], p.goals[to]
-	return found.SameContent(goal.After) && (found.ID.Device == deviceAt(goal.Path) || found.Kind == File && found.Gap == NoGap && !p.vault.Has(goal.After))
+	return found.SameContent(goal.After) && (found.ID.Device == deviceAt(goal.Path) || found.Kind == File && found.Gap == NoGap && !found.Copied())
 }
 
 // WhyLost words why the vault does not have a state's content.

@@ -19,41 +19,49 @@ type restorer struct {
 // Restore carries out a plan, and returns the paths that it left alone, and why. Each
 // action looks before it acts, so a plan that a crash cut short can be given again.
 func (v *Vault) Restore(plan Plan) map[string]Obstacle {
+	r := v.restorer(plan)
+	for _, step := range r.steps() {
+		step()
+	}
+	return r.Left
+}
+
+func (v *Vault) restorer(plan Plan) *restorer {
 	r := &restorer{vault: v, Plan: plan, parents: parentCheck{}}
 	r.Left = map[string]Obstacle{}
 	maps.Copy(r.Left, plan.Left)
-	folders := slices.Sorted(maps.Keys(plan.Folders))
-	for _, path := range folders {
-		r.unlock(path)
-	}
-	for _, action := range plan.Actions {
+	return r
+}
+
+// steps clears paths from the deepest up, fills them from the top down, and last gives
+// the folders their modes and times, which the rest would disturb.
+func (r *restorer) steps() []func() {
+	var unlock, vacate, place, tidy, finish []func()
+	folders := slices.Collect(maps.Keys(r.Folders))
+	for i := range r.Actions {
+		action := &r.Actions[i]
 		if action.Before.Kind == Folder && !action.InPlace {
-			r.unlock(action.Path)
+			folders = append(folders, action.Path)
+		}
+		vacate = append(vacate, func() { r.attempt(*action, r.vacate) })
+		place = append(place, func() { r.attempt(*action, r.place) })
+		tidy = append(tidy, func() { r.tidy(*action) })
+	}
+	slices.Sort(folders)
+	for _, path := range folders {
+		unlock = append(unlock, func() { r.unlock(path) })
+		if final, kept := r.Folders[path]; kept {
+			finish = append(finish, func() {
+				if now, _ := r.parents.look(path); now.Kind == Folder {
+					_ = setAttributes(path, now, final) // a folder of someone else's keeps its own
+				}
+			})
 		}
 	}
-	r.parents = parentCheck{}
-	for _, action := range slices.Backward(plan.Actions) {
-		if err := r.vacate(action); err != nil {
-			r.fail(action, err)
-		}
-	}
-	r.parents = parentCheck{}
-	for _, action := range plan.Actions {
-		if _, left := r.Left[action.Path]; !left {
-			if err := r.place(action); err != nil {
-				r.fail(action, err)
-			}
-		}
-	}
-	for _, action := range plan.Actions {
-		r.tidy(action)
-	}
-	for _, path := range slices.Backward(folders) {
-		if now, _ := r.parents.look(path); now.Kind == Folder {
-			_ = setAttributes(path, now, plan.Folders[path]) // a folder of someone else's keeps its own
-		}
-	}
-	return r.Left
+	slices.Reverse(vacate)
+	slices.Reverse(finish)
+	forget := []func(){func() { clear(r.parents) }}
+	return slices.Concat(unlock, forget, vacate, forget, place, tidy, finish)
 }
 
 var (
@@ -61,13 +69,18 @@ var (
 	errNotEmpty = errors.New("it holds other files")
 )
 
-func (r *restorer) fail(action Action, err error) {
-	r.Left[action.Path] = Obstacle{Reason: reasonOf(err), Forcible: errors.Is(err, errChanged)}
+func (r *restorer) attempt(action Action, work func(Action) error) {
+	if _, left := r.Left[action.Path]; left {
+		return
+	}
+	if err := work(action); err != nil {
+		r.Left[action.Path] = Obstacle{Reason: reasonOf(err), Forcible: errors.Is(err, errChanged)}
+	}
 }
 
 // unlock lets us change what is in a folder that is marked read-only.
 func (r *restorer) unlock(path string) {
-	if now, _ := (parentCheck{}).look(path); now.Kind == Folder && now.Mode&ownerAll != ownerAll {
+	if now, _ := r.parents.look(path); now.Kind == Folder && now.Mode&ownerAll != ownerAll {
 		_ = os.Chmod(path, now.Mode|ownerAll)
 	}
 }
@@ -168,7 +181,7 @@ func (r *restorer) prepare(action Action) (string, error) {
 		parking := r.Actions[action.Source].Parking
 		if parked, _ := look(parking); parked.Kind != Absent && parked.ID.Device == deviceAt(ready) {
 			return parking, nil
-		} else if parked.Kind == File {
+		} else if parked.Kind == File && saved == "" {
 			saved, hold = parking, Safe
 		}
 	}
