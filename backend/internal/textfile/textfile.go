@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -121,6 +122,12 @@ func (f Format) Unix(text string) string {
 // Native returns text with every line end as the format's.
 func (f Format) Native(text string) string {
 	return strings.ReplaceAll(f.Unix(text), "\n", f.Newline)
+}
+
+// LikeRegexp returns an expression for text in which each space may be a no-break
+// one, which looks the same and comes with much that is copied from the web.
+func LikeRegexp(text string) string {
+	return strings.ReplaceAll(regexp.QuoteMeta(text), " ", `[ \x{a0}\x{202f}]`)
 }
 
 // String describes the format, such as "UTF-8 with a BOM, CRLF line ends".

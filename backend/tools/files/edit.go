@@ -8,8 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"osagent/backend/agent"
 	"osagent/backend/internal/textfile"
 	"osagent/backend/tools/internal/document"
@@ -55,8 +53,8 @@ func edit(change *document.Change, in editInput, marks []int) (err error) {
 	format := change.Old.Format
 	in.Old, in.New = format.Unix(in.Old), format.Unix(in.New)
 	unix := format.Unix(change.Text)
-	if apart := norm.NFD.String(in.Old); !strings.Contains(unix, in.Old) && strings.Contains(unix, apart) {
-		in.Old, in.New = apart, norm.NFD.String(in.New) // the file keeps its accents as separate marks
+	if !strings.Contains(unix, in.Old) {
+		in = respell(unix, in)
 	}
 	if !strings.Contains(unix, in.Old) {
 		if in, err = loosen(unix, in); err != nil {

@@ -96,6 +96,7 @@ func TestMultiEdit(t *testing.T) {
 		{"\xef\xbb\xbfa\n", `{"insert_line":0,"new_str":"x"}`, "\xef\xbb\xbfx\na\n", ""},
 		{"\xff\xfea\x00\n\x00", `{"insert_line":1,"new_str":"é"}`, "\xff\xfea\x00\n\x00\xe9\x00\n\x00", ""},
 		{"cafe\u0301 1\n", `{"old_str":"café 1","new_str":"café 2"}`, "cafe\u0301 2\n", ""},
+		{"1\u00a0kg, 2\u00a0kg", `{"old_str":"1 kg","new_str":"3 kg"}`, "3 kg, 2\u00a0kg", ""},
 		{"a\n", `{"old_str":"a","new_str":"b","insert_line":0}`, "b\n", ""},
 		{"a\n", `{"old_str":"a","new_str":"b"},{"old_str":"q","new_str":"r"}`, "a\n", "edit 2 of 2: old_str is not in"},
 		{"a\n", `{"insert_line":2,"new_str":"b"}`, "a\n", "the file has 1 line"},

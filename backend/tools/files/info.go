@@ -27,8 +27,8 @@ type infoInput struct {
 func infoTool(disk Disk, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[infoInput]{
 		Name:        "file_info",
-		Description: "Size, kind and times of files, and the date each photo was taken.",
-		Keywords:    "stat metadata exif picture image camera shot modified created when old new age year month type details properties",
+		Description: "Size, kind and dates of files, and when each photo was taken.",
+		Keywords:    "stat metadata exif picture image camera shot modified created timestamp old new age year month type details properties",
 		Effects: func(in infoInput) agent.Effects {
 			return agent.Effects{Risk: agent.ReadOnly, Reads: walk.Reads(disk, in.Paths[:min(len(in.Paths), mostDescribed)]...)}
 		},

@@ -2,10 +2,28 @@ package files
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"osagent/backend/internal/textfile"
 )
+
+// respell handles an old_str that looks just like some of the text, which has its
+// accents as separate marks or no-break spaces. All such places must be spelled alike.
+func respell(text string, in editInput) editInput {
+	if apart := norm.NFD.String(in.Old); strings.Contains(text, apart) {
+		in.Old, in.New = apart, norm.NFD.String(in.New)
+	} else if like, err := regexp.Compile(textfile.LikeRegexp(in.Old)); err == nil && strings.ContainsAny(text, "\u00a0\u202f") {
+		if spellings := slices.Compact(like.FindAllString(text, -1)); len(spellings) == 1 {
+			in.Old = spellings[0]
+		}
+	}
+	return in
+}
 
 // loosen handles an old_str whose whole lines are in the text except for the space
 // around them, as when a model sends spaces for a tab. It returns the same edit

@@ -21,7 +21,7 @@ type diffInput struct {
 func diffTool(runner Runner, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[diffInput]{
 		Name:        "git_diff",
-		Description: "What has changed since the last git commit.",
+		Description: "The changes since the last git commit.",
 		Keywords:    keywords + "patch review compare difference",
 		Effects:     func(diffInput) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 		Run: func(ctx context.Context, in diffInput, _ io.Writer) agent.Result {

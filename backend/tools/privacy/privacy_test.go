@@ -23,10 +23,12 @@ func redacted(t *testing.T, text string) string {
 func TestWhatIsFound(t *testing.T) {
 	keyBlock := "-----BEGIN RSA PRIVATE" + " KEY-----\r\nProc-Type: 4\r\nAAAA\r\n-----END RSA PRIVATE KEY-----"
 	for text, want := range map[string]string{
-		"'a.b+c@example.co.uk', josé.o'x@exämple.org.":       "'<EMAIL>', <EMAIL>.",
-		"+44 20 7946 0958; +1 (202) 555-0143; +12025550143":  "<PHONE>; <PHONE>; <PHONE>",
-		"(202) 555-0143,202.555.0143,202\u2013555\u20130143": "<PHONE>,<PHONE>,<PHONE>",
-		"020 7946 0958 or 01 99 00 12 34 or 030/23125123":    "<PHONE> or <PHONE> or <PHONE>",
+		"'a.b+c@example.co.uk', josé.o'x@exämple.org.":                           "'<EMAIL>', <EMAIL>.",
+		"+44 20 7946 0958; +1 (202) 555-0143; +12025550143":                      "<PHONE>; <PHONE>; <PHONE>",
+		"(202) 555-0143,202.555.0143,202\u2013555\u20130143":                     "<PHONE>,<PHONE>,<PHONE>",
+		"020 7946 0958 or 01 99 00 12 34 or 030/23125123":                        "<PHONE> or <PHONE> or <PHONE>",
+		"\x1b[32m4111111111111111\x1b[0m \x1b[1ma@example.com":                   "\x1b[32m<CARD>\x1b[0m \x1b[1m<EMAIL>",
+		`"to\na@example.com\t202-555-0143"`:                                      `"to\n<EMAIL>\t<PHONE>"`,
 		"Phone: 2025550143":                                                      "Phone: <PHONE>",
 		"202-555-0143 202-555-0144":                                              "<PHONE> <PHONE>",
 		"4111 1111 1111 1111 12/29, 378282246310005":                             "<CARD> 12/29, <CARD>",

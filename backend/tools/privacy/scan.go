@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -30,6 +31,8 @@ type rule struct {
 	refine func(line string, match span) []span
 	// group means that the finding is the pattern's first group.
 	group bool
+	// custom rules see the line exactly as it is.
+	custom bool
 }
 
 type customRule struct {
@@ -60,7 +63,7 @@ func rulesWith(custom []customRule) ([]rule, error) {
 		if pattern.MatchString("") {
 			return nil, fmt.Errorf("the custom rule %s also matches no text at all; make it need a character", category)
 		}
-		rules = append(rules, rule{category: category, pattern: pattern})
+		rules = append(rules, rule{category: category, pattern: pattern, custom: true})
 	}
 	return append(rules, builtIn()...), nil
 }
@@ -73,10 +76,14 @@ func scan(ctx context.Context, text string, rules []rule) []finding {
 		if end := strings.IndexAny(line, "\r\n"); end >= 0 {
 			line = line[:end]
 		}
-		digits := countDigits(line)
+		digits, plain := countDigits(line), withoutEscapes(line)
 		for _, r := range rules {
+			subject := plain
+			if r.custom {
+				subject = line
+			}
 			if digits >= r.digits && strings.Contains(line, r.clue) {
-				for _, at := range r.find(line) {
+				for _, at := range r.find(subject) {
 					found = append(found, finding{span{start + at.start, start + at.end}, r.category})
 				}
 			}
@@ -93,6 +100,17 @@ func scan(ctx context.Context, text string, rules []rule) []finding {
 		}
 	}
 	return joined
+}
+
+var escapes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]|\\[nrt\\]`) })
+
+// withoutEscapes blanks out a log's colour codes and a string's \n, whose last
+// letters would otherwise seem to be part of the value after them.
+func withoutEscapes(line string) string {
+	if !strings.ContainsAny(line, "\x1b\\") {
+		return line
+	}
+	return escapes().ReplaceAllStringFunc(line, func(escape string) string { return strings.Repeat("\x00", len(escape)) })
 }
 
 func (r rule) find(line string) []span {

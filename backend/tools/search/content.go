@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"regexp/syntax"
 	"strings"
 	"sync"
@@ -13,6 +12,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/textfile"
 	"osagent/backend/tools/internal/linematch"
 	"osagent/backend/tools/internal/report"
 	"osagent/backend/tools/internal/walk"
@@ -60,10 +60,10 @@ func compile(text string) (pattern *linematch.Pattern, notes []string, err error
 	case strings.Contains(text, "\n"):
 		return nil, nil, errors.New("pattern has more than one line, but lines are matched one at a time; search for one of them")
 	}
-	pattern, err = linematch.Compile(text, regexp.QuoteMeta(text))
+	pattern, err = linematch.Compile(textfile.LikeRegexp(text), text)
 	if invalid, ok := errors.AsType[*syntax.Error](err); ok {
 		notes = []string{fmt.Sprintf("The pattern is not a valid regex (%s), so it was searched as plain text.", invalid.Code)}
-		pattern, err = linematch.Compile(regexp.QuoteMeta(text))
+		pattern, err = linematch.Compile(textfile.LikeRegexp(text))
 	}
 	return pattern, notes, err
 }

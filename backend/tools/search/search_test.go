@@ -66,6 +66,8 @@ func TestSearchFiles(t *testing.T) {
 		w.Call("search_files", "{"+arguments+"}").Lists(want...)
 	}
 	w.Call("search_files", `{"pattern":"C++"}`).Lists("a.txt:3: C++ 2024").Says("not a valid regex")
+	w.Write("web", "net\u00a0amount")
+	w.Call("search_files", `{"pattern":"net amount"}`).Lists("web:1: net\u00a0amount")
 	w.Call("search_files", `{"pattern":""}`).Fails("empty")
 	w.Call("search_files", `{"pattern":"a\nb"}`).Fails("one at a time")
 	for _, name := range []string{"node_modules/x", ".c.txt.icloud"} {
