@@ -108,12 +108,10 @@ func (v View) moveOne(ctx context.Context, source, target string) error {
 		return err
 	}
 	defer to.folder.Close()
-	err = renameNew(from, to)
-	switch {
-	case errors.Is(err, errOtherDisk):
-		err = moveByCopy(ctx, from, to)
-	case errors.Is(err, fs.ErrExist) && strings.EqualFold(source, target):
+	if filepath.Dir(source) == filepath.Dir(target) && strings.EqualFold(from.name, to.name) {
 		err = respell(from, to)
+	} else if err = renameNew(from, to); errors.Is(err, errOtherDisk) {
+		err = moveByCopy(ctx, from, to)
 	}
 	if errors.Is(err, fs.ErrExist) {
 		return fmt.Errorf("%s already exists", target)
@@ -121,8 +119,8 @@ func (v View) moveOne(ctx context.Context, source, target string) error {
 	return named(source, err)
 }
 
-// respell changes only a name's case. Where case does not count, the new name is
-// free once the file has stepped aside. Elsewhere it is another file's, and stays so.
+// respell changes only a name's case. Where case does not count, a direct rename
+// may fail or do nothing, but the new name is free once the file has stepped aside.
 func respell(from, to place) error {
 	aside := from.temporary()
 	if err := renameNew(from, aside); err != nil {

@@ -88,6 +88,22 @@ func FuzzEntry(f *testing.F) {
 	})
 }
 
+func TestLinuxApps(t *testing.T) {
+	w := tooltest.New(t)
+	const entry = "[Desktop Entry]\nType=Application\n"
+	w.Write("../system/applications/org.example.Files.desktop", entry+"Name=Files\nName[de]=Dateien\nGenericName=File Manager")
+	w.Write("../system/applications/removed.desktop", entry+"Name=Removed")
+	w.Write("../.local/share/applications/removed.desktop", entry+"Name=Removed\nHidden=true")
+	w.Write("applications/planted.desktop", entry+"Name=Planted")
+	environment := map[string]string{"HOME": w.Home, "XDG_DATA_DIRS": w.Workspace + ":" + w.Path("../system")}
+	apps := desktopEntries(trustedFolders(w.FS(), entryFolders(func(name string) string { return environment[name] })))
+	for _, name := range []string{"files", "Dateien", "file manager"} {
+		if found, err := chooseApp(apps, name); found.name != "Files" || len(apps) != 1 {
+			t.Errorf("%s among %v: %v", name, apps, err)
+		}
+	}
+}
+
 func TestMacApps(t *testing.T) {
 	w := tooltest.New(t)
 	w.Touch("Google Chrome.app/Contents/x", "Utilities/Terminal.app/x", "Microsoft Word.app/x", "Microsoft Excel.app/x")

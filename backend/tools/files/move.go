@@ -87,7 +87,7 @@ func (p *movePlan) outcome(done int, err error, budget int) agent.Result {
 	list := p.list("moved", done)
 	switch {
 	case err != nil && done == 0:
-		return agent.Fail("Nothing was moved: " + err.Error())
+		return agent.Fail("No move was finished: " + err.Error())
 	case err != nil:
 		reason := fmt.Sprintf("Moved the first %d of %d, then stopped at %s: %v. The rest were not moved.", done, len(p.from), p.from[done], err)
 		list.Summary, list.Notes = fmt.Sprintf("moved %d of %d", done, len(p.from)), append([]string{reason}, list.Notes...)

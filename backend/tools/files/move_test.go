@@ -72,7 +72,7 @@ func TestMoves(t *testing.T) {
 		w.Touch(strings.Fields(c.before)...)
 		if call := w.Call("move_files", moves(c.moves)); c.after == "" {
 			c.after = c.before
-			call.Fails("Nothing was moved", c.says)
+			call.Fails(c.says)
 		} else {
 			call.Says(c.says)
 		}

@@ -44,8 +44,8 @@ func usageTool(disk Disk, budget int) agent.Tool {
 	})
 }
 
-// fileID is set for a file that has several names.
-type fileID struct{ device, inode uint64 }
+// fileID is a device and an inode, set for a file that has several names.
+type fileID [2]uint64
 
 type usage struct {
 	mutex sync.Mutex

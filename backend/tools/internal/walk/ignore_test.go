@@ -2,8 +2,9 @@ package walk
 
 import (
 	"path"
-	"slices"
+	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 )
@@ -12,11 +13,12 @@ import (
 func FuzzIgnore(f *testing.F) {
 	f.Add("*.log\n!/a/**/b\\ \n{x}/\n**/c", "a/b ")
 	f.Fuzz(func(t *testing.T, text, name string) {
-		if name != path.Clean(name) || path.IsAbs(name) || len(text) > 100 {
+		// The glob library takes all broken UTF-8 as one character.
+		if name != path.Clean(name) || path.IsAbs(name) || len(text) > 100 || strings.ContainsRune(text+" "+name, utf8.RuneError) {
 			return
 		}
 		rules, want := &ignoreRules{patterns: parseIgnore(text)}, false
-		for _, pattern := range slices.All(rules.patterns) {
+		for _, pattern := range rules.patterns {
 			subject := path.Base(name)
 			if pattern.anchored {
 				subject = name
@@ -25,11 +27,8 @@ func FuzzIgnore(f *testing.F) {
 				want = !pattern.negated
 			}
 		}
-		if got := rules.ignores(name, path.Base(name), true); got && !want && len(rules.patterns) == 1 || want && !got && isPlain(text+name) {
+		if got := rules.ignores(name, path.Base(name), true); got != want {
 			t.Errorf("%q with %+v: %v", name, rules.patterns, got)
 		}
 	})
 }
-
-// isPlain leaves out broken UTF-8, all of which the glob library takes as one character.
-func isPlain(text string) bool { return !slices.Contains([]rune(text), '\uFFFD') }
