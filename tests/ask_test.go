@@ -2,14 +2,11 @@ package tests
 
 import (
 	"encoding/json"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/creack/pty"
 
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
@@ -101,7 +98,7 @@ func TestAskJSON(t *testing.T) {
 			kinds = append(kinds, entry.Body.Value.Tag())
 		}
 	}
-	if !slices.Equal(kinds, strings.Fields("run_started user reply intent outcome result reply run_ended")) {
+	if !slices.Equal(kinds, strings.Fields("run_started user reply intent outcome result reply receipt run_ended")) {
 		t.Errorf("entries = %q", kinds)
 	}
 }
@@ -125,30 +122,24 @@ func TestWithNoTerminalAnApprovalIsDeniedAndTheModelToldWhy(t *testing.T) {
 }
 
 // Inside an outer sandbox that forbids user namespaces, as Ubuntu's AppArmor does.
-func TestWhereBubblewrapIsRefusedNothingRunsUnasked(t *testing.T) {
-	w := newWorld(t, modeltest.Bash("touch made"), modeltest.Say("I could not"))
-	w.command(testenv.Program(t, "bwrap"), "--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--dev-bind", "/", "/", w.program("osagent"), "ask", "go").
-		want(0, "I could not\n", "bubblewrap did not start")
-	if testenv.Exists(filepath.Join(w.work, "made")) {
-		t.Error("the command ran")
+func TestWhereBubblewrapIsRefusedLandlockConfines(t *testing.T) {
+	w := newWorld(t, modeltest.Bash("touch made ../escaped; git init -q; echo x > .git/hooks/pre-commit"), modeltest.Say("ok"))
+	ask := w.command(testenv.Program(t, "bwrap"), "--unshare-user", "--disable-userns", "--cap-drop", "ALL", "--dev-bind", "/", "/", w.program("osagent"), "ask", "--json", "go").start()
+	if ask.wait() != 0 || !strings.Contains(ask.stdout.String(), `"sandbox":"landlock"`) {
+		t.Fatalf("it said %s", &ask.stdout)
+	}
+	for name, want := range map[string]bool{"made": true, "../escaped": false, ".git/config": true, ".git/hooks/pre-commit": false} {
+		if testenv.Exists(filepath.Join(w.work, name)) != want {
+			t.Errorf("%s exists: %v", name, !want)
+		}
 	}
 }
 
 func TestQuestionsOnATerminal(t *testing.T) {
 	w := newWorld(t, modeltest.Bash("touch yes"), modeltest.Bash("touch no"), modeltest.Bash("touch late"), modeltest.Say("The end"))
 	w.configure(`"agent": {"maxToolCalls": 2}`)
-	terminal, device, err := pty.Open()
-	testenv.Must(t, err)
-	defer terminal.Close()
 	ask := w.osagent("--no-sandbox", "ask", "go")
-	ask.Stdin, ask.Stdout, ask.Stderr = device, device, device
-	ask.start()
-	device.Close()
-	go func() { _, _ = io.Copy(&ask.stderr, terminal) }()
-	for _, exchange := range [][2]string{{"command: touch yes", "y"}, {"command: touch no", ""}, {"limit of 2 tool calls. Go on?", "n"}} {
-		ask.awaitStderr(exchange[0])
-		_, _ = terminal.WriteString(exchange[1] + "\n")
-	}
+	ask.converse("command: touch yes", "y", "command: touch no", "", "limit of 2 tool calls. Go on?", "n")
 	ask.awaitStderr("The end")
 	ask.want(0, "", "the sandbox is turned off")
 	if made, _ := os.ReadDir(w.work); len(made) != 1 || made[0].Name() != "yes" || len(w.model.LastRequest().Tools) > 0 {

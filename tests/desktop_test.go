@@ -152,3 +152,31 @@ func TestAMissingHotkeyIsExplained(t *testing.T) {
 		}
 	}
 }
+
+func TestTidyingDownloadsInTheOverlay(t *testing.T) {
+	s := newWorld(t,
+		modeltest.Bash(`cd ~/Downloads && mkdir Images && mv *.jpg Images/ && rm *.tmp`),
+		modeltest.Say("The photos are sorted."),
+	).withScreen()
+	downloads := filepath.Join(s.home, "Downloads")
+	for _, name := range []string{"beach.jpg", "cat.jpg", "part.tmp"} {
+		testenv.Write(t, filepath.Join(downloads, name), name)
+	}
+	before := testenv.Photograph(t, downloads)
+	s.serveWithHotkey()
+	s.pressHotkey(true)
+	s.awaitText("Ask OSagent")
+	s.say("tidy my Downloads")
+	s.awaitText("Changes there can be undone")
+	s.xdotool("key", "ctrl+Return")
+	s.awaitText("New chat") // the last line, so the window has grown to fit
+	s.awaitText("4 changes")
+	if !testenv.Exists(filepath.Join(downloads, "Images", "cat.jpg")) {
+		t.Fatal("nothing was moved")
+	}
+	s.click("Undo")
+	s.awaitText("4 changes undone")
+	if difference := before.Difference(testenv.Photograph(t, downloads)); difference != "" {
+		t.Error(difference)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"time"
 
@@ -96,6 +97,22 @@ func (s screen) awaitText(text string) {
 		s.output("convert", picture, "-colorspace", "Gray", "-resize", "200%", enlarged)
 		return strings.Contains(s.output("tesseract", enlarged, "-", "--psm", "11"), text)
 	})
+}
+
+// click presses the last word on the overlay that reads as text, in the picture that awaitText took.
+func (s screen) click(word string) {
+	s.t.Helper()
+	var x, y int
+	for line := range strings.Lines(s.output("tesseract", filepath.Join(s.home, "enlarged.png"), "-", "--psm", "11", "tsv")) {
+		if fields := strings.Fields(line); len(fields) == 12 && fields[11] == word {
+			x, _ = strconv.Atoi(fields[6])
+			y, _ = strconv.Atoi(fields[7])
+		}
+	}
+	if x == 0 {
+		s.t.Fatalf("the overlay does not show %s", word)
+	}
+	s.xdotool("mousemove", "--window", s.window("OSagent"), fmt.Sprint(x/2+4), fmt.Sprint(y/2+4), "click", "1")
 }
 
 // drop drags a file from another program's window onto the overlay, with the mouse.

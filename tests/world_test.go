@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/creack/pty"
+
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
 	"osagent/internal/modeltest"
@@ -115,6 +117,23 @@ func (p *process) want(status int, stdout, inStderr string) {
 func (p *process) awaitStderr(text string) {
 	p.t.Helper()
 	testenv.Eventually(p.t, "it says "+text, func() bool { return strings.Contains(p.stderr.String(), text) })
+}
+
+// converse starts the program on a terminal, and types each answer once its prompt
+// has shown. All that the terminal shows goes to stderr.
+func (p *process) converse(promptsAndAnswers ...string) {
+	p.t.Helper()
+	terminal, device, err := pty.Open()
+	testenv.Must(p.t, err)
+	p.t.Cleanup(func() { terminal.Close() })
+	p.Stdin, p.Stdout, p.Stderr = device, device, device
+	p.start()
+	device.Close()
+	go func() { _, _ = io.Copy(&p.stderr, terminal) }()
+	for i := 0; i < len(promptsAndAnswers); i += 2 {
+		p.awaitStderr(promptsAndAnswers[i])
+		_, _ = terminal.WriteString(promptsAndAnswers[i+1] + "\n")
+	}
 }
 
 // service is a running `osagent serve`.

@@ -31,9 +31,10 @@ func (t *task) answer(ctx context.Context, question protocol.Question) error {
 		}
 	} else {
 		answer.Reason = "there is no terminal to ask on. " + question.Reason
-		if question.Kind == protocol.ToolLimit {
+		switch question.Kind {
+		case protocol.ToolLimit:
 			note(question.Reason + " Raise agent.maxToolCalls to allow more.")
-		} else if question.Kind == protocol.Clarify {
+		case protocol.Clarify:
 			note("The model asked, with no terminal to answer on: " + question.Reason)
 		}
 	}

@@ -42,6 +42,12 @@ func (b *Bridge) PickFiles() ([]string, error) {
 	return runtime.OpenMultipleFilesDialog(b.overlay.ctx, runtime.OpenDialogOptions{Title: "Attach files"})
 }
 
+// PickFolder asks for a folder to work in, and returns "" if the user cancels.
+func (b *Bridge) PickFolder() (string, error) {
+	defer b.Focus()
+	return runtime.OpenDirectoryDialog(b.overlay.ctx, runtime.OpenDialogOptions{Title: "Choose a folder to work in", CanCreateDirectories: true})
+}
+
 // OpenLink opens a web page in the user's browser. Other schemes could start programs.
 func (b *Bridge) OpenLink(link string) {
 	if parsed, err := url.Parse(link); err == nil && (parsed.Scheme == "https" || parsed.Scheme == "http") {

@@ -26,6 +26,9 @@ func TestPolicies(t *testing.T) {
 		{"bash", `{"command":"true","needs":["host"]}`, "-aar"},
 		{"bash", `{"command":"false && npm install"}`, "-aar"},
 		{"bash", `{"command":"false && git commit"}`, "-aar"},
+		{"git_status", `{}`, "rrrr"},
+		{"git_commit", `{"message":"m"}`, "-aar"},
+		{"list_processes", `{}`, "-arr"},
 		{"bash", `{"command":"true","needs":["~"]}`, "----"},
 		{"bash", `{"command":"true","needs":["~/.ssh"]}`, "----"},
 		{"write_file", `{"path":"~/.osagent/config.json","content":""}`, "----"},
@@ -230,5 +233,29 @@ func TestLeavingTheSandboxIsOnTheReceipt(t *testing.T) {
 	}
 	if result := f.use("bash", `{"command":"touch ~/again"}`); result.Status != protocol.CallFailed {
 		t.Errorf("the next command: %+v", result)
+	}
+}
+
+func TestACommitAsksAndCanBeUndone(t *testing.T) {
+	testenv.Program(t, "git")
+	f := newFixture(t, "")
+	f.commands("git init -q . && git config user.name u && git config user.email u@example.com && echo one > a && git add a")
+	question := f.play(chat, modeltest.Call("git_commit", `{"message":"It's \"first\""}`), done)[0]
+	if !strings.Contains(question.Diff+question.Preview, "+one") || !strings.Contains(question.Reason, "git commit") {
+		t.Errorf("question = %+v", question)
+	}
+	if got := f.use("bash", `{"command":"git log --format=%s"}`).Content; !strings.HasPrefix(got, "[OK]\nIt's \"first\"\n") {
+		t.Errorf("the log: %q", got)
+	}
+	f.wantLeft(f.undo(protocol.Selection{}))
+	f.commands("! git log", "git commit -qm again")
+}
+
+func TestActsOnTheDesktopAsk(t *testing.T) {
+	f := newFixture(t, "")
+	for tool, arguments := range map[string]string{"open": `{"target":"https://example.com/a"}`, "clipboard_write": `{"text":"a"}`} {
+		if question := f.play(no, modeltest.Call(tool, arguments), done)[0]; !strings.Contains(question.Reason, "cannot be undone") {
+			t.Errorf("question = %+v", question)
+		}
 	}
 }

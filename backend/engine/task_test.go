@@ -64,6 +64,8 @@ func TestFoundToolsPassTheSameGateAndTheOfferNeverChanges(t *testing.T) {
 	for query, tool := range map[string]string{
 		"move files into folders": "move_files", "undo": "file_undo", "when was a photo taken": "file_info", "remove personal information": "redact_file",
 		"several edits": "multi_edit", "stop background job": "job_stop", "what is using disk space": "disk_usage",
+		"open a file in its app": "open", "quit firefox": "quit_app", "copy to clipboard": "clipboard_write", "what time is it": "datetime_now",
+		"running programs": "list_processes", "commit my changes": "git_commit", "screen resolution": "display_list", "free space on my drives": "storage_list",
 	} {
 		if got := f.use("find_tools", `{"query":"`+query+`"}`).Content; !strings.Contains(got, "\n"+tool+": ") {
 			t.Errorf("%s: %s", query, got)

@@ -14,9 +14,12 @@ import (
 	"osagent/backend/internal/task"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/tools/bash"
+	"osagent/backend/tools/desktop"
 	"osagent/backend/tools/files"
+	"osagent/backend/tools/git"
 	"osagent/backend/tools/privacy"
 	"osagent/backend/tools/search"
+	"osagent/backend/tools/system"
 )
 
 func (r *run) confined() shell.Confined {
@@ -47,7 +50,10 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		files.Findable(disk, files.Options{MaxOutput: maxOutput}),
 		r.engine.history.Tools(r.chat.id, disk.Locate),
 		background.All(),
+		git.New(confined, git.Options{MaxOutput: maxOutput}),
 		privacy.New(disk, privacy.Options{MaxOutput: maxOutput}),
+		system.New(system.Options{MaxOutput: maxOutput}),
+		desktop.New(disk, desktop.Options{MaxOutput: maxOutput}),
 	)
 	return offered, findable
 }

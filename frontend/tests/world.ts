@@ -4,7 +4,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { json } from "node:stream/consumers";
 import AxeBuilder from "@axe-core/playwright";
 import { test as base, expect } from "@playwright/test";
@@ -51,6 +51,11 @@ export const test = base.extend({
     let core: ReturnType<typeof spawn>;
     const world = {
       model,
+      path: (name) => join(home, name),
+      write(name, content) {
+        mkdirSync(dirname(world.path(name)), { recursive: true });
+        writeFileSync(world.path(name), content);
+      },
       configPath: join(data, "config.json"),
       configure: (more = {}) =>
         writeFileSync(

@@ -50,13 +50,14 @@ func (c Confined) Run(ctx context.Context, command string, output io.Writer) (in
 	return outcome.ExitCode, err
 }
 
-// Exec runs one program in the current folder, in a sandbox of its own, so that calls can overlap.
+// Exec runs one program in the current folder, in a sandbox of its own, so that calls can
+// overlap. It has none of the shell's exports, which could make it another program.
 func (c Confined) Exec(ctx context.Context, argv []string, output io.Writer) (int, error) {
 	view, err := c.View()
 	if err != nil {
 		return 0, err
 	}
-	shell := c.Shell.Fork(false)
+	shell := &Shell{dialect: c.Shell.dialect, start: c.Shell.Folder()}
 	defer shell.Close()
 	outcome, err := shell.Run(ctx, view, shell.dialect.call(argv), output)
 	return outcome.ExitCode, err

@@ -147,13 +147,15 @@ func (w *walker) transfer(name string, arguments []string) {
 		return
 	}
 	to := sources[len(sources)-1]
-	if at := slices.Index(arguments, "-t"); at >= 0 && at+1 < len(arguments) {
+	reshapes := func(argument string) bool { return strings.HasPrefix(argument, "--t") || argument == "--parents" }
+	switch at := slices.Index(arguments, "-t"); {
+	case at >= 0 && at+1 < len(arguments):
 		to, sources = arguments[at+1], names(arguments, "-S -t")
-	} else if hasOption(arguments, "t") || slices.ContainsFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, "--t") || argument == "--parents" }) {
+	case hasOption(arguments, "t") || slices.ContainsFunc(arguments, reshapes):
 		to = unknown
-	} else if len(sources) == 1 && name == "ln" {
+	case len(sources) == 1 && name == "ln":
 		to = "."
-	} else if len(sources) > 1 {
+	case len(sources) > 1:
 		sources = sources[:len(sources)-1]
 	}
 	list := &r.replaces

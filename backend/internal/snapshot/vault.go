@@ -159,7 +159,7 @@ func (v *Vault) store(state State, source io.Reader) (grown int64, err error) {
 	if err = create(temporary, write); err == nil {
 		err = os.Rename(temporary, path)
 	}
-	return state.Size, err
+	return 0, err // whoever began it has counted it
 }
 
 // create makes a new private file, and removes it again if fill fails.

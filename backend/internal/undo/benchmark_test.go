@@ -59,7 +59,7 @@ func BenchmarkCheckpoint(b *testing.B) {
 				}
 			})
 			history := Open(testenv.Folder(b), usualLimits)
-			defer history.Close()
+			b.Cleanup(func() { testenv.Must(b, history.Close()) })
 			testenv.Must(b, history.Prepare(b.Context(), area))
 			b.Run("later", func(b *testing.B) {
 				for i := 0; b.Loop(); i++ {

@@ -1,7 +1,10 @@
+import { Access } from "../access/Access";
+import { Jobs } from "../chat/Jobs";
 import { Transcript } from "../chat/Transcript";
 import { Composer } from "../composer/Composer";
 import { ModelSetup } from "../setup/ModelSetup";
 import { TokenPrompt } from "../setup/TokenPrompt";
+import { WorkspacePicker } from "../workspace/WorkspacePicker";
 import { Footer } from "./Footer";
 import { Notice } from "./Notice";
 import { refreshStatus, useSession } from "./session";
@@ -9,14 +12,22 @@ import { refreshStatus, useSession } from "./session";
 export function App() {
   const status = useSession((session) => session.status);
   const needsToken = useSession((session) => session.needsToken);
-  const choosingModel = useSession((session) => session.choosingModel);
+  const view = useSession((session) => session.view);
   const problem = useSession((session) => session.problem || session.lost);
   const notice = problem && <Notice tone="error">{problem}</Notice>;
 
-  if (needsToken || (status && !status.configProblem && (choosingModel || !status.model))) {
+  if (needsToken || (status && !status.configProblem && (view === "model" || !status.model))) {
     return (
       <main className="panel">
         {status && !needsToken ? <ModelSetup status={status} /> : <TokenPrompt />}
+        {notice}
+      </main>
+    );
+  }
+  if (status && (view === "workspace" || view === "access")) {
+    return (
+      <main className="panel">
+        {view === "workspace" ? <WorkspacePicker status={status} /> : <Access status={status} />}
         {notice}
       </main>
     );
@@ -33,6 +44,7 @@ export function App() {
         notice
       )}
       {status?.hotkeyProblem && <HotkeyNotice problem={status.hotkeyProblem} />}
+      <Jobs />
       <Composer />
       {status?.model && <Footer status={status} />}
     </main>

@@ -7,7 +7,7 @@ interface Props {
 }
 
 /** The core's messages are written to follow "osagent: ". A path or a name keeps its case. */
-function sentence(text: string): string {
+export function sentence(text: string): string {
   const capitalised = /^[a-z]+ /.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
   return /[a-z)]$/.test(text) ? `${capitalised}.` : capitalised;
 }

@@ -1,16 +1,18 @@
 // The page's state, and every action that changes it.
 
 import { create } from "zustand";
-import { type ChatState, emptyChat, reduce, runState } from "../chat/state";
+import { type ChatState, emptyChat, openQuestion, reduce, runState } from "../chat/state";
 import { Gateway, GatewayError } from "../gateway/client";
-import type { Answer, ModelChoice, Status } from "../gateway/protocol.gen";
+import type { Answer, ModelChoice, NewChat, Status } from "../gateway/protocol.gen";
 import { gatewayAddress, onDrop, onShown, rememberToken } from "../host/host";
+
+export type View = "chat" | "model" | "workspace" | "access";
 
 interface Session {
   /** Undefined until the gateway has answered. */
   status?: Status;
   needsToken: boolean;
-  choosingModel: boolean;
+  view: View;
   chatId?: string;
   chat: ChatState;
   draft: string;
@@ -20,17 +22,20 @@ interface Session {
   problem: string;
   /** Set while the chat's connection is down. */
   lost: string;
+  /** Counts the times that files may have been undone or redone, here or elsewhere. */
+  filesRevision: number;
 }
 
 export const useSession = create<Session>(() => ({
   needsToken: false,
-  choosingModel: false,
+  view: "chat",
   chat: emptyChat,
   draft: "",
   attachments: [],
   sending: false,
   problem: "",
   lost: "",
+  filesRevision: 0,
 }));
 
 const { getState: get, setState: set } = useSession;
@@ -38,13 +43,14 @@ const { getState: get, setState: set } = useSession;
 /** A chat left alone for longer than this gives way to a new one. */
 const resumeWindow = 10 * 60 * 1000;
 
-let gateway: Gateway;
+/** Set before the page is first drawn. */
+export let gateway: Gateway;
 let stopWatching = () => {};
 /** How much of the chat was on screen when the user left, so that an unread answer is never put away. */
 let entriesSeen = 0;
 
 /** Runs an action, showing its failure instead of throwing it. */
-async function attempt(action: () => Promise<unknown>): Promise<void> {
+export async function attempt(action: () => Promise<unknown>): Promise<void> {
   set({ problem: "" });
   try {
     await action();
@@ -63,9 +69,11 @@ export async function start(): Promise<void> {
   window.addEventListener("blur", () => {
     entriesSeen = get().chat.entries.length;
   });
+  window.addEventListener("focus", filesMayHaveChanged);
   onShown(() => {
     const last = get().chat.entries.at(-1);
-    if (last && last.seq === entriesSeen && isOld(last.time)) newChat();
+    if (last && last.seq === entriesSeen && isOld(last.time) && !get().chat.live.jobs?.length) newChat();
+    filesMayHaveChanged();
     void refreshStatus();
   });
   await connect();
@@ -77,7 +85,7 @@ function connect(): Promise<void> {
   return attempt(async () => {
     gateway = new Gateway(await gatewayAddress());
     const [status, chats] = await Promise.all([gateway.status(), gateway.chats()]);
-    const latest = chats.find((chat) => chat.workspace === "");
+    const latest = chats.find((chat) => chat.origin === "gateway");
     const resumable = latest && (latest.state !== "idle" || !isOld(latest.updatedAt));
     openChat(get().chatId ?? (resumable ? latest.id : undefined));
     set({ status, needsToken: false });
@@ -98,7 +106,11 @@ function openChat(chatId: string | undefined): void {
   stopWatching = chatId
     ? gateway.watch(
         chatId,
-        (event) => set({ chat: reduce(get().chat, event), lost: "" }),
+        (event) => {
+          set({ chat: reduce(get().chat, event), lost: "" });
+          if (event.type === "jobs" || (event.type === "entry" && event.data.body.type === "receipt"))
+            filesMayHaveChanged();
+        },
         (reason) => {
           set({ lost: `Reconnecting to OSagent… ${reason}` });
           gateway.status().catch((error: GatewayError) => set({ needsToken: error.status === 401 }));
@@ -107,12 +119,20 @@ function openChat(chatId: string | undefined): void {
     : () => {};
 }
 
-/** A chat that is still working stays, since there would be no way back to stop it. */
-export function newChat(): void {
+export const filesMayHaveChanged = () => set((now) => ({ filesRevision: now.filesRevision + 1 }));
+
+/** A chat that is still working stays, and its jobs end with it, since there would be no way back to stop them. */
+function leaveChat(next: string | undefined): void {
   if (runState(get().chat) !== "idle") return;
-  openChat(undefined);
-  set({ problem: "" });
+  for (const job of get().chat.live.jobs ?? []) void stopJob(job.id);
+  openChat(next);
+  set({ problem: "", view: "chat" });
 }
+
+export const newChat = () => leaveChat(undefined);
+
+/** The chat is made at once, so that the folder's first checkpoint is taken while the user types. */
+export const newChatIn = (place: NewChat) => attempt(async () => leaveChat((await gateway.createChat(place)).id));
 
 export const setDraft = (draft: string) => set({ draft });
 export const attach = (paths: string[]) =>
@@ -125,9 +145,12 @@ export async function send(): Promise<void> {
   if (sending || runState(chat) === "running" || (draft.trim() === "" && attachments.length === 0)) return;
   set({ sending: true });
   await attempt(async () => {
-    const chatId = get().chatId ?? (await gateway.createChat()).id;
+    const chatId = get().chatId ?? (await gateway.createChat({})).id;
     if (chatId !== get().chatId) openChat(chatId);
-    await gateway.send(chatId, { text: draft.trim(), attachments });
+    const question = openQuestion(chat);
+    if (question?.kind === "clarify" && attachments.length === 0)
+      await gateway.answer(chatId, { questionId: question.id, approved: true, text: draft.trim() });
+    else await gateway.send(chatId, { text: draft.trim(), attachments });
     set((now) => ({
       draft: now.draft.startsWith(draft) ? now.draft.slice(draft.length) : now.draft,
       attachments: now.attachments.filter((path) => !attachments.includes(path)),
@@ -139,6 +162,7 @@ export async function send(): Promise<void> {
 
 export const stop = () => attempt(() => gateway.stop(get().chatId ?? ""));
 export const answer = (reply: Answer) => attempt(() => gateway.answer(get().chatId ?? "", reply));
-export const setChoosingModel = (choosingModel: boolean) => set({ choosingModel, problem: "" });
+export const stopJob = (job: number) => attempt(() => gateway.stopJob(get().chatId ?? "", job));
+export const show = (view: View) => set({ view, problem: "" });
 export const chooseModel = (choice: ModelChoice) =>
-  attempt(async () => set({ status: await gateway.chooseModel(choice), choosingModel: false }));
+  attempt(async () => set({ status: await gateway.chooseModel(choice), view: "chat" }));

@@ -1,27 +1,56 @@
-import { useEffect } from "react";
+import { type FormEvent, useEffect, useState } from "react";
+import { reveal, withTilde } from "../app/format";
 import { answer, useSession } from "../app/session";
 import { hasShortcutKey, shortcut } from "../app/shortcuts";
-import type { Question } from "../gateway/protocol.gen";
+import type { Choice, Question } from "../gateway/protocol.gen";
+import { Diff } from "./Diff";
 import { argumentsOf } from "./items";
-
-const argumentLabels: Record<string, string> = { old_str: "replace", new_str: "with" };
+import { labelOf } from "./ToolCard";
 
 export function QuestionCard({ question }: { question: Question }) {
-  const isLimit = question.kind === "tool_limit";
   useEffect(() => {
-    // A held key must not approve the questions that follow this one.
+    // A held key must not approve the questions that follow this one, nor a key meant for other text.
     const approve = (event: KeyboardEvent) => {
-      if (event.key !== "Enter" || !hasShortcutKey(event) || event.repeat || useSession.getState().draft.trim()) return;
+      const typing = useSession.getState().draft.trim() || event.target instanceof HTMLInputElement;
+      if (event.key !== "Enter" || !hasShortcutKey(event) || event.repeat || typing || question.kind === "clarify")
+        return;
       void answer({ questionId: question.id, approved: true });
     };
     window.addEventListener("keydown", approve);
     return () => window.removeEventListener("keydown", approve);
-  }, [question.id]);
+  }, [question.id, question.kind]);
 
   return (
     <section className="question" aria-label="Question">
-      <h2>{isLimit ? "Keep going?" : "Allow this?"}</h2>
-      <p>{question.reason}</p>
+      {question.kind === "approval" && <Approval question={question} />}
+      {question.kind === "tool_limit" && <Limit question={question} />}
+      {question.kind === "clarify" && <Clarification question={question} />}
+    </section>
+  );
+}
+
+const argumentLabels: Record<string, string> = { old_str: "replace", new_str: "with" };
+
+const choiceLabels: Record<Choice["scope"], string> = {
+  once: "Allow once",
+  chat: "Allow for this chat",
+  always: "Always allow",
+};
+
+function Approval({ question }: { question: Question }) {
+  const home = useSession((session) => session.status?.home);
+  const [reason, setReason] = useState("");
+  const choices = question.choices ?? [];
+  const refuse = (event: FormEvent) => {
+    event.preventDefault();
+    void answer({ questionId: question.id, approved: false, reason: reason.trim() });
+  };
+  return (
+    <>
+      <h2>
+        Allow this? <span className="where">{question.call && labelOf(question.call)}</span>
+      </h2>
+      <p>{withTilde(question.reason, home)}</p>
       {question.call && (
         <dl>
           {[...argumentsOf(question.call)].map(([name, value]) => (
@@ -34,6 +63,53 @@ export function QuestionCard({ question }: { question: Question }) {
           ))}
         </dl>
       )}
+      {(question.diff || question.preview) && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+        <section className="tool-body" aria-label="The change" tabIndex={0}>
+          {question.diff && <Diff diff={question.diff} />}
+          {question.preview && <pre>{reveal(question.preview)}</pre>}
+        </section>
+      )}
+      <form className="choices" onSubmit={refuse}>
+        {choices.map(({ scope }, i) => (
+          <button
+            key={scope}
+            type="button"
+            className={i === 0 ? "button primary" : "button"}
+            title={i === 0 ? shortcut("Enter") : undefined}
+            onClick={() => answer({ questionId: question.id, approved: true, scope })}
+          >
+            {choiceLabels[scope]}
+          </button>
+        ))}
+        <button type="submit" className="button">
+          Don’t allow
+        </button>
+        <input
+          aria-label="Why not"
+          placeholder="Why not?"
+          value={reason}
+          onChange={(event) => setReason(event.target.value)}
+        />
+      </form>
+      <Covers choices={choices} home={home} />
+    </>
+  );
+}
+
+/** Says what the lasting answers would go on allowing. */
+function Covers({ choices, home }: { choices: Choice[]; home?: string }) {
+  const [chat, always] = ["chat", "always"].map((scope) => choices.find((choice) => choice.scope === scope)?.covers);
+  if (!chat || !always) return null;
+  const text = chat === always ? `A lasting answer lets it ${chat}.` : `For this chat: ${chat}. Always: ${always}.`;
+  return <p className="covers">{withTilde(text, home)}</p>;
+}
+
+function Limit({ question }: { question: Question }) {
+  return (
+    <>
+      <h2>Keep going?</h2>
+      <p>{question.reason}</p>
       <div className="choices">
         <button
           type="button"
@@ -41,12 +117,32 @@ export function QuestionCard({ question }: { question: Question }) {
           title={shortcut("Enter")}
           onClick={() => answer({ questionId: question.id, approved: true })}
         >
-          {isLimit ? "Keep going" : "Allow once"}
+          Keep going
         </button>
         <button type="button" className="button" onClick={() => answer({ questionId: question.id, approved: false })}>
-          {isLimit ? "Wrap up" : "Don’t allow"}
+          Wrap up
         </button>
       </div>
-    </section>
+    </>
+  );
+}
+
+/** The answer is typed in the composer. */
+function Clarification({ question }: { question: Question }) {
+  return (
+    <>
+      <p className="asked" dir="auto">
+        {question.reason}
+      </p>
+      <div className="choices">
+        <button
+          type="button"
+          className="button small"
+          onClick={() => answer({ questionId: question.id, approved: false })}
+        >
+          Let it decide
+        </button>
+      </div>
+    </>
   );
 }

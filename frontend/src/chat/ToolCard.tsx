@@ -2,11 +2,34 @@ import { Ban, Check, ChevronRight, CircleDashed, LoaderCircle, X } from "lucide-
 import { memo, useState } from "react";
 import { useSession } from "../app/session";
 import type { ToolCall, ToolResult } from "../gateway/protocol.gen";
+import { Diff } from "./Diff";
 import { argumentsOf, type CallItem } from "./items";
 
-const labels: Record<string, string> = { bash: "Run", read_file: "Read", write_file: "Write", edit_file: "Edit" };
+const labels: Record<string, string> = {
+  bash: "Run",
+  read_file: "Read",
+  write_file: "Write",
+  edit_file: "Edit",
+  multi_edit: "Edit",
+  move_files: "Move",
+  find_files: "Find",
+  search_files: "Search",
+  find_tools: "Find tools",
+  file_undo: "Undo",
+  file_operation_history: "List changes",
+  clarify: "Ask",
+  complete: "Finish",
+  todo: "Checklist",
+  detect_pii: "Look for personal data",
+  redact_file: "Redact",
+};
 
-const labelOf = (call: ToolCall) => (Object.hasOwn(labels, call.name) ? labels[call.name] : call.name);
+/** The arguments that say what a call is about, in order of preference. */
+const subjects = ["command", "pattern", "path", "query", "question", "target", "name", "message"];
+
+export function labelOf({ name }: ToolCall): string | undefined {
+  return Object.hasOwn(labels, name) ? labels[name] : name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+}
 
 export const ToolCard = memo(({ call, intent, result }: Omit<CallItem, "kind">) => {
   const liveOutput = useSession((session) => session.chat.live.output?.[call.id]);
@@ -23,8 +46,9 @@ export const ToolCard = memo(({ call, intent, result }: Omit<CallItem, "kind">) 
       <button type="button" className="tool-line" aria-expanded={open} onClick={() => setChosen(!open)}>
         <StatusIcon running={intent?.allowed === true} result={result} />
         <strong>{labelOf(call)}</strong>
-        <code>{command ?? values.get("path")}</code>
+        <code>{subjects.map((name) => values.get(name)).find(Boolean)}</code>
         {intent?.allowed && intent.sandbox === "none" && <span className="warning">no sandbox</span>}
+        {intent?.allowed && intent.network && intent.sandbox !== "none" && <span className="warning">network</span>}
         <span className="tool-summary">{summaryOf(result)}</span>
         <ChevronRight className="chevron" />
       </button>
@@ -63,20 +87,4 @@ function StatusIcon({ running, result }: { running: boolean; result?: ToolResult
         <CircleDashed role="img" aria-label="Waiting" />
       );
   }
-}
-
-const lineKinds: Record<string, string> = { "+": "added", "-": "removed", "@": "hunk", "\\": "hunk" };
-
-function Diff({ diff }: { diff: string }) {
-  const lines = diff.trimEnd().split("\n").slice(2); // after the two file names
-  return (
-    <pre className="diff">
-      {lines.map((line, i) => (
-        // biome-ignore lint/suspicious/noArrayIndexKey: a diff never changes
-        <span key={i} className={lineKinds[line.charAt(0)]}>
-          {line}
-        </span>
-      ))}
-    </pre>
-  );
 }

@@ -6,6 +6,8 @@ import { useSession } from "../app/session";
 import { Attachments } from "../composer/Attachments";
 import type { Entry, RunEnded } from "../gateway/protocol.gen";
 import { Markdown } from "../markdown/Markdown";
+import { ReceiptCard } from "../receipt/ReceiptCard";
+import { Checklist } from "./Checklist";
 import { type Item, itemsOf } from "./items";
 import { QuestionCard } from "./QuestionCard";
 import { runState } from "./state";
@@ -27,7 +29,7 @@ export function Transcript() {
 
   if (!last) return null;
   const { text, reasoning, activity } = chat.live;
-  const awaitsModel = runState(chat) === "running" && last !== "intent" && !text && !reasoning;
+  const awaitsModel = runState(chat) === "running" && last !== "intent" && last !== "receipt" && !text && !reasoning;
   return (
     <div
       ref={scroller}
@@ -71,6 +73,10 @@ function Row({ item }: { item: Item }) {
       return <ToolCard call={item.call} intent={item.intent} result={item.result} />;
     case "question":
       return <QuestionCard question={item.question} />;
+    case "checklist":
+      return <Checklist lines={item.lines} />;
+    case "receipt":
+      return <ReceiptCard run={item.run} receipt={item.receipt} />;
     case "compaction":
       return <Notice tone="quiet">Older tool output was dropped from the model’s context to make room.</Notice>;
     case "end":

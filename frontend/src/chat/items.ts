@@ -1,7 +1,9 @@
+import { reveal } from "../app/format";
 import type {
   Entry,
   Intent,
   Question,
+  Receipt,
   Reply,
   RunEnded,
   ToolCall,
@@ -23,15 +25,20 @@ export type Item = { key: string } & (
   | { kind: "reply"; reply: Reply }
   | CallItem
   | { kind: "question"; question: Question }
+  | { kind: "checklist"; lines: string[] }
+  | { kind: "receipt"; run: string; receipt: Receipt }
   | { kind: "compaction" }
   | { kind: "end"; end: RunEnded }
 );
 
 export function itemsOf(entries: Entry[]): Item[] {
   const items: Item[] = [];
-  const calls = new Map<string, CallItem>();
+  const calls = new Map<string, Item & CallItem>();
+  // A run shows one checklist, its latest. A call that only ends the run shows as its answer.
+  const checklists = new Map<string, Item>();
+  const hidden = new Set<Item | undefined>();
   const update = (id: string, change: Partial<CallItem>) => Object.assign(calls.get(id) ?? {}, change);
-  for (const { seq, body } of entries) {
+  for (const { seq, run, body } of entries) {
     const key = String(seq);
     switch (body.type) {
       case "user":
@@ -48,32 +55,50 @@ export function itemsOf(entries: Entry[]): Item[] {
       case "intent": // its arguments are the ones that ran
         update(body.data.call.id, { intent: body.data, call: body.data.call });
         break;
-      case "result":
+      case "result": {
         update(body.data.callId, { result: body.data });
+        const item = calls.get(body.data.callId);
+        if (body.data.status !== "ok" || (item?.call.name !== "todo" && item?.call.name !== "complete")) break;
+        hidden.add(item);
+        if (item.call.name === "todo") {
+          const checklist: Item = { key, kind: "checklist", lines: body.data.text?.split("\n") ?? [] };
+          hidden.add(checklists.get(run));
+          checklists.set(run, checklist);
+          items.splice(items.indexOf(item), 0, checklist);
+        }
+        break;
+      }
+      case "receipt":
+        items.push({ key, kind: "receipt", run, receipt: body.data });
         break;
       case "question":
-        if (seq === entries.length) items.push({ key, kind: "question", question: body.data });
+        if (seq !== entries.length) break;
+        items.push({ key, kind: "question", question: body.data });
+        hidden.add(calls.get(body.data.call?.id ?? body.data.id.replace("clarify-", "")));
         break;
       case "compaction":
         items.push({ key, kind: "compaction" });
         break;
       case "run_ended":
-        if (body.data.status !== "finished") items.push({ key, kind: "end", end: body.data });
+        if (body.data.status !== "finished" && body.data.status !== "partial")
+          items.push({ key, kind: "end", end: body.data });
         break;
     }
   }
-  return items;
+  return items.filter((item) => !hidden.has(item));
 }
 
 /** A call's arguments as name and text, with characters that hide or reorder text made visible. */
 export function argumentsOf(call: ToolCall): Map<string, string> {
   const values: Record<string, unknown> = JSON.parse(call.arguments);
-  const reveal = (text: string) =>
-    text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, (c) => `\\u{${c.charCodeAt(0).toString(16)}}`);
-  return new Map(
-    Object.entries(values).map(([name, value]) => [
-      name,
-      reveal(typeof value === "string" ? value : JSON.stringify(value)),
-    ]),
-  );
+  return new Map(Object.entries(values).map(([name, value]) => [name, reveal(wordValue(value))]));
+}
+
+/** A list is one item a line, and an object its fields, so that nothing is left out and nothing is JSON. */
+function wordValue(value: unknown): string {
+  if (Array.isArray(value)) return value.map(wordValue).join("\n");
+  if (typeof value !== "object" || value === null) return String(value);
+  return Object.entries(value)
+    .map(([name, inner]) => `${name}: ${wordValue(inner)}`)
+    .join("   ");
 }

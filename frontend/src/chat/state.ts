@@ -1,6 +1,8 @@
-import type { Chat, ChatEvent, ContextUse, Entry, Live } from "../gateway/protocol.gen";
+import type { Chat, ChatEvent, ContextUse, Entry, Live, Question } from "../gateway/protocol.gen";
 
 export interface ChatState {
+  /** Undefined until the first snapshot. */
+  info?: Chat;
   entries: Entry[];
   live: Live;
   context?: ContextUse;
@@ -16,7 +18,7 @@ export function reduce(state: ChatState, event: ChatEvent): ChatState {
   const withLive = (change: Partial<Live>) => ({ ...state, live: { ...state.live, activity: "", ...change } });
   switch (event.type) {
     case "snapshot":
-      return { ...state, entries: event.data.entries ?? [], live: event.data.live };
+      return { ...state, info: event.data.chat, entries: event.data.entries ?? [], live: event.data.live };
     case "text_delta":
       return withLive({ text: state.live.text + event.data.delta });
     case "reasoning_delta":
@@ -31,6 +33,8 @@ export function reduce(state: ChatState, event: ChatEvent): ChatState {
       return withLive({ ...noReply, activity: event.data.text });
     case "context:update":
       return { ...state, context: event.data };
+    case "jobs":
+      return { ...state, live: { ...state.live, jobs: event.data.running } };
     case "entry":
       return { ...withLive(settledBy(event.data, state.live)), entries: [...state.entries, event.data] };
     default:
@@ -57,4 +61,9 @@ export function runState({ entries }: ChatState): Chat["state"] {
   const last = entries.at(-1)?.body.type ?? "run_ended";
   if (last === "run_ended") return "idle";
   return last === "question" ? "waiting" : "running";
+}
+
+export function openQuestion({ entries }: ChatState): Question | undefined {
+  const body = entries.at(-1)?.body;
+  return body?.type === "question" ? body.data : undefined;
 }

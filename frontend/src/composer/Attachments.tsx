@@ -1,6 +1,5 @@
 import { File, X } from "lucide-react";
-
-const baseName = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path;
+import { baseName } from "../app/format";
 
 export function Attachments({ paths, onRemove }: { paths: string[]; onRemove?: (path: string) => void }) {
   if (paths.length === 0) return null;

@@ -3,7 +3,7 @@ import { ArrowUp, Paperclip, Square } from "lucide-react";
 import { type KeyboardEvent, useEffect, useRef } from "react";
 import { attach, detach, send, setDraft, stop, useSession } from "../app/session";
 import { shortcut } from "../app/shortcuts";
-import { runState } from "../chat/state";
+import { openQuestion, runState } from "../chat/state";
 import { bridge, onShown } from "../host/host";
 import { Attachments } from "./Attachments";
 
@@ -21,6 +21,7 @@ export function Composer() {
   const attachments = useSession((session) => session.attachments);
   const state = useSession((session) => runState(session.chat));
   const started = useSession((session) => session.chat.entries.length > 0);
+  const asked = useSession((session) => openQuestion(session.chat)?.kind === "clarify");
   const input = useRef<HTMLTextAreaElement>(null);
 
   useEffect(() => onShown(() => input.current?.focus()), []);
@@ -37,7 +38,7 @@ export function Composer() {
             rows={1}
             dir="auto"
             aria-label="Message"
-            placeholder={started ? "Ask a follow-up" : "Ask OSagent to do something"}
+            placeholder={asked ? "Type your answer" : started ? "Ask a follow-up" : "Ask OSagent to do something"}
             value={draft}
             onChange={(event) => setDraft(event.target.value)}
             onKeyDown={sendOnEnter}
@@ -54,7 +55,7 @@ export function Composer() {
             <Paperclip />
           </button>
         )}
-        {state === "idle" ? (
+        {state === "idle" || (asked && draft.trim() !== "") ? (
           <button
             type="button"
             className="round filled"

@@ -1,5 +1,21 @@
 import type { Address } from "../host/host";
-import type { Answer, Chat, ChatEvent, Failure, Message, ModelChoice, Started, Status } from "./protocol.gen";
+import type {
+  Answer,
+  Changes,
+  Chat,
+  ChatEvent,
+  Failure,
+  FileDiff,
+  Grant,
+  Message,
+  ModelChoice,
+  NewChat,
+  Restored,
+  Selection,
+  Started,
+  Status,
+  UndoUsage,
+} from "./protocol.gen";
 
 export class GatewayError extends Error {
   /** The HTTP status, or 0 if the service did not answer. */
@@ -10,6 +26,8 @@ export class GatewayError extends Error {
     this.status = status;
   }
 }
+
+export type Direction = "undo" | "redo";
 
 const longestReconnectWait = 5000;
 
@@ -23,10 +41,21 @@ export class Gateway {
   status = () => this.call<Status>("GET", "/api/status");
   chooseModel = (choice: ModelChoice) => this.call<Status>("PUT", "/api/model", choice);
   chats = () => this.call<Chat[]>("GET", "/api/chats");
-  createChat = () => this.call<Chat>("POST", "/api/chats");
+  createChat = (chat: NewChat) => this.call<Chat>("POST", "/api/chats", chat);
   send = (chat: string, message: Message) => this.call<Started>("POST", `/api/chats/${chat}/messages`, message);
   answer = (chat: string, answer: Answer) => this.call<object>("POST", `/api/chats/${chat}/answer`, answer);
   stop = (chat: string) => this.call<object>("POST", `/api/chats/${chat}/stop`);
+  stopJob = (chat: string, job: number) => this.call<object>("POST", `/api/chats/${chat}/jobs/${job}/stop`);
+  changes = (chat: string, run: string) => this.call<Changes>("GET", `/api/chats/${chat}/runs/${run}/changes`);
+  diff = (chat: string, run: string, path: string) =>
+    this.call<FileDiff>("GET", `/api/chats/${chat}/runs/${run}/diff?path=${encodeURIComponent(path)}`);
+  restore = (chat: string, direction: Direction, selection: Selection) =>
+    this.call<Restored>("POST", `/api/chats/${chat}/${direction}`, selection);
+  undoUsage = () => this.call<UndoUsage>("GET", "/api/undo");
+  freeRun = (run: string) => this.call<object>("DELETE", `/api/undo/runs/${run}`);
+  freeAll = () => this.call<object>("DELETE", "/api/undo");
+  grants = () => this.call<Grant[]>("GET", "/api/grants");
+  revoke = (grant: number) => this.call<object>("DELETE", `/api/grants/${grant}`);
 
   /** Follows a chat until the returned function is called. Each connection starts with a snapshot. */
   watch(chat: string, onEvent: (event: ChatEvent) => void, onLost: (reason: string) => void): () => void {

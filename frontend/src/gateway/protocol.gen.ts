@@ -32,6 +32,10 @@ export type ChatEvent =
   | {
       type: "context:update";
       data: ContextUse;
+    }
+  | {
+      type: "jobs";
+      data: Jobs;
     };
 export type LogRecord =
   | {
@@ -71,6 +75,10 @@ export type LogRecord =
       data: Compaction;
     }
   | {
+      type: "receipt";
+      data: Receipt;
+    }
+  | {
       type: "run_ended";
       data: RunEnded;
     };
@@ -81,12 +89,49 @@ export interface Activity {
 export interface Answer {
   questionId: string;
   approved: boolean;
+  scope?: "once" | "chat" | "always";
   reason?: string;
+  text?: string;
+}
+export interface Changes {
+  files?: FileChange[];
+  total: number;
+  undone: number;
+  operations?: Operation[];
+  notCovered?: Excepted[];
+  heldBytes: number;
+}
+export interface FileChange {
+  path: string;
+  kind: "added" | "modified" | "deleted" | "moved";
+  from?: string;
+  folder?: boolean;
+  items?: number;
+  undone?: boolean;
+  unattributed?: boolean;
+  refused?: boolean;
+}
+export interface Operation {
+  id: number;
+  chat: string;
+  run: string;
+  callId?: string;
+  label: string;
+  time: string;
+  paths: number;
+  undone: number;
+}
+export interface Excepted {
+  path: string;
+  reason: string;
+  forcible?: boolean;
 }
 export interface Chat {
   id: string;
   title: string;
   workspace: string;
+  confineReads?: boolean;
+  origin: string;
   state: "idle" | "running" | "waiting";
   updatedAt: string;
 }
@@ -111,6 +156,7 @@ export interface UserMessage {
   text: string;
   attachments?: string[];
   context?: string;
+  notes?: string;
 }
 export interface Reply {
   text: string;
@@ -137,15 +183,24 @@ export interface Intent {
   reads?: string[];
   writes?: string[];
   hosts?: string[];
+  permissions?: Permission[];
+  irreversible?: string[];
   allowed: boolean;
   decidedBy: string;
   sandbox?: string;
   network?: boolean;
 }
+export interface Permission {
+  kind: string;
+  subject?: string;
+  folder?: string;
+}
 export interface Outcome {
   callId: string;
   succeeded: boolean;
   durationMs: number;
+  summary?: string;
+  problem?: string;
 }
 export interface ToolResult {
   callId: string;
@@ -157,15 +212,36 @@ export interface ToolResult {
 }
 export interface Question {
   id: string;
-  kind: "approval" | "tool_limit";
+  kind: "approval" | "tool_limit" | "clarify";
   reason: string;
   call?: ToolCall;
+  diff?: string;
+  preview?: string;
+  choices?: Choice[];
+}
+export interface Choice {
+  scope: "once" | "chat" | "always";
+  grants?: Permission[];
+  covers?: string;
 }
 export interface Compaction {
   history: unknown;
 }
+export interface Receipt {
+  changes: Changes;
+  failed?: FailedCall[];
+  hosts?: string[];
+  network?: boolean;
+  irreversible?: string[];
+  shortfalls?: string[];
+}
+export interface FailedCall {
+  callId: string;
+  label: string;
+  summary: string;
+}
 export interface RunEnded {
-  status: "finished" | "stopped" | "failed" | "interrupted";
+  status: "finished" | "partial" | "stopped" | "failed" | "interrupted";
   error?: string;
 }
 export interface Live {
@@ -175,6 +251,11 @@ export interface Live {
     [k: string]: string;
   };
   activity: string;
+  jobs?: Job[];
+}
+export interface Job {
+  id: number;
+  command: string;
 }
 export interface TextDelta {
   delta: string;
@@ -194,8 +275,23 @@ export interface ContextUse {
   maxTokens: number;
   percent: number;
 }
+export interface Jobs {
+  running?: Job[];
+}
 export interface Failure {
   error: string;
+}
+export interface FileDiff {
+  diff?: string;
+  note?: string;
+}
+export interface Grant {
+  id: number;
+  chat?: string;
+  chatTitle?: string;
+  permission: Permission;
+  description: string;
+  time: string;
 }
 export interface Message {
   text: string;
@@ -209,6 +305,19 @@ export interface ModelChoice {
 }
 export interface NewChat {
   workspace?: string;
+  confineReads?: boolean;
+}
+export interface Restored {
+  files?: FileChange[];
+  total: number;
+  left?: Excepted[];
+}
+export interface Selection {
+  run?: string;
+  operation?: number;
+  since?: number;
+  path?: string;
+  force?: boolean;
 }
 export interface Started {
   run: string;
@@ -220,5 +329,14 @@ export interface Status {
   modelFiles?: string[];
   configProblem?: string;
   sandboxProblem?: string;
+  sandboxLimits?: string;
+  home?: string;
+  folders?: string[];
   hotkeyProblem?: string;
+}
+export interface UndoUsage {
+  copiedBytes: number;
+  quotaBytes: number;
+  heldBytes: number;
+  runs: number;
 }

@@ -13,6 +13,7 @@ interface Bridge {
   Resize(height: number): Promise<void>;
   PickModel(): Promise<string>;
   PickFiles(): Promise<string[] | null>;
+  PickFolder(): Promise<string>;
   OpenLink(link: string): Promise<void>;
 }
 

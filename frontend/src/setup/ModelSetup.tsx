@@ -1,7 +1,7 @@
 import "./setup.css";
 import { type FormEvent, useId, useState } from "react";
 import { Notice } from "../app/Notice";
-import { chooseModel, setChoosingModel } from "../app/session";
+import { chooseModel, show } from "../app/session";
 import type { ModelChoice, Status } from "../gateway/protocol.gen";
 import { bridge } from "../host/host";
 
@@ -37,7 +37,7 @@ export function ModelSetup({ status }: { status: Status }) {
       <header>
         <h1>Choose a model</h1>
         {status.model && (
-          <button type="button" className="button" onClick={() => setChoosingModel(false)}>
+          <button type="button" className="button" onClick={() => show("chat")}>
             Cancel
           </button>
         )}

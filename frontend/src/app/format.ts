@@ -1,0 +1,28 @@
+export const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+
+export function size(bytes: number): string {
+  const units = ["bytes", "KB", "MB", "GB", "TB"];
+  const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
+  const value = bytes / 1024 ** power;
+  return `${Number(value.toFixed(value < 10 ? 1 : 0))} ${units[power]}`;
+}
+
+/** Makes visible the characters that hide or reorder text. */
+export const reveal = (text: string) =>
+  text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, (c) => `\\u{${c.charCodeAt(0).toString(16)}}`);
+
+export const baseName = (path: string) => path.split(/[\\/]/).findLast(Boolean) ?? path;
+
+/** Writes the home folder as ~ wherever it starts a path in the text. */
+export function withTilde(text: string, home?: string): string {
+  return reveal(home && home.length > 1 ? text.replaceAll(`${home}/`, "~/").replaceAll(`${home}\\`, "~\\") : text);
+}
+
+/** The deepest folder that holds all the paths, with its closing separator. */
+export function commonFolder(paths: string[]): string {
+  let common = paths[0] ?? "";
+  for (const path of paths) {
+    while (common && !(/[\\/]$/.test(common) && path.startsWith(common))) common = common.slice(0, -1);
+  }
+  return common;
+}
