@@ -102,24 +102,18 @@ func below(folder, name string) string {
 	return folder + string(filepath.Separator) + name
 }
 
-func (t *tree) open(name string) (*os.File, error) {
+// place returns a readable name's path as the model sees it, and where that really is.
+func (t *tree) place(name string) (path, source string, err error) {
 	local := filepath.FromSlash(name)
 	// Not fs.ValidPath, which refuses the names that are not UTF-8.
 	if local != filepath.Clean(local) || !filepath.IsLocal(local) {
-		return nil, fs.ErrInvalid
+		return "", "", fs.ErrInvalid
 	}
 	path, view := below(t.root, local), t.viewOf(local)
 	if !view.access(path).canRead() {
-		return nil, hiddenError(path)
+		return "", "", hiddenError(path)
 	}
-	source := view.rules.realPath(path)
-	file, err := openWithoutLinks(source)
-	if errors.Is(err, errors.ErrUnsupported) {
-		return t.view.openThenJudge(path, source)
-	} else if err != nil {
-		return nil, named(path, err)
-	}
-	return file, nil
+	return path, view.rules.realPath(path), nil
 }
 
 // openThenJudge serves where the system cannot be told to refuse links.
@@ -137,14 +131,25 @@ func (v View) openThenJudge(path, source string) (*os.File, error) {
 	return file, nil
 }
 
+var errNotRegular = errors.New("not a regular file")
+
 // Open opens a regular file. Folders are listed by ReadDir, which filters them.
 func (t *tree) Open(name string) (fs.File, error) {
-	file, err := t.open(name)
+	path, source, err := t.place(name)
+	if err != nil {
+		return nil, err
+	}
+	if file, err := quickFile(source); err == nil {
+		return file, nil
+	} else if !errors.Is(err, errors.ErrUnsupported) {
+		return nil, named(path, err)
+	}
+	file, err := t.view.openThenJudge(path, source)
 	if err != nil {
 		return nil, err
 	}
 	if info, err := file.Stat(); err != nil || !isPlainFile(info.Mode()) {
-		return nil, errors.Join(fmt.Errorf("%s is not a regular file", name), file.Close())
+		return nil, errors.Join(named(path, errNotRegular), file.Close())
 	}
 	return file, nil
 }
@@ -154,14 +159,20 @@ var kernelFolders = []string{"/proc", "/sys"}
 
 // ReadDir lists a folder, sorted by name.
 func (t *tree) ReadDir(name string) ([]fs.DirEntry, error) {
-	folder, err := t.open(name)
+	parent, source, err := t.place(name)
+	if err != nil {
+		return nil, err
+	}
+	folder, err := quickFolder(source)
+	if errors.Is(err, errors.ErrUnsupported) {
+		folder, err = t.view.openThenJudge(parent, source)
+	}
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Close()
 	entries, err := folder.ReadDir(-1)
-	local := filepath.FromSlash(name)
-	parent, view := below(t.root, local), t.viewOf(local+string(filepath.Separator))
+	view := t.viewOf(filepath.FromSlash(name + "/"))
 	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool {
 		path := below(parent, entry.Name())
 		return !view.access(path).canRead() || slices.Contains(kernelFolders, path)

@@ -4,8 +4,12 @@ package sandbox
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 )
 
-// openWithoutLinks is not enough where one file has many spellings.
-func openWithoutLinks(string) (*os.File, error) { return nil, errors.ErrUnsupported }
+// Where one file has many spellings, only the open file can say which it is.
+
+func quickFolder(string) (*os.File, error) { return nil, errors.ErrUnsupported }
+
+func quickFile(string) (fs.File, error) { return nil, errors.ErrUnsupported }

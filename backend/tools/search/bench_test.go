@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"strings"
 	"testing"
+	"time"
 
 	"osagent/internal/testenv"
 )
@@ -40,20 +41,22 @@ func BenchmarkTree(b *testing.B) {
 		{"regex", "search_files", `quarterly\w+\s+\d{4}`, []string{"-ni"}},
 		{"regex-without-text", "search_files", `[a-z]{2}\W\d{5}`, []string{"-ni"}},
 	} {
-		b.Run(c.name+"/ours", func(b *testing.B) {
+		// The two take turns, so that other load on the machine weighs on both.
+		b.Run(c.name, func(b *testing.B) {
+			var ours, theirs time.Duration
 			for b.Loop() {
-				if found := w.Call(c.tool, fmt.Sprintf(`{"pattern":%q}`, c.pattern)).Results(); len(found) != 50 {
-					b.Fatalf("found %d", len(found))
-				}
-			}
-		})
-		b.Run(c.name+"/ripgrep", func(b *testing.B) {
-			for b.Loop() {
+				start := time.Now()
+				found := len(w.Call(c.tool, fmt.Sprintf(`{"pattern":%q}`, c.pattern)).Results())
+				middle := time.Now()
 				output, err := exec.Command(ripgrep, append(c.flags, c.pattern, w.Workspace)...).Output()
-				if found := strings.Count(string(output), "\n"); err != nil || found != 50 {
-					b.Fatalf("found %d: %v", found, err)
+				ours, theirs = ours+middle.Sub(start), theirs+time.Since(middle)
+				if err != nil || found != 50 || strings.Count(string(output), "\n") != 50 {
+					b.Fatalf("found %d, and ripgrep %s %v", found, output, err)
 				}
 			}
+			b.ReportMetric(float64(ours.Nanoseconds())/float64(b.N), "ns/op")
+			b.ReportMetric(float64(theirs.Nanoseconds())/float64(b.N), "ripgrep-ns/op")
+			b.ReportMetric(ours.Seconds()/theirs.Seconds(), "x-ripgrep")
 		})
 	}
 }
