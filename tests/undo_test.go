@@ -29,7 +29,7 @@ func TestUndoAndRedoFromTheTerminal(t *testing.T) {
 		testenv.Write(t, w.path(name), "old "+name+"\n")
 	}
 	before := testenv.Photograph(t, w.work)
-	const files = "\n  moved    a → b\n  modified c\n  deleted  d\n"
+	const files = "\n  deleted  d\n  moved    a → b\n  modified c\n"
 	ask := w.osagent("ask", "--no-save", "go")
 	ask.want(0, "ok\n", files)
 	_, run, _ := strings.Cut(ask.stderr.String(), "--run ")

@@ -61,8 +61,8 @@ func TestTidyingDownloadsFromAFreshChatTakesOneApproval(t *testing.T) {
 		modeltest.Call("move_files", `{"moves":[{"from":"*.pdf","to":"Papers/"},{"from":"film.mkv","to":"Videos/"}]}`),
 		modeltest.Bash(`for f in *.tmp; do rm "$f"; done`), done,
 	}
-	const want = "added ~/Downloads/Images, moved ~/Downloads/a.jpg ~/Downloads/Images/a.jpg, added ~/Downloads/Papers, moved ~/Downloads/b.pdf ~/Downloads/Papers/b.pdf, " +
-		"added ~/Downloads/Videos, moved ~/Downloads/film.mkv ~/Downloads/Videos/film.mkv, deleted ~/Downloads/junk.tmp"
+	const want = "deleted ~/Downloads/junk.tmp, added ~/Downloads/Images, moved ~/Downloads/a.jpg ~/Downloads/Images/a.jpg, added ~/Downloads/Papers, moved ~/Downloads/b.pdf ~/Downloads/Papers/b.pdf, " +
+		"added ~/Downloads/Videos, moved ~/Downloads/film.mkv ~/Downloads/Videos/film.mkv"
 	for _, answers := range [][]protocol.Answer{yes, always, nil} {
 		f.newChat(protocol.NewChat{})
 		f.play(answers, script...)

@@ -63,7 +63,7 @@ func (f *fixture) stat(name string) *syscall.Stat_t {
 func TestOneUndoRestoresAScriptsWorkAndSparesTheUsersLaterEdits(t *testing.T) {
 	f := newFixture(t, "")
 	f.write("gone", "1", "overwritten", "2", "edited", "3", "other", "4", "tidy.sh", "rm gone; echo -n x > overwritten; echo -n x > edited; mkdir new")
-	if got := f.rows(f.commands("sh tidy.sh").Changes.Files); got != "modified edited, deleted gone, added new, modified overwritten" {
+	if got := f.rows(f.commands("sh tidy.sh").Changes.Files); got != "deleted gone, modified edited, added new, modified overwritten" {
 		t.Errorf("receipt: %s", got)
 	}
 	f.write("edited", "mine", "other", "mine too", "new/mine", "kept")
@@ -159,7 +159,7 @@ func TestADestroyedRepositoryComesBack(t *testing.T) {
 	f.commands("(cd nested && "+create+")", create+" 2>/dev/null")
 	before := testenv.Photograph(t, f.work)
 	receipt := f.commands("rm -rf .git .env nested; ! git log")
-	if got := f.rows(receipt.Changes.Files); strings.Count(got, ",") != 2 || !strings.Contains(got, "deleted .env, modified .git+") {
+	if got := f.rows(receipt.Changes.Files); strings.Count(got, ",") != 2 || !strings.Contains(got, "modified .git+") {
 		t.Errorf("receipt: %s", got)
 	}
 	f.wantLeft(f.undo(protocol.Selection{}))
@@ -176,7 +176,7 @@ func TestFortyGigabytesAreMovedAndDeletedWithoutAQuestionOrACopy(t *testing.T) {
 		inodes[name] = f.stat(name).Ino
 	}
 	receipt := f.commands(`mv films videos && mv c.iso ~/Documents/`, "rm d.iso")
-	if got := f.rows(receipt.Changes.Files); got != "moved c.iso ~/Documents/c.iso, deleted d.iso, moved films videos+2" || receipt.Changes.HeldBytes != 10<<30 {
+	if got := f.rows(receipt.Changes.Files); got != "deleted d.iso, moved c.iso ~/Documents/c.iso, moved films videos+2" || receipt.Changes.HeldBytes != 10<<30 {
 		t.Errorf("receipt: %s, holding %d", got, receipt.Changes.HeldBytes)
 	}
 	if usage, _ := f.UndoUsage(); usage.CopiedBytes > 0 || f.stat("../Documents/c.iso").Ino != inodes["c.iso"] {

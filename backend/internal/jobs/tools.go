@@ -32,6 +32,7 @@ func (t Tools) Start(ctx context.Context, command string) agent.Result {
 	result := t.report(ctx, j, 300*time.Millisecond)
 	switch {
 	case j.running():
+		result.Display.Summary = fmt.Sprint("started job ", j.ID)
 		result.Content = fmt.Sprintf("[OK]\n%s\n[Call job_output{id, wait?} or job_stop{id} for it.]", result.Content)
 	case j.ending == endedWell:
 		result.Content = "[OK]\n" + result.Content

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -44,6 +45,7 @@ type Tree struct {
 	Loose, Gaps []Entry
 
 	copiedBytes int64
+	unlocked    []Change
 	// settled is the time after which a change may not yet show in a file's times.
 	settled time.Time
 }
@@ -81,10 +83,13 @@ func Scan(ctx context.Context, scope Scope, prior *Node, wholes []Entry) (*Tree,
 	default:
 		s.tree.Root = s.folder(scope.Path, root, prior, scope.Chosen)
 	}
-	if s.entries.Load() > MaxEntries {
-		return nil, ErrTooMany
+	if err = ctx.Err(); s.entries.Load() > MaxEntries {
+		err = ErrTooMany
 	}
-	return s.tree, ctx.Err()
+	if err != nil {
+		s.tree.Close()
+	}
+	return s.tree, err
 }
 
 // look returns what is at path, without following a link there.
@@ -120,7 +125,10 @@ func (s *scanner) folder(path string, self Node, prior *Node, chosen bool) *Node
 	var entries []Node
 	if self.Gap == NoGap && s.ctx.Err() == nil && s.entries.Load() <= MaxEntries {
 		var err error
-		if entries, err = list(path, self.ID); err != nil {
+		if entries, err = list(path, self.ID); errors.Is(err, fs.ErrPermission) && s.unlock(path, self.State) {
+			entries, err = list(path, self.ID)
+		}
+		if err != nil {
 			self.Gap = Unreadable
 		} else if !chosen && !plainBefore && hasMarker(entries) {
 			self.Gap = Regenerable
@@ -138,6 +146,28 @@ func (s *scanner) folder(path string, self Node, prior *Node, chosen bool) *Node
 		return prior
 	}
 	return &Node{Name: self.Name, State: self.State, Children: children}
+}
+
+// unlock opens a folder of the user's own that they cannot enter, as a careless chmod -R 644 leaves it.
+func (s *scanner) unlock(path string, folder State) bool {
+	const enter = 0o500
+	if now, _ := look(path); now != folder || folder.Mode&enter == enter || os.Chmod(path, folder.Mode|enter) != nil {
+		return false
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.tree.unlocked = append(s.tree.unlocked, Change{Path: path, Before: folder})
+	return true
+}
+
+// Close gives back their modes to the folders that had to be opened. Call it after Copy and Pin.
+func (t *Tree) Close() {
+	for _, folder := range slices.Backward(t.unlocked) {
+		if now, _ := look(folder.Path); now.untouched(folder.Before) {
+			_ = os.Chmod(folder.Path, folder.Before.Mode)
+		}
+	}
+	t.unlocked = nil
 }
 
 func (s *scanner) children(path string, entries []Node, prior *Node) []*Node {

@@ -115,20 +115,23 @@ func depth(path string) (levels int) {
 type checkpoint struct {
 	// since has what changed in each place, if it was known before.
 	since []snapshot.Difference
-	tree  *snapshot.Tree
+	gaps  []snapshot.Entry
+	// exposed is set by a look that pins.
+	exposed []snapshot.Exposed
 	// skipped lists the places that could not be looked at.
 	skipped []snapshot.Entry
 }
 
-// look brings each place up to date, and copies what the budget allows. Cut short by
-// ctx, it still returns the places with what was copied.
-func (h *History) look(ctx context.Context, places []place, wholes []snapshot.Entry) (checkpoint, error) {
+// look brings each place up to date, copies what the budget allows, and may pin the rest.
+// If ctx ends while it copies, the places keep what was copied.
+func (h *History) look(ctx context.Context, places []place, wholes []snapshot.Entry, pin bool) (checkpoint, error) {
 	point := checkpoint{since: make([]snapshot.Difference, len(places))}
 	var trees, named []*snapshot.Tree
 	roots := make([]*snapshot.Node, len(places))
 	for i := range places {
 		p := &places[i]
 		tree, err := snapshot.Scan(ctx, p.Scope, p.root, wholes)
+		defer tree.Close()
 		if ctx.Err() != nil {
 			return point, ctx.Err()
 		} else if err != nil {
@@ -146,7 +149,10 @@ func (h *History) look(ctx context.Context, places []place, wholes []snapshot.En
 	}
 	joined := snapshot.Join(named)
 	h.copy(ctx, joined, h.limits())
-	point.tree = snapshot.Join(append(trees, joined))
+	whole := snapshot.Join(append(trees, joined))
+	if point.gaps = whole.Gaps; pin && ctx.Err() == nil {
+		point.exposed = h.vault.Pin(whole)
+	}
 	for i := range places {
 		if p := &places[i]; roots[i] != unscanned {
 			if p.known {

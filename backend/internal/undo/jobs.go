@@ -32,6 +32,7 @@ func (s *Step) Watch(guard Guard) (*Watch, error) {
 		return nil, err
 	}
 	s.history.guards.Store(claim.ID, guard)
+	s.watched = true
 	return &Watch{history: s.history, claim: claim}, nil
 }
 
@@ -49,6 +50,7 @@ func (w *Watch) Close(ctx context.Context) {
 	}
 	w.claim.Release()
 	step.Cancel()
+	w.history.ReleasePins()
 }
 
 type job struct {
@@ -113,7 +115,7 @@ func (h *History) recordJobs(jobs []job, places []place, point checkpoint) error
 		if guard, ours := h.guards.Load(job.ID); ours {
 			refused, err := h.refuse(id, difference.Changes, guard.(Guard))
 			if err == nil && len(refused) > 0 {
-				_, err = h.look(context.Background(), places, nil)
+				_, err = h.look(context.Background(), places, nil, true)
 			}
 			if err != nil {
 				return err

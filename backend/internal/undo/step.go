@@ -28,17 +28,13 @@ type Step struct {
 	gaps    []snapshot.Entry
 	skipped []snapshot.Entry
 	exposed []snapshot.Exposed
+	// watched means that a job goes on there after the step, so new large files are pinned too.
+	watched bool
 }
 
 // Begin takes the checkpoint before a step. It calls waiting if another is at work there.
 func (h *History) Begin(ctx context.Context, origin Origin, area Area, waiting func()) (*Step, error) {
-	step, err := h.open(ctx, area, waiting, func(s *Step, tree *snapshot.Tree) error {
-		s.origin, s.exposed = origin, h.vault.Pin(tree)
-		for _, skipped := range s.skipped {
-			s.exposed = append(s.exposed, snapshot.Exposed{Entry: skipped})
-		}
-		return s.journal()
-	})
+	step, err := h.open(ctx, area, waiting, &origin)
 	if err != nil {
 		return nil, fmt.Errorf("cannot take a checkpoint for undo: %w", err)
 	}
@@ -56,12 +52,13 @@ func (h *History) Prepare(ctx context.Context, area Area) error {
 
 // open leases an area and looks at it. What changed while a background job lived
 // goes on record; anything else that changed since the last step is the user's.
-func (h *History) open(ctx context.Context, area Area, waiting func(), then func(*Step, *snapshot.Tree) error) (*Step, error) {
+// Given an origin, it makes ready for that step to write.
+func (h *History) open(ctx context.Context, area Area, waiting func(), origin *Origin) (*Step, error) {
 	lease, jobs, err := h.leaseWithJobs(ctx, slices.Concat(area.Folders, area.Paths, area.leased), waiting)
 	if err != nil {
 		return nil, err
 	}
-	s := &Step{history: h, lease: lease, places: area.places()}
+	s := &Step{history: h, lease: lease, places: area.places(), watched: len(jobs) > 0}
 	for _, job := range jobs {
 		for _, watched := range job.note.Places {
 			if !slices.ContainsFunc(s.places, func(p place) bool { return p.Chosen && p.Path == watched.Path }) {
@@ -71,18 +68,21 @@ func (h *History) open(ctx context.Context, area Area, waiting func(), then func
 	}
 	err = h.usingVault(func() error {
 		h.load(s.places)
-		point, err := h.look(ctx, s.places, nil)
+		point, err := h.look(ctx, s.places, nil, origin != nil || len(jobs) > 0)
 		if err == nil {
 			err = h.recordJobs(jobs, s.places, point)
 		}
 		if err == nil {
 			err = errors.Join(h.saveIndexes(s.places), ctx.Err())
 		}
-		if err != nil || then == nil {
+		if err != nil || origin == nil {
 			return err
 		}
-		s.gaps, s.skipped = point.tree.Gaps, point.skipped
-		return then(s, point.tree)
+		s.origin, s.gaps, s.skipped, s.exposed = *origin, point.gaps, point.skipped, point.exposed
+		for _, skipped := range s.skipped {
+			s.exposed = append(s.exposed, snapshot.Exposed{Entry: skipped})
+		}
+		return s.journal()
 	})
 	if err != nil {
 		lease.Release()
@@ -153,7 +153,7 @@ type Guard func(path string, contents func() (before, after []byte)) (allowed bo
 func (s *Step) End(guard Guard) (refused []string, err error) {
 	h := s.history
 	err = h.usingVault(func() error {
-		point, err := h.look(context.Background(), s.places, s.gaps)
+		point, err := h.look(context.Background(), s.places, s.gaps, s.watched)
 		if err != nil {
 			return err
 		}
@@ -166,12 +166,11 @@ func (s *Step) End(guard Guard) (refused []string, err error) {
 			return err
 		}
 		if refused, err = h.refuse(id, difference.Changes, guard); err == nil && len(refused) > 0 {
-			point, err = h.look(context.Background(), s.places, s.gaps)
+			_, err = h.look(context.Background(), s.places, s.gaps, s.watched)
 		}
 		if err != nil {
 			return err
 		}
-		h.vault.Pin(point.tree) // for a job that goes on
 		return h.saveIndexes(s.places)
 	})
 	if err != nil {
@@ -186,7 +185,7 @@ func (s *Step) End(guard Guard) (refused []string, err error) {
 func (h *History) recoverStep(token string, left note) error {
 	return h.usingVault(func() error {
 		h.load(left.Places)
-		point, err := h.look(context.Background(), left.Places, nil)
+		point, err := h.look(context.Background(), left.Places, nil, false)
 		if err == nil {
 			left.Origin.Label += " (interrupted)"
 			_, err = h.record(token, left.Origin, false, merge(point.since))

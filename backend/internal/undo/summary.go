@@ -1,6 +1,7 @@
 package undo
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -32,7 +33,11 @@ func summarise(rows []row) []protocol.FileChange {
 			}
 		}
 	}
-	slices.SortStableFunc(files, func(a, b protocol.FileChange) int { return strings.Compare(a.Path, b.Path) })
+	// Deletions come first, so that a shortened list never hides one.
+	later := map[bool]int{true: 0, false: 1}
+	slices.SortStableFunc(files, func(a, b protocol.FileChange) int {
+		return cmp.Or(later[a.Kind == protocol.Deleted]-later[b.Kind == protocol.Deleted], strings.Compare(a.Path, b.Path))
+	})
 	return files
 }
 

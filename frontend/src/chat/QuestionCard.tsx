@@ -48,7 +48,7 @@ function Approval({ question }: { question: Question }) {
   return (
     <>
       <h2>
-        Allow this? <span className="where">{question.call && labelOf(question.call)}</span>
+        Allow this? <span className="tool-name">{question.call && labelOf(question.call)}</span>
       </h2>
       <p>{withTilde(question.reason, home)}</p>
       {question.call && (
