@@ -67,6 +67,8 @@ func (v View) checkCarried(ctx context.Context, source, target string) error {
 		switch {
 		case v.access(source+rest) == hidden:
 			return refusal{source + " holds credentials or private data that the sandbox hides, so it cannot be moved", ErrHidden}
+		case filepath.Base(rest) == ".git" && !v.rules.match(source+rest).guard && !v.runsLater(target+rest):
+			return skip(entry) // a whole repository takes its hooks along, which is no new code
 		case v.access(source+rest) != writable:
 			return refusal{fmt.Sprintf("%s cannot be moved: it holds %s, which is protected", source, source+rest), ErrProtected}
 		case v.access(target+rest) != writable:
@@ -74,6 +76,13 @@ func (v View) checkCarried(ctx context.Context, source, target string) error {
 		}
 		return ctx.Err()
 	})
+}
+
+func skip(entry fs.DirEntry) error {
+	if entry.IsDir() {
+		return fs.SkipDir
+	}
+	return nil
 }
 
 // place is a name in an open folder, which no link can be swapped in for.

@@ -85,7 +85,7 @@ func wordSet(text string) map[string]bool {
 
 var filler = sync.OnceValue(func() map[string]bool {
 	return wordSet(`a all an and are as asked be been complete completed did do done everything fine finished fixed for good great has have i is it it's
-		job looks me now of ok okay ready request requested should success successful successfully task tasks that the this to was we were what with work works you your`)
+		job looks me now of ok okay ready request requested set should success successful successfully task tasks that the this to was we were what with work works you your`)
 })
 
 func words(text string) []string {
@@ -111,7 +111,7 @@ func vague(summary string) bool {
 var (
 	sentences = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[.!?;](\s|$)|\n|, but `) })
 	hedges    = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)n['’]t\b|\b(not|no|never|cannot|unable|failed|fails|skipped|left|remains?|missing|pending|instead|without|because|unless)\b`)
+		return regexp.MustCompile(`(?i)n['’]t\b|\b(not|no|nothing|none|never|cannot|unable|failed|fails|skipped|left|remains?|missing|pending|instead|without|because|unless)\b`)
 	})
 	claims = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\b(created|saved|wrote|written|generated|made|exported|updated|edited|produced|stored|copied|moved|renamed|converted)\b`)
@@ -141,6 +141,9 @@ func claimedFiles(text string) []string {
 		}
 		for _, match := range fileNames().FindAllStringSubmatch(sentence, -1) {
 			name := strings.Trim(match[1]+match[2], "*_")
+			if name == "" || strings.HasPrefix(match[2], "*.") {
+				continue
+			}
 			product := strings.HasSuffix(name, ".js") && unicode.IsUpper(rune(name[0])) && match[1] == "" // such as Node.js
 			if !product && name[0] != '.' && !strings.ContainsAny(name, "*?<{") && !strings.Contains(name, "://") && !slices.Contains(names, name) {
 				names = append(names, name)

@@ -69,7 +69,7 @@ var listItem = sync.OnceValue(func() *regexp.Regexp {
 func items(markdown string) []item {
 	var found []item
 	for line := range strings.Lines(markdown) {
-		if match := listItem().FindStringSubmatch(line); match != nil {
+		if match := listItem().FindStringSubmatch(line); match != nil && match[3] != "[ ]" {
 			found = append(found, item{text: match[3], done: strings.ContainsAny(match[1]+match[2], "xX✓✔")})
 		}
 	}

@@ -48,6 +48,14 @@ func (h *History) loadIndex(folder string) (root *snapshot.Node, found bool) {
 	return root, true
 }
 
+// fresh reports whether this process has only just looked at a folder.
+func (h *History) fresh(folder string) bool {
+	h.mutex.Lock()
+	defer h.mutex.Unlock()
+	cached := h.indexes[folder]
+	return cached != nil && time.Since(cached.used) < time.Minute
+}
+
 func readIndex(path string) (*snapshot.Node, error) {
 	data, err := os.ReadFile(path)
 	if err != nil {

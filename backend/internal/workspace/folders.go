@@ -50,7 +50,7 @@ func xdgFolder(settings, name, home string) (path string) {
 	key := "XDG_" + strings.Replace(strings.ToUpper(name), "DOWNLOADS", "DOWNLOAD", 1) + "_DIR="
 	for line := range strings.Lines(settings) {
 		if value, found := strings.CutPrefix(strings.TrimSpace(line), key); found {
-			value = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`").Replace(strings.Trim(value, `"`))
+			value = strings.NewReplacer(`\\`, `\`, `\"`, `"`, `\$`, `$`, "\\`", "`").Replace(strings.TrimSuffix(strings.TrimPrefix(value, `"`), `"`))
 			if rest, inHome := strings.CutPrefix(value, "$HOME"); inHome {
 				path = filepath.Join(home, rest)
 			} else if filepath.IsAbs(value) {

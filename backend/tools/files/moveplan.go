@@ -1,7 +1,6 @@
 package files
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,7 +9,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"osagent/backend/tools/internal/report"
 	"osagent/backend/tools/internal/walk"
@@ -23,8 +21,8 @@ type movePlan struct {
 	disk     Disk
 	from, to []string
 	notes    []string
-	// created are new folders, and carried the repositories inside moved folders, at both ends.
-	created, carried []string
+	// created are new folders.
+	created []string
 	// changed says, by key, what the moves so far leave at a path. Nil is nothing.
 	changed map[string]fs.FileInfo
 	// folders are the keys of the folders that receive something.
@@ -71,7 +69,7 @@ func planMoves(disk Disk, steps []moveStep) (*movePlan, error) {
 }
 
 func (p *movePlan) writes() []string {
-	paths := slices.Concat(p.from, p.to, p.created, p.carried)
+	paths := slices.Concat(p.from, p.to, p.created)
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
@@ -194,9 +192,6 @@ func (p *movePlan) add(from source, to string) error {
 		p.taken = append(p.taken, to)
 		return nil
 	}
-	if from.info.IsDir() {
-		p.carry(from.path, to)
-	}
 	p.from, p.to = append(p.from, from.path), append(p.to, to)
 	p.changed[key(from.path)] = nil
 	p.changed[key(to)] = from.info
@@ -224,22 +219,4 @@ func (p *movePlan) needFolder(folder string) error {
 	}
 	p.folders[key(folder)] = true
 	return nil
-}
-
-// carry declares each .git in a moved folder by name. Its hooks and settings can
-// run code, so moving one may need more than the right to write around it.
-func (p *movePlan) carry(from, to string) {
-	root, err := walk.Open(p.disk, from)
-	if err != nil {
-		return
-	}
-	var mutex sync.Mutex
-	_, _ = root.Walk(context.Background(), func(_ context.Context, entry walk.Entry) bool {
-		if entry.Name() == ".git" {
-			mutex.Lock()
-			defer mutex.Unlock()
-			p.carried = append(p.carried, filepath.Join(from, entry.Path), filepath.Join(to, entry.Path))
-		}
-		return entry.Name() != ".git"
-	})
 }
