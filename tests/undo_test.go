@@ -48,7 +48,9 @@ func TestUndoAndRedoFromTheTerminal(t *testing.T) {
 	w.osagent("undo", "--since", "1").want(1, "Undid 1 change.\n  deleted  d\n", "c: it has changed since\nAdd --force")
 	w.osagent("undo", "--force").want(0, "Undid 1 change.\n  modified c\n", "")
 	w.osagent("undo", "--run", run, "--since", "1").want(2, "", "can't be used together")
-	w.prints("Undo holds 0 runs in all: 0 B of copies", "changes", "--free")
+	w.osagent("changes", "--free").want(2, "", "--all")
+	w.osagent("changes", "--free", "--run", "typo").want(1, "", "no undo history")
+	w.prints("Undo holds 0 runs in all: 0 B of copies", "changes", "--free", "--all")
 	w.osagent("redo").want(1, "", "nothing to redo")
 }
 
@@ -68,7 +70,7 @@ func TestAStepAndARestoreCutByACrashAreFinished(t *testing.T) {
 	w.osagent("undo").want(1, "", "may be your own work")
 	kill(w.osagent("undo", "--force").start(), func() bool { return testenv.Exists(w.path("d/0000")) })
 	if entries, _ := os.ReadDir(w.path("d")); len(entries) < 3000 { // on a fast disk it may have ended
-		w.prints("Undid 1 change", "undo")
+		w.prints("Finished an interrupted undo or redo of 1 change", "undo")
 	}
 	if difference := before.Difference(testenv.Photograph(t, w.work)); difference != "" {
 		t.Errorf("%.2000s", difference)

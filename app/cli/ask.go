@@ -70,9 +70,9 @@ func (c askCommand) run(in invocation, e *engine.Engine) error {
 }
 
 func (c askCommand) chat(e *engine.Engine) (protocol.Chat, error) {
-	folder, err := os.Getwd()
+	folder, err := currentFolder()
 	if err != nil {
-		return protocol.Chat{}, fmt.Errorf("cannot tell the current folder: %w", err)
+		return protocol.Chat{}, err
 	}
 	open := func(workspace string) (protocol.Chat, error) {
 		if c.Continue {

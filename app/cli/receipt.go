@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 
 	"github.com/dustin/go-humanize"
 
@@ -26,12 +27,21 @@ func count(n int, noun string) string {
 
 func size(bytes int64) string { return strings.Replace(humanize.IBytes(uint64(bytes)), "iB", "B", 1) }
 
+// currentFolder is the real path of where the program started, which an undo may remove.
+var currentFolder = sync.OnceValues(func() (string, error) {
+	folder, err := os.Getwd()
+	if err == nil {
+		folder, err = filepath.EvalSymlinks(folder)
+	}
+	if err != nil {
+		return "", fmt.Errorf("cannot tell the current folder: %w", err)
+	}
+	return folder, nil
+})
+
 // short returns a path from the current folder, if it is inside that.
 func short(path string) string {
-	folder, _ := os.Getwd()
-	if resolved, err := filepath.EvalSymlinks(folder); err == nil {
-		folder = resolved
-	}
+	folder, _ := currentFolder()
 	if relative, err := filepath.Rel(folder, path); err == nil && filepath.IsLocal(relative) {
 		path = relative
 	}
@@ -49,6 +59,9 @@ func wordFiles(files []protocol.FileChange, total int) (lines []string) {
 		}
 		if file.Items > 0 {
 			name += " (" + count(file.Items, "item") + ")"
+		}
+		if file.Replaced {
+			name += " (another file was moved onto it)"
 		}
 		if file.Refused {
 			name += " (put back: it could run code outside the sandbox)"
@@ -68,6 +81,16 @@ func wordReceipt(receipt protocol.Receipt, runID string) string {
 	lines := []string{"No files changed."}
 	if changes.Total > 0 {
 		lines = append([]string{count(changes.Total, "change") + ". To undo: osagent undo --run " + runID}, wordFiles(changes.Files, changes.Total)...)
+	}
+	if len(receipt.TookBack) > 0 {
+		if changes.Total == 0 {
+			lines = nil
+		}
+		var names []string
+		for _, path := range receipt.TookBack {
+			names = append(names, short(path))
+		}
+		lines = append(lines, "Took back its earlier changes to "+strings.Join(names, ", ")+". To make them again: osagent redo")
 	}
 	for _, failed := range receipt.Failed {
 		lines = append(lines, "Failed: "+failed.Label+" ("+failed.Summary+")")

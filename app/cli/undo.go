@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -36,7 +35,7 @@ func (c redoCommand) Run(in invocation) error { return c.Selection.restore(in, "
 
 func (s selection) restore(in invocation, verb string) error {
 	chosen := protocol.Selection{Run: s.RunID, Operation: s.Operation, Since: s.Since, Force: s.Force}
-	folder, err := os.Getwd()
+	folder, err := currentFolder()
 	if err == nil && s.File != "" {
 		chosen.Path, err = filepath.Abs(s.File)
 		if s.Since == 0 {
@@ -44,7 +43,7 @@ func (s selection) restore(in invocation, verb string) error {
 		}
 	}
 	if err != nil {
-		return fmt.Errorf("cannot tell the current folder: %w", err)
+		return err
 	}
 	return in.withEngine(false, func(e *engine.Engine) error {
 		turn, done := e.Undo, "Undid"
@@ -62,16 +61,20 @@ func (s selection) restore(in invocation, verb string) error {
 		case err != nil:
 			return err
 		}
+		if restored.Resumed {
+			done = "Finished an interrupted undo or redo of"
+		}
 		if restored.Total > 0 || len(restored.Left) == 0 {
 			say(append([]string{done + " " + count(restored.Total, "change") + "."}, wordFiles(restored.Files, restored.Total)...)...)
 		}
-		return leftAlone(restored.Left)
+		return leftAlone(restored, verb)
 	})
 }
 
 func say(lines ...string) { fmt.Println(printable(strings.Join(lines, "\n"))) }
 
-func leftAlone(left []protocol.Excepted) error {
+func leftAlone(restored protocol.Restored, verb string) error {
+	left := restored.Left
 	if len(left) == 0 {
 		return nil
 	}
@@ -82,13 +85,24 @@ func leftAlone(left []protocol.Excepted) error {
 	if slices.ContainsFunc(left, func(file protocol.Excepted) bool { return file.Forcible }) {
 		text += "\nAdd --force to replace what has changed. It is saved first, and the opposite command brings it back."
 	}
+	if restored.Run != "" {
+		text += fmt.Sprintf("\nA plain `osagent %s` now goes on to the next run; --run %s tries this one again.", verb, restored.Run)
+	}
 	return errors.New(text)
 }
 
 type changesCommand struct {
 	RunID string `name:"run" placeholder:"ID" help:"Show one run's files, with their diffs."`
 	Limit int    `placeholder:"N" default:"30" help:"How many operations to list."`
-	Free  bool   `help:"Forget the undo history of that run, or else of every folder, and free its room."`
+	Free  bool   `help:"Forget the undo history of --run or of --all, for good, and free its room."`
+	All   bool   `help:"With --free: every run, in every folder."`
+}
+
+func (c changesCommand) Validate() error {
+	if c.Free && c.All == (c.RunID != "") || c.All && !c.Free {
+		return errors.New("--free goes with either --run ID, or --all for every folder's history")
+	}
+	return nil
 }
 
 func (c changesCommand) Run(in invocation) error {
@@ -115,9 +129,9 @@ func (c changesCommand) Run(in invocation) error {
 }
 
 func (c changesCommand) list(in invocation, e *engine.Engine) error {
-	folder, err := os.Getwd()
+	folder, err := currentFolder()
 	if err != nil {
-		return fmt.Errorf("cannot tell the current folder: %w", err)
+		return err
 	}
 	operations, err := e.Operations(in.ctx, folder, max(c.Limit, 1))
 	if len(operations) == 0 && err == nil {

@@ -73,3 +73,13 @@ func TestAMessageThatNeverFittedDoesNotFailTheNext(t *testing.T) {
 		t.Errorf("the next request has %d bytes", len(r.server.LastRequest().Raw))
 	}
 }
+
+func TestAFoundToolsSchemaOutlivesCompaction(t *testing.T) {
+	long := echo(strings.Repeat("word ", 400))
+	r := newRig(t, modeltest.Call("find_tools", `{"query":"echoing"}`), long, long, long, modeltest.Call("use_tool", `{"name":"echo","arguments":{"text":"last"}}`), modeltest.Say("ok"))
+	r.config.Tools, r.config.Findable, r.config.ContextWindow = nil, r.config.Tools, 3000
+	got := results(r.run(t).History)
+	if !strings.Contains(got[0], `echo:  Arguments: {"type":"object"`) || !strings.Contains(got[1], "Output removed") || got[4] != "last" {
+		t.Errorf("results = %.200q", got)
+	}
+}

@@ -76,6 +76,7 @@ func (c *chat) endRun(end protocol.RunEnded, shortfalls ...string) error {
 		}
 		records = append(records, summary)
 	}
+	c.history.Finish(c.lastRunID())
 	return c.append(c.lastRunID(), append(records, end)...)
 }
 

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -81,15 +82,21 @@ func (w *world) operation() (tool, arguments string) {
 func TestUndoAndRedoGiveIdenticalTrees(t *testing.T) {
 	for seed := range *worlds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			f := newFixture(t, `"undo": {"maxFileMB": 1, "maxFolderMB": 1}, "sandbox": {"writablePaths": ["~/other"]}`)
+			// Large files are never copied under the first limits, and come and go from the budget under the second.
+			limits := []string{`"maxFileMB": 1, "maxFolderMB": 1`, `"maxFileMB": 2, "maxFolderMB": 3`}[seed/2%2]
+			f := newFixture(t, `"undo": {`+limits+`}, "sandbox": {"writablePaths": ["~/other"]}`)
 			f.write("a", "1\n", "d/b", "2\n", "d/e/.env", "3\n", "../other/c.txt", "1\n")
 			w := &world{Rand: rand.New(rand.NewPCG(uint64(seed), 1)), folders: []string{f.work, f.inHome("other")}, large: seed%2 == 1}
 			changed := 0
+			for i := 0; w.large && i < 3; i++ {
+				f.large(fmt.Sprint("d/large", i), 1100<<10)
+			}
 			for sequence := range 10 {
 				if checkSequence(f, w, sequence%3 == 2) {
 					changed++
 				}
 			}
+			checkUsersEditsSurvive(f, w)
 			if changed < 5 {
 				t.Errorf("only %d sequences changed anything", changed)
 			}
@@ -131,4 +138,31 @@ func checkSequence(f *fixture, w *world, stepwise bool) (changed bool) {
 		check("the second redo", after, restored, err)
 	}
 	return before.Difference(after) != ""
+}
+
+// checkUsersEditsSurvive has the user write to some files after the last run. A plain undo
+// must leave each edit in the folders, and a forced one must give it back on redo.
+func checkUsersEditsSurvive(f *fixture, w *world) {
+	t := f.t
+	w.now = testenv.Photograph(t, w.folders...)
+	for i := range 3 {
+		_ = os.WriteFile(w.existing("-"), fmt.Append(nil, "the user's edit number ", i), 0o600) // some are read-only
+	}
+	edits := func() (found []string) {
+		for _, description := range testenv.Photograph(t, w.folders...) {
+			if _, sum, isEdit := strings.Cut(description, " 24 bytes "); isEdit {
+				found = append(found, sum)
+			}
+		}
+		slices.Sort(found)
+		return slices.Compact(found)
+	}
+	want, within := edits(), engine.Within{Chat: f.chat}
+	_, _ = f.Undo(t.Context(), within, protocol.Selection{Run: f.run()}) // there may be nothing to undo
+	afterUndo := edits()
+	_, _ = f.Undo(t.Context(), within, protocol.Selection{Run: f.run(), Force: true})
+	_, _ = f.Redo(t.Context(), within, protocol.Selection{Run: f.run()})
+	if afterRedo := edits(); !slices.Equal(afterUndo, want) || !slices.Equal(afterRedo, want) {
+		t.Errorf("of the edits %v, undo left %v, and force and redo %v\n%+v", want, afterUndo, afterRedo, latest[protocol.Receipt](f).Changes)
+	}
 }

@@ -143,6 +143,9 @@ func TestTheModelCanListAndUndoItsOwnOperations(t *testing.T) {
 	f.use("file_undo", `{"operation":1}`)
 	f.want("a", "1", "c", "2")
 	f.use("file_undo", `{}`)
+	if tookBack := latest[protocol.Receipt](f).TookBack; len(tookBack) != 2 {
+		t.Errorf("the receipt has %q", tookBack)
+	}
 	f.want("b", "2", "c", "-")
 	f.commands("rm a")
 	f.newChat(protocol.NewChat{Workspace: f.work})

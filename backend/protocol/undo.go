@@ -10,6 +10,8 @@ type Receipt struct {
 	Hosts   []string     `json:"hosts,omitempty"`
 	// Network means that a command could reach any host. Which ones it did is not known.
 	Network bool `json:"network,omitempty"`
+	// TookBack lists paths at which the model undid its own earlier changes.
+	TookBack []string `json:"tookBack,omitempty"`
 	// Irreversible words each thing that was done and cannot be undone.
 	Irreversible []string `json:"irreversible,omitempty"`
 	// Shortfalls words each way in which the record contradicts the model's last word.
@@ -54,6 +56,8 @@ type FileChange struct {
 	Unattributed bool `json:"unattributed,omitempty"`
 	// Refused means that it was put back at once, as a protected file.
 	Refused bool `json:"refused,omitempty"`
+	// Replaced marks a deletion that came of moving another file onto it.
+	Replaced bool `json:"replaced,omitempty"`
 }
 
 // ChangeKind says what became of a file.
@@ -105,6 +109,10 @@ type Restored struct {
 	// Files has the first MaxListedFiles of Total rows, worded as the run made them.
 	Files []FileChange `json:"files,omitempty"`
 	Total int          `json:"total"`
+	// Run is the one that was picked, for a selection of one run.
+	Run string `json:"run,omitempty"`
+	// Resumed means that this finished an undo or redo that a crash had cut short, in place of what was asked.
+	Resumed bool `json:"resumed,omitempty"`
 	// Left has every path that was not restored.
 	Left []Excepted `json:"left,omitempty"`
 }

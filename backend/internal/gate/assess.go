@@ -109,7 +109,7 @@ func (p *passage) assessScript() {
 		p.need(p.forCommand(protocol.RunCommand), confirmReason)
 	}
 	if p.reach.Commits {
-		p.need(protocol.Permission{Kind: protocol.Commit, Subject: p.place.Folder}, "This would make a git commit in your name.")
+		p.need(protocol.Permission{Kind: protocol.Commit, Subject: cmp.Or(p.reach.CommitsIn, p.place.Folder)}, "This would make a git commit in your name.")
 	}
 	p.intent.Sandbox = string(support.Kind)
 	p.intent.Network = p.lasting.Network || p.loan.network || !support.BlocksNetwork()

@@ -74,7 +74,7 @@ func (p *passage) checkpoint(ctx context.Context) (*checkpoint, error) {
 }
 
 func (p *passage) weighLosses(ctx context.Context, step *undo.Step, view sandbox.View) error {
-	var threat undo.Threat
+	threat := undo.Threat{Blind: p.reach.Opaque}
 	if threat.Overwrites, threat.Removes = p.reach.Threats(view); !p.reach.Writes && !p.effects.OnlyMoves {
 		threat.Removes = func(string) bool { return true } // the file tools replace, and never write in place
 	}
@@ -132,9 +132,18 @@ func (c *checkpoint) end(result *agent.Result) (err error) {
 	if c.reach.Writes {
 		err = c.AfterCommand(c.effects.Command, func() (*undo.Watch, error) { return c.step.Watch(c.guard) })
 	}
-	refused, endErr := c.step.End(c.guard)
-	if len(refused) > 0 {
-		result.Content += fmt.Sprintf("\n[Put back, as they can run code outside the sandbox: %.500s. To change one, ask for its path in needs.]", strings.Join(refused, ", "))
+	surprises, endErr := c.step.End(c.guard)
+	tell := func(format string, paths []string) {
+		if len(paths) > 0 {
+			result.Content += fmt.Sprintf("\n["+format+"]", strings.Join(paths, ", "))
+		}
+	}
+	tell("Put back, as they can run code outside the sandbox: %.500s. To change one, ask for its path in needs.", surprises.Refused)
+	if c.reach.Moves() {
+		tell("That replaced files that were already there: %.500s. If it was not meant, call file_undo.", surprises.Replaced)
+	}
+	if result.Status == agent.Failed && (strings.Contains(result.Content, "other link") || strings.Contains(result.Content, "than one hard link")) {
+		result.Content += "\n[Undo holds large files by a second link. Add -f.]"
 	}
 	return errors.Join(err, endErr)
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"osagent/backend/internal/transcript"
+	"osagent/backend/internal/undo"
 	"osagent/backend/protocol"
 )
 
@@ -33,6 +34,10 @@ func Of(run transcript.Log, changes protocol.Changes, shortfalls []string) (prot
 		}
 		if !outcome.Succeeded {
 			receipt.Failed = append(receipt.Failed, protocol.FailedCall{CallID: intent.Call.ID, Label: intent.Call.Label(), Summary: outcome.Summary})
+		}
+		if intent.Call.Name == undo.ToolName && outcome.Succeeded {
+			const most = 20
+			receipt.TookBack = appendNew(receipt.TookBack, intent.Writes[:min(len(intent.Writes), most)]...)
 		}
 		receipt.Hosts = appendNew(receipt.Hosts, intent.Hosts...)
 		receipt.Network = receipt.Network || intent.Network

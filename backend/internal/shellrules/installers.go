@@ -14,8 +14,12 @@ var downloaders = map[string]string{
 	"composer": "install require update", "dotnet": "restore add", "git": "clone fetch pull push ls-remote",
 }
 
-// builders take minutes on an ordinary project.
-const builders = "npm npx pnpm yarn bun make cmake ninja cargo go mvn gradle gradlew dotnet pytest tox ffmpeg"
+// These take minutes on an ordinary project, and then end, as a server would not.
+const (
+	builders  = "make cmake ninja mvn gradle gradlew pytest tox ffmpeg"
+	runners   = "npm pnpm yarn bun cargo go dotnet"
+	longTasks = "test t build check lint vet clippy"
+)
 
 // classify notes what a program needs, whichever shell runs it.
 func (r *Reach) classify(name string, arguments []string) {
@@ -27,8 +31,8 @@ func (r *Reach) classify(name string, arguments []string) {
 		words = words[1:]
 	}
 	first := append(slices.Clip(words), "")[0]
-	r.Slow = r.Slow || isOneOf(name, builders)
-	r.Commits = r.Commits || name == "git" && first == "commit" && !slices.Contains(arguments, "--dry-run")
+	r.Slow = r.Slow || isOneOf(name, builders) || isOneOf(name, runners) && hasAnyOf(words[:min(len(words), 2)], longTasks)
+	r.Commits = r.Commits || name == "git" && commits(first, arguments)
 	switch {
 	case hasAnyOf(arguments, "--offline --no-index --help --version"):
 	case isOneOf(name, "curl wget invoke-webrequest iwr invoke-restmethod irm"):
@@ -39,6 +43,10 @@ func (r *Reach) classify(name string, arguments []string) {
 	case isOneOf(first, downloaders[name]) || name == "yarn" && first == "":
 		r.Network, r.Slow = cmp.Or(r.Network, strings.TrimSpace(name+" "+first)), true
 	}
+}
+
+func commits(subcommand string, arguments []string) bool {
+	return isOneOf(subcommand, "commit revert merge cherry-pick rebase am") && !hasAnyOf(arguments, "--dry-run --no-commit --abort --ff-only")
 }
 
 func isRemoteURL(argument string) bool {

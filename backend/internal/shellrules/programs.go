@@ -18,7 +18,7 @@ const readers = `: true false test [ echo pwd ls cat head tail wc grep egrep fgr
 func (w *walker) program(name string, arguments []string) {
 	w.reach.classify(name, arguments)
 	switch {
-	case isOneOf(name, readers):
+	case isOneOf(name, readers) || len(arguments) == 1 && isOneOf(arguments[0], "--version --help") && !isOneOf(name, "source . "+unknown):
 	case isOneOf(name, "read mapfile readarray getopts") || name == "printf" && slices.Contains(arguments, "-v"):
 		for _, variable := range arguments {
 			w.variables[variable] = unknown
@@ -61,7 +61,11 @@ func onlyReads(name string, arguments []string) bool {
 	case "rg":
 		return !has("--pre", "--hostname-bin")
 	case "awk":
-		return !hasOption(arguments, "fiEl") && !has(">", "|", "system", "@", "--", unknown)
+		return !hasOption(arguments, "fiEl") && !slices.ContainsFunc(arguments, awkWrites().MatchString)
+	case "unzip":
+		return hasOption(arguments[:min(len(arguments), 1)], "ltvpZ")
+	case "tar":
+		return len(arguments) > 0 && strings.Contains(arguments[0], "t") && strings.Trim(arguments[0], "-tvfzjJ") == "" && !has("--", "-I")
 	case "sed":
 		_, plain := sedFiles(arguments)
 		return plain && !hasOption(arguments, "iI") && !has("--in-place")
@@ -69,21 +73,30 @@ func onlyReads(name string, arguments []string) bool {
 	return false
 }
 
-// sedFiles returns the files that sed is given, and whether its one script is plain.
+// sedFiles returns the files that sed is given, and whether its scripts are plain.
 func sedFiles(arguments []string) (files []string, plain bool) {
-	words := slices.DeleteFunc(names(arguments, ""), func(word string) bool { return word == "" })
-	scripts := 0
-	for _, argument := range arguments {
-		if hasOption([]string{argument}, "e") {
-			scripts++
+	var scripts []string
+	for i := 0; i < len(arguments); i++ {
+		switch argument := arguments[i]; {
+		case strings.HasPrefix(argument, "--") && argument != "--in-place" || hasOption([]string{argument}, "f"):
+			return nil, false
+		case hasOption([]string{argument}, "e"):
+			if i++; !strings.HasSuffix(argument, "e") || i == len(arguments) {
+				return nil, false
+			}
+			scripts = append(scripts, arguments[i])
+		case argument != "" && !strings.HasPrefix(argument, "-"):
+			files = append(files, argument)
 		}
 	}
-	long := slices.ContainsFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, "--") && argument != "--in-place" })
-	if len(words) == 0 || scripts > 1 || long || hasOption(arguments, "f") || strings.Contains(words[0], unknown) {
-		return nil, false
+	if len(scripts) == 0 && len(files) > 0 {
+		scripts, files = files[:1], files[1:]
 	}
-	return words[1:], plainSed().MatchString(words[0])
+	return files, !slices.ContainsFunc(scripts, func(script string) bool { return strings.Contains(script, unknown) || !plainSed().MatchString(script) })
 }
+
+// awkWrites matches a program that may send output to a file or a command.
+var awkWrites = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?s)print.*[>|]|getline|system|@|^--|` + unknown) })
 
 // names returns the arguments that are not options, wherever they stand.
 func names(arguments []string, valued string) []string {
@@ -105,13 +118,19 @@ func names(arguments []string, valued string) []string {
 func (w *walker) fileProgram(name string, arguments []string) bool {
 	r := w.reach
 	switch name {
-	case "mkdir", "mktemp":
+	case "mkdir", "mktemp", "rmdir":
 		w.aim(&r.creates, names(arguments, "-m")...)
 	case "chmod", "chown", "chgrp":
 		files := names(arguments, "")
 		w.aim(&r.creates, files[min(len(files), 1):]...)
-	case "rm", "rmdir", "unlink":
+	case "rm", "unlink", "gzip", "gunzip", "xz", "unxz", "bzip2", "bunzip2":
 		w.aim(&r.removes, names(arguments, "")...)
+	case "unzip": // like tar, it removes a file before it writes one of that name
+		w.aim(&r.removes, unknown)
+	case "tar":
+		w.aim(&r.removes, unknown)
+		return len(arguments) > 0 && strings.Contains(arguments[0], "x") && strings.Trim(arguments[0], "-xvfzjJ") == "" &&
+			!slices.ContainsFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, "--") || argument == "-I" })
 	case "tee", "touch", "truncate": // a new time makes a held file pass for an overwritten one
 		w.aim(&r.overwrites, names(arguments, "-s -d -t -r")...)
 	case "sed":
@@ -189,6 +208,15 @@ func gitCommand(arguments []string) (string, []string) {
 
 func (w *walker) git(arguments []string) {
 	command, rest := gitCommand(arguments)
+	if commits(command, arguments) {
+		folder := w.Folder
+		if len(arguments) > 1 && arguments[0] == "-C" {
+			folder = w.absolute(arguments[1])
+		}
+		if w.reach.CommitsIn == "" && !strings.Contains(folder, unknown) {
+			w.reach.CommitsIn = folder
+		}
+	}
 	switch {
 	case slices.Contains(arguments, "-c") || slices.ContainsFunc(rest, func(argument string) bool { return strings.HasPrefix(argument, "--out") }):
 		w.reach.anything()

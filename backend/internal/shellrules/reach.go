@@ -16,7 +16,9 @@ type Reach struct {
 	Opaque bool
 	// Network names the first program that cannot work without it, such as "npm install".
 	Network string
-	Commits bool
+	// CommitsIn is the folder in which it commits, if that is plain.
+	Commits   bool
+	CommitsIn string
 	// Slow means that it installs, builds or tests, which can take many minutes.
 	Slow bool
 
@@ -62,6 +64,9 @@ func analyseBash(command string, place Place) Reach {
 
 func (r *Reach) anything() { r.Writes, r.Opaque = true, true }
 
+// Moves reports whether the command plainly moves something.
+func (r Reach) Moves() bool { return len(r.moves) > 0 }
+
 // Disk is the file system as a command sees it.
 type Disk interface {
 	// Resolve follows the links in a path.
@@ -73,17 +78,18 @@ type Disk interface {
 // Threats returns two tests of a real path: whether the command may write to it in
 // place, and whether it may delete or replace it. For a folder, they cover what is in it.
 func (r Reach) Threats(disk Disk) (overwrites, removes func(path string) bool) {
-	written, removed := slices.Clone(r.overwrites), slices.Concat(r.removes, r.replaces)
-	for _, moved := range r.moves {
-		// Under its new name, a file is as open to harm as what had that name.
+	written, removed := slices.Clone(r.overwrites), slices.Clone(r.removes)
+	// Under its new name, a file is as open to harm as what had that name. Last move first follows a file through several.
+	for _, moved := range slices.Backward(r.moves) {
 		at := func(t target) bool { return t.touches(fixedPart(moved.to)) }
-		if slices.ContainsFunc(r.overwrites, at) {
+		if slices.ContainsFunc(written, at) {
 			written = append(written, target{pattern: moved.from})
 		}
-		if !moved.linked && (slices.ContainsFunc(r.removes, at) || disk.IsTemp(fixedPart(moved.to))) {
+		if !moved.linked && (slices.ContainsFunc(removed, at) || disk.IsTemp(fixedPart(moved.to))) {
 			removed = append(removed, target{pattern: moved.from})
 		}
 	}
+	removed = append(removed, r.replaces...)
 	test := func(targets []target) func(string) bool {
 		for _, t := range targets {
 			fixed := fixedPart(t.pattern)
@@ -136,6 +142,13 @@ func fixedPart(pattern string) string {
 
 // touches reports whether the target may be the path, a folder above it, or something in it.
 func (t target) touches(name string) bool {
+	// However much is unknown, what follows it still ends one of the names.
+	if at := strings.LastIndex(t.pattern, unknown); at >= 0 && !strings.Contains(t.pattern[at:], "/..") {
+		ending, _, _ := strings.Cut(strings.ToLower(t.pattern[at+len(unknown):]), "/")
+		if !strings.ContainsAny(ending, wildcards) && !strings.Contains(strings.ToLower(name)+"/", ending+"/") && strings.Contains(path.Base(name), ".") {
+			return false
+		}
+	}
 	if strings.HasPrefix(t.pattern, unknown) {
 		return true
 	}

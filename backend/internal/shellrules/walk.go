@@ -38,8 +38,8 @@ func newWalker(place Place) *walker {
 // walker visits every command of a script in order, following cd and plain assignments.
 type walker struct {
 	Place
-	variables map[string]string
-	nesting   int
+	variables      map[string]string
+	nesting, loops int
 	// piped is set where standard input is a pipe or a file, and input holds its text if that is known.
 	piped bool
 	input string
@@ -49,6 +49,8 @@ type walker struct {
 	reach   *Reach
 	// earlier lists the folders before each cd.
 	earlier []string
+	// functions lists those that this script defines. Their bodies are in the reach already.
+	functions []string
 }
 
 func (w *walker) refuse(reason string) { *w.refusal = cmp.Or(*w.refusal, reason) }
@@ -134,10 +136,51 @@ func (w *walker) branch(node syntax.Node) {
 	}
 	folder := w.Folder
 	forget()
-	visitParts()
+	if function, ok := node.(*syntax.FuncDecl); ok { // it may be called from anywhere, with any variables
+		body := w.fork()
+		body.variables, body.Folder = map[string]string{"HOME": w.Home, "IFS": w.variables["IFS"]}, unknown
+		if body.walk(function.Body); len(body.earlier) > len(w.earlier) {
+			w.Folder = unknown
+		}
+	} else if !w.loop(node) {
+		visitParts()
+	}
 	if forget(); w.Folder != folder {
 		w.Folder = unknown
 	}
+}
+
+// loop visits a short for loop once for each item. A glob stands for all that it matches,
+// which holds as long as nothing cuts the name by position.
+func (w *walker) loop(node syntax.Node) (visited bool) {
+	const mostItems, mostNested = 12, 2
+	clause, _ := node.(*syntax.ForClause)
+	if clause == nil || w.loops >= mostNested {
+		return false
+	}
+	over, _ := clause.Loop.(*syntax.WordIter)
+	cuts := false
+	syntax.Walk(clause, func(inner syntax.Node) bool {
+		expansion, _ := inner.(*syntax.ParamExp)
+		cuts = cuts || expansion != nil && expansion.Slice != nil
+		return true
+	})
+	if over == nil || cuts {
+		return false
+	}
+	items := w.fields(over.Items)
+	if len(items) == 0 || len(items) > mostItems {
+		return false
+	}
+	w.walk(over)
+	w.loops++
+	for _, item := range items {
+		w.variables[over.Name.Value] = item
+		w.statements(clause.Do)
+	}
+	w.loops--
+	w.variables[over.Name.Value] = unknown
+	return true
 }
 
 // chain visits a && b, or a || b. For a reach, a value that b may or may not replace is unknown.
@@ -174,7 +217,7 @@ func (w *walker) note(node syntax.Node) {
 		}
 	case *syntax.FuncDecl:
 		if node.Name != nil {
-			w.Defined = append(slices.Clip(w.Defined), node.Name.Value)
+			w.functions = append(slices.Clip(w.functions), node.Name.Value)
 		}
 		if node.Name != nil && forksItself(node) {
 			w.refuse(never("that is a fork bomb"))
@@ -210,7 +253,9 @@ func (w *walker) redirectTo(name string, duplicates bool) {
 	switch {
 	case w.reach == nil:
 		w.checkDisks(name)
-	case duplicates && strings.Trim(name, "0123456789-") == "":
+	case duplicates && isOneOf(name, "1 2 -"):
+	case duplicates && strings.Trim(name, "0123456789-") == "": // an earlier command may have opened any file there
+		w.reach.anything()
 	case !isOneOf(name, "/dev/null /dev/stdout /dev/stderr"):
 		w.aim(&w.reach.overwrites, name)
 	}

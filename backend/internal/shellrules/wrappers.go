@@ -45,6 +45,9 @@ func (w *walker) command(argv []string) {
 		return
 	}
 	name, arguments := path.Base(argv[0]), argv[1:]
+	if w.reach != nil && slices.Contains(w.functions, argv[0]) {
+		return
+	}
 	if w.reach != nil && (slices.Contains(w.Defined, argv[0]) || name != argv[0] && !isOneOf(path.Dir(argv[0]), "/bin /usr/bin")) {
 		w.reach.anything()
 	}
@@ -173,15 +176,21 @@ func findCommand(rest []string) []string {
 	return rest
 }
 
-// findReach takes it that find may act on anything below its roots.
+// findReach takes it that find may act on anything below its roots, unless the names must end alike.
 func (w *walker) findReach(roots, expression []string) {
+	found, onlyAnd := unknown, !hasAnyOf(expression, "-o -or ! -not ( ,")
 	for i, word := range expression {
+		if ending, isEnding := strings.CutPrefix(word, "*"); onlyAnd && isEnding && i > 0 && isOneOf(expression[i-1], "-name -iname") {
+			found = unknown + ending
+		}
 		for _, root := range roots {
 			switch {
+			case word == "-delete" && onlyAnd && slices.Contains(expression[:i], "-empty"):
+				w.aim(&w.reach.creates, root+"/"+found)
 			case word == "-delete":
-				w.aim(&w.reach.removes, root+"/"+unknown)
+				w.aim(&w.reach.removes, root+"/"+found)
 			case word == "-exec":
-				w.fork().command(substitute(findCommand(expression[i+1:]), "{}", root+"/"+unknown))
+				w.fork().command(substitute(findCommand(expression[i+1:]), "{}", root+"/"+found))
 			case isOneOf(word, "-execdir -ok -okdir -fls") || strings.HasPrefix(word, "-fprint"):
 				w.reach.anything()
 			}

@@ -30,7 +30,7 @@ func (s State) append(data []byte) []byte {
 	} {
 		data = binary.AppendUvarint(data, number)
 	}
-	data = appendText(data, s.Target)
+	data = appendText(appendText(data, s.Target), s.Attributes)
 	if !s.Copied() {
 		return append(data, 0)
 	}
@@ -111,10 +111,10 @@ func (d *decoder) state() State {
 	if s.Kind == Absent {
 		return s
 	}
-	s.Gap, s.Mode, s.Owner, s.Group = Gap(d.upTo(int(Crowded))), fs.FileMode(d.number()), uint32(d.number()), uint32(d.number())
+	s.Gap, s.Mode, s.Owner, s.Group = Gap(d.upTo(int(carried))), fs.FileMode(d.number()), uint32(d.number()), uint32(d.number())
 	s.Size, s.Modified, s.Changed = int64(d.number()), int64(d.number()), int64(d.number())
 	s.ID = ID{Device: d.number(), Inode: d.number(), Birth: int64(d.number())}
-	s.Target = string(d.bytes())
+	s.Target, s.Attributes = string(d.bytes()), string(d.bytes())
 	copy(s.Hash[:], d.bytes())
 	return s
 }

@@ -9,11 +9,14 @@ import (
 // "build", "dist" and "target" are not. Those count if they hold a marker.
 var regenerableNames = []string{"node_modules", "__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".next", ".nuxt", ".parcel-cache"}
 
-// regenerableMarkers are files that tools put in a cache or a Python environment.
-var regenerableMarkers = []string{"CACHEDIR.TAG", "pyvenv.cfg"}
+// A cache has the first of these files, and a Python environment the second. An environment
+// can be made among the user's own files, so only the folders that Python makes there count.
+const cacheMarker, environmentMarker = "CACHEDIR.TAG", "pyvenv.cfg"
 
-func hasMarker(entries []Node) bool {
-	return slices.ContainsFunc(entries, func(entry Node) bool { return slices.Contains(regenerableMarkers, entry.Name) })
+var environmentFolders = []string{"bin", "lib", "lib64", "include", "share", "Scripts", "Lib", "Include"}
+
+func has(entries []Node, name string) bool {
+	return slices.ContainsFunc(entries, func(entry Node) bool { return entry.Name == name })
 }
 
 // The flags with which each system marks what it would download on first use.

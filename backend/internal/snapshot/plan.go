@@ -29,6 +29,8 @@ type Plan struct {
 	Folders map[string]State
 	// Left has the paths that are not restored.
 	Left map[string]Obstacle
+	// Follows has the paths that are restored, or left, along with another.
+	Follows map[string]string
 	// Grown is by how many bytes saving made the vault grow.
 	Grown int64
 }
@@ -43,7 +45,7 @@ type Obstacle struct {
 // Action changes one path from Before, which is what was found there, to After.
 type Action struct {
 	Change
-	// Unexpected means that Before is not what the goal had.
+	// Unexpected means that Before is not what the goal had, or is known by a copy that the goal did not have.
 	Unexpected bool
 	// InPlace means that only the mode, owner or time changes.
 	InPlace bool
@@ -73,19 +75,19 @@ type planner struct {
 // Plan decides how to reach the goals. It changes none of their files.
 func (v *Vault) Plan(goals []Goal, force bool, largestCopy int64) Plan {
 	goals = slices.SortedFunc(slices.Values(goals), func(a, b Goal) int { return strings.Compare(a.Path, b.Path) })
-	p := &planner{vault: v, force: force, largest: largestCopy, goals: goals, found: make([]State, len(goals)), parents: parentCheck{}}
-	p.plan = Plan{Folders: map[string]State{}, Left: map[string]Obstacle{}}
-	for i, goal := range goals {
+	p := &planner{vault: v, force: force, largest: largestCopy, goals: goals, parents: parentCheck{}}
+	p.plan = Plan{Folders: map[string]State{}, Left: map[string]Obstacle{}, Follows: map[string]string{}}
+	p.carry()
+	p.found, p.parents = make([]State, len(p.goals)), parentCheck{}
+	for i, goal := range p.goals {
 		p.inspect(i)
 		if found := p.found[i]; found.Kind == Folder && found.Mode&ownerAll != ownerAll && os.Chmod(goal.Path, found.Mode|ownerAll) == nil {
 			defer func() { _ = os.Chmod(goal.Path, found.Mode) }() // opened only to look inside
 		}
 	}
-	changes := make([]Change, len(goals))
-	for i, goal := range goals {
-		changes[i] = goal.Change
-	}
-	sources := Moves(changes)
+	p.guardRepositories()
+	sources := Moves(changesOf(p.goals))
+	p.pairUp(sources)
 	p.secure(sources)
 	p.layOut(sources)
 	return p.plan
@@ -100,8 +102,7 @@ func (p *planner) leave(i int, obstacle Obstacle) {
 }
 
 func (p *planner) left(i int) bool {
-	_, left := p.plan.Left[p.goals[i].Path]
-	return left
+	return p.plan.Stays(p.goals[i].Path, p.plan.Left)
 }
 
 // inspect finds what is at a goal's path, and whether it may be replaced.
@@ -117,7 +118,7 @@ func (p *planner) inspect(i int) {
 		found.Gap = expected.Gap
 	case found.Kind != File:
 	case found.untouched(expected) && found.Changed == expected.Changed:
-		found.Hash = expected.Hash
+		found.Hash, found.Attributes = expected.Hash, expected.Attributes
 	case found.Gap == NoGap && (expected.Copied() && found.Size == expected.Size || goal.After.Copied() && found.Size == goal.After.Size):
 		p.plan.Grown += p.vault.copyFile(goal.Path, &found, time.Now(), &p.buffer)
 	}
@@ -139,6 +140,23 @@ func (p *planner) inPlace(i int) bool {
 	return p.reached(i) || found.SameContent(goal.After) && goal.Before.ID == goal.After.ID
 }
 
+// pairUp handles a moved file that is no longer as it was left. Putting the old one
+// back beside it would make two of them.
+func (p *planner) pairUp(sources map[int]int) {
+	for to, from := range sources {
+		source, found, wanted := p.goals[from], p.found[from], p.goals[to].After
+		switch {
+		case p.left(to) || p.inPlace(to) || found.Matches(source.Before) && !p.left(from):
+		case !p.force && p.left(from):
+			p.plan.Follows[p.goals[to].Path] = source.Path
+		case found.Kind == Absent && (!p.force || !p.vault.Has(wanted)):
+			p.leave(to, Obstacle{Reason: "it is no longer at " + source.Path, Forcible: p.vault.Has(wanted)})
+		case p.force && found.Kind == File && !p.vault.Has(wanted):
+			p.goals[to].After = found // there is only the one, so it goes back as it is
+		}
+	}
+}
+
 // secure makes sure that each goal has its content, and saves what it replaces.
 // It drops from sources the moves that cannot be made by renaming.
 func (p *planner) secure(sources map[int]int) {
@@ -147,7 +165,7 @@ func (p *planner) secure(sources map[int]int) {
 		before := len(p.plan.Left)
 		targets := map[int]bool{}
 		for to, from := range moved {
-			if p.left(to) && !p.inPlace(from) {
+			if p.left(to) && !p.left(from) && p.found[from].Kind != Absent && !p.inPlace(from) {
 				// The only one of the file that the user can see must not vanish.
 				p.leave(from, Obstacle{Reason: "it cannot go back to " + p.goals[to].Path, Forcible: p.plan.Left[p.goals[to].Path].Forcible})
 			}
@@ -227,7 +245,9 @@ func (p *planner) layOut(sources map[int]int) {
 			continue
 		}
 		action := Action{Change: Change{goal.Path, found, goal.After}, InPlace: p.inPlace(i), Source: -1}
-		action.Unexpected = !action.InPlace && (!found.Matches(goal.Before) || found.Copied() && !goal.Before.Copied())
+		if action.Unexpected = !action.InPlace; found.Matches(goal.Before) {
+			action.Unexpected = found.Copied() && !goal.Before.Copied()
+		}
 		action.Temporary = filepath.Join(filepath.Dir(goal.Path), fmt.Sprint(prefix, "-new-", i))
 		going[goal.Path] = !action.InPlace
 		if goal.After.Kind == Folder {

@@ -204,7 +204,7 @@ func (r *restorer) prepare(action Action) (string, error) {
 		return ready, nil
 	}
 	return ready, create(ready, func(file *os.File) error {
-		if want.Copied() {
+		if writeAttributes(file, want.Attributes); want.Copied() {
 			return copyChecked(file, source, want)
 		}
 		_, err := io.Copy(file, source)

@@ -110,7 +110,7 @@ func keep(entry Node, prior *Node) *Node {
 		if !was.Copied() { // holding it by a link changes this time
 			was.Changed = entry.Changed
 		}
-		if was.Hash = (Hash{}); was == entry.State {
+		if was.Hash, was.Attributes = (Hash{}), ""; was == entry.State {
 			return prior
 		}
 	}
@@ -118,7 +118,6 @@ func keep(entry Node, prior *Node) *Node {
 }
 
 func (s *scanner) folder(path string, self Node, prior *Node, chosen bool) *Node {
-	plainBefore := prior != nil && prior.untouched(self.State) && prior.Gap == NoGap
 	if !chosen && self.Gap == NoGap && (s.wholes[self.ID] != NoGap || slices.Contains(regenerableNames, self.Name)) {
 		self.Gap = Regenerable
 	}
@@ -130,7 +129,9 @@ func (s *scanner) folder(path string, self Node, prior *Node, chosen bool) *Node
 		}
 		if err != nil {
 			self.Gap = Unreadable
-		} else if !chosen && !plainBefore && hasMarker(entries) {
+		} else if !chosen && has(entries, environmentMarker) {
+			markEnvironment(entries, prior)
+		} else if !chosen && !plain(prior, self) && has(entries, cacheMarker) {
 			self.Gap = Regenerable
 		}
 	}
@@ -146,6 +147,19 @@ func (s *scanner) folder(path string, self Node, prior *Node, chosen bool) *Node
 		return prior
 	}
 	return &Node{Name: self.Name, State: self.State, Children: children}
+}
+
+// plain reports whether a folder was looked into last time. A marker does not end that.
+func plain(prior *Node, folder Node) bool {
+	return prior != nil && prior.untouched(folder.State) && prior.Gap == NoGap
+}
+
+func markEnvironment(entries []Node, prior *Node) {
+	for i, entry := range entries {
+		if entry.Kind == Folder && slices.Contains(environmentFolders, entry.Name) && !plain(prior.child(entry.Name), entry) {
+			entries[i].Gap = Regenerable
+		}
+	}
 }
 
 // unlock opens a folder of the user's own that they cannot enter, as a careless chmod -R 644 leaves it.

@@ -31,11 +31,13 @@ const (
 	Placeholder
 	Unreadable
 	Crowded
+	// carried is a plan's mark on a folder that it moves in one piece.
+	carried
 )
 
 // String words the gap to follow a name.
 func (g Gap) String() string {
-	return [...]string{"", "a folder that its tools can make again", "a placeholder for a file in the cloud", "could not be read", "has more than 500,000 files"}[g]
+	return [...]string{"", "a folder that its tools can make again", "a placeholder for a file in the cloud", "could not be read", "has more than 500,000 files", "a folder that has moved again"}[g]
 }
 
 // ID tells one file from another through renames. Birth guards against a reused inode.
@@ -58,6 +60,8 @@ type State struct {
 	ID           ID
 	Target       string
 	Hash         Hash
+	// Attributes has a copied file's extended attributes.
+	Attributes string
 	// Changed is the status-change time, which no program can set back. It is zero
 	// if the file was read too soon after it for a further write to show.
 	Changed int64
@@ -107,6 +111,26 @@ func (s State) SameContent(other State) bool {
 		return s.ID.Inode == other.ID.Inode && s.ID.Birth == other.ID.Birth
 	}
 	return s.Target == other.Target
+}
+
+// Completed returns s with the copy that was later made of the same file, if copies has one.
+func (s State) Completed(copies Copies) State {
+	if later, found := copies[s.identity()]; found && !s.Copied() {
+		s.Hash, s.Attributes = later.Hash, later.Attributes
+	}
+	return s
+}
+
+// Copies finds copied states by the file that they were made of.
+type Copies map[string]State
+
+// Add takes in the states that are copied.
+func (c Copies) Add(states ...State) {
+	for _, state := range states {
+		if state.Copied() {
+			c[state.identity()] = state
+		}
+	}
 }
 
 // Matches reports whether nobody who cares for the file would tell the two apart.

@@ -203,3 +203,7 @@ func clone(source *os.File, path string) error {
 		return errors.Join(err, file.Truncate(info.Size()))
 	})
 }
+
+// Alternate data streams are not kept.
+func readAttributes(*os.File) string   { return "" }
+func writeAttributes(*os.File, string) {}

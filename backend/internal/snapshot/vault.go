@@ -93,6 +93,7 @@ func (v *Vault) copyFile(path string, state *State, settled time.Time, buffer *[
 	}
 	defer file.Close()
 	copied, size := *state, state.Size
+	copied.Attributes = readAttributes(file)
 	var source io.Reader = file
 	if size <= readAtOnce {
 		*buffer = slices.Grow((*buffer)[:0], int(size))[:size]

@@ -49,7 +49,7 @@ func (t Task) Shortfalls() []string {
 func (t Task) check(log transcript.Log, summary string) []string {
 	var problems []string
 	for _, name := range claimedFiles(summary) {
-		if !t.Exists(name) {
+		if !t.Exists(name) && !seen(log, name) {
 			problems = append(problems, fmt.Sprintf("The answer claims %s, which does not exist.", name))
 		}
 	}
@@ -59,6 +59,17 @@ func (t Task) check(log transcript.Log, summary string) []string {
 		}
 	}
 	return problems[:min(len(problems), 10)]
+}
+
+// seen reports whether a tool that only reads has shown the model the name, as a listing would.
+func seen(log transcript.Log, name string) bool {
+	reads := map[string]bool{}
+	for _, intent := range transcript.Records[protocol.Intent](log) {
+		reads[intent.Call.ID] = intent.Risk == string(agent.ReadOnly) && intent.Call.Name != "complete"
+	}
+	return slices.ContainsFunc(transcript.Records[protocol.ToolResult](log), func(result protocol.ToolResult) bool {
+		return reads[result.CallID] && result.Status == protocol.CallSucceeded && strings.Contains(result.Content, name)
+	})
 }
 
 // checklist returns the run's latest list.
@@ -105,7 +116,7 @@ func vague(summary string) bool {
 	if unspaced {
 		return letters < 7
 	}
-	return telling < 2
+	return telling == 0 || len(words(summary)) < 2
 }
 
 var (
@@ -117,40 +128,53 @@ var (
 		return regexp.MustCompile(`(?i)\b(created|saved|wrote|written|generated|made|exported|updated|edited|produced|stored|copied|moved|renamed|converted)\b`)
 	})
 	otherwise = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\b(deleted|removed|undid|undone|if|would|could|should|will|can|example|e\.g)\b`)
+		return regexp.MustCompile(`(?i)\b(deleted|removed|undid|undone|if|would|could|should|will|can|example|e\.g|pattern|like|which|using|with)\b`)
 	})
-	fileNames = sync.OnceValue(func() *regexp.Regexp {
+	describing = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)\b(the|a|last|recently|your|you)\s+$`) })
+	joiners    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("^[\\s,*`\"“”]*(and|to|as)?[\\s*`\"“”]*$") })
+	fileNames  = sync.OnceValue(func() *regexp.Regexp {
 		const kinds = `txt|md|csv|tsv|json|jsonl|ya?ml|toml|ini|xml|html?|css|pdf|docx?|xlsx?|pptx?|odt|png|jpe?g|gif|svg|webp|mp[34]|wav|zip|gz|tar|log|sql|db|py|ipynb|go|rs|js|mjs|tsx?|jsx|sh|ps1|c|h|cpp|java|rb`
 		return regexp.MustCompile("(?i)[`\"“]([^`\"“”\n]+\\.(?:" + kinds + "))[`\"”]|([^\\s`\"'“”(\\[,=]+\\.(?:" + kinds + "))(?:[^\\w./\\\\-]|\\.?$)")
 	})
 	codeBlocks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```") })
 )
 
-// claimedFiles returns the files that an English text says were made or changed. Of an
-// unquoted name with spaces, it gives the last word.
+// claimedFiles returns the files that an English text says were made or changed: the first
+// name after such a verb, and those listed with it. Of an unquoted name with spaces, it
+// gives the last word.
 func claimedFiles(text string) []string {
 	var names []string
 	inList := false
 	for _, sentence := range sentences().Split(codeBlocks().ReplaceAllString(text, ""), -1) {
-		listed := inList && listItem().MatchString(sentence)
-		claimed := claims().MatchString(sentence) || listed
-		doubtful := hedges().MatchString(sentence) || otherwise().MatchString(sentence)
-		inList = listed || claimed && !doubtful && strings.HasSuffix(strings.TrimSpace(sentence), ":")
-		if !claimed || doubtful {
+		verb := claims().FindStringIndex(sentence)
+		if inList && listItem().MatchString(sentence) {
+			verb = []int{0, 0}
+		} else if inList = false; verb == nil || describing().MatchString(sentence[:verb[0]]) {
 			continue
 		}
-		for _, match := range fileNames().FindAllStringSubmatch(sentence, -1) {
-			name := strings.Trim(match[1]+match[2], "*_")
-			if name == "" || strings.HasPrefix(match[2], "*.") {
-				continue
+		inList = inList || strings.HasSuffix(strings.TrimSpace(sentence), ":") && !doubts(sentence)
+		from := verb[1]
+		for i, match := range fileNames().FindAllStringSubmatchIndex(sentence[verb[1]:], -1) {
+			start, end := verb[1]+max(match[2], match[4]), verb[1]+max(match[3], match[5])
+			if doubts(sentence[:start]) || i > 0 && !joiners().MatchString(sentence[from:start]) {
+				break
 			}
-			product := strings.HasSuffix(name, ".js") && unicode.IsUpper(rune(name[0])) && match[1] == "" // such as Node.js
-			if !product && name[0] != '.' && !strings.ContainsAny(name, "*?<{") && !strings.Contains(name, "://") && !slices.Contains(names, name) {
-				names = append(names, name)
+			if from = end; isName(sentence[start:end], match[2] >= 0) {
+				names = append(names, strings.Trim(sentence[start:end], "*_"))
 			}
 		}
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func doubts(text string) bool { return hedges().MatchString(text) || otherwise().MatchString(text) }
+
+// isName leaves out patterns, addresses, bare extensions, and products such as Node.js.
+func isName(text string, quoted bool) bool {
+	name := strings.Trim(text, "*_")
+	product := !quoted && strings.HasSuffix(name, ".js") && unicode.IsUpper(rune(name[0]))
+	return !product && name[0] != '.' && !strings.ContainsAny(name, "*?<{") && !strings.Contains(name, "://") && !strings.Contains(name, "YYYY")
 }
 
 // explains reports whether a summary owns up to an open item: it names it and admits

@@ -113,7 +113,7 @@ func (h *History) recordJobs(jobs []job, places []place, point checkpoint) error
 			return err
 		}
 		if guard, ours := h.guards.Load(job.ID); ours {
-			refused, err := h.refuse(id, difference.Changes, guard.(Guard))
+			refused, err := h.refuse(id, difference.Changes, places, guard.(Guard))
 			if err == nil && len(refused) > 0 {
 				_, err = h.look(context.Background(), places, nil, true)
 			}

@@ -55,6 +55,11 @@ func (h *History) record(token string, origin Origin, attributed bool, differenc
 		if err != nil || id == 0 {
 			return err
 		}
+		if attributed {
+			if err := tx.Exec("INSERT OR IGNORE INTO unfinished VALUES (?)", origin.Run).Error; err != nil {
+				return err
+			}
+		}
 		return each(tx, `INSERT INTO changes (operation, path, old, new, visible, old_stays, new_stays, pinned, lost, status, turned_ms)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'done', 0)`, rows, func(statement *sql.Stmt, r row) error {
 			_, err := statement.Exec(id, r.Path, encode(r.Before), encode(r.After), r.Visible(), r.oldStays, r.newStays, needsPin(r.Before) || needsPin(r.After), r.lost)
@@ -148,6 +153,17 @@ func chains(rows []row) [][]row {
 // net returns what a chain of changes to one path adds up to.
 func net(chain []row) snapshot.Change {
 	return snapshot.Change{Path: chain[0].Path, Before: chain[0].Before, After: chain[len(chain)-1].After}
+}
+
+// Finish says that a run has its receipt, so that its history may be dropped in its turn.
+// If that fails, the history stays until it expires.
+func (h *History) Finish(run string) {
+	if h.empty() {
+		return
+	}
+	if db, err := h.database(); err == nil {
+		db.Exec("DELETE FROM unfinished WHERE run = ?", run)
+	}
 }
 
 // Notices returns, once, what the chat's model should be told of the user's undos.

@@ -2,6 +2,7 @@ package undo
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -79,8 +80,12 @@ func (h *History) resolve(request Request) (Request, error) {
 	}
 	if request.Redo {
 		order = "turned_ms DESC, operation"
-	} else {
-		q = q.and("lost = ''") // or a loss would stand in the way of every earlier run
+	}
+	// What has been left alone and named must not stand in the way of every other run.
+	if request.Path == "" && request.Force {
+		q = q.and("obstacle < ?", lasting)
+	} else if request.Path == "" {
+		q = q.and("obstacle = 0")
 	}
 	err = db.Raw("SELECT run FROM changes JOIN operations ON operations.id = operation WHERE "+q.String()+" ORDER BY "+order+" LIMIT 1", q.values...).Scan(&request.Run).Error
 	if err == nil && request.Run == "" {
@@ -105,13 +110,14 @@ func (h *History) selected(request Request) ([]row, error) {
 	q = q.and("operation >= ?", request.Since)
 	rows, err := h.rows(q.String(), q.values...)
 	if err == nil && request.Path != "" {
-		rows = narrow(rows, filepath.Clean(request.Path))
+		rows = narrow(rows, filepath.Clean(request.Path), request.Redo)
 	}
 	return rows, err
 }
 
-// narrow keeps the rows at or below a path, and those at the other ends of their moves.
-func narrow(rows []row, path string) []row {
+// narrow keeps the rows at or below a path, those at the other ends of their moves, and
+// those that bring back the folders above them.
+func narrow(rows []row, path string, redo bool) []row {
 	partners := map[string][]string{}
 	for start, end := 0, 0; start < len(rows); start = end {
 		var changes []snapshot.Change
@@ -139,22 +145,25 @@ func narrow(rows []row, path string) []row {
 			keep(r.Path)
 		}
 	}
+	above := map[string]bool{}
+	for path := range kept {
+		for folder := filepath.Dir(path); !above[folder]; folder = filepath.Dir(folder) {
+			above[folder] = true
+		}
+	}
+	for _, chain := range chains(rows) {
+		change := net(chain)
+		if redo {
+			change.Before, change.After = change.After, change.Before
+		}
+		kept[change.Path] = kept[change.Path] || above[change.Path] && change.Before.Kind == snapshot.Folder && change.After.Kind == snapshot.Absent
+	}
 	return slices.DeleteFunc(rows, func(r row) bool { return !kept[r.Path] || r.status == refused && r.Path != path })
 }
 
-// movesWithFolders adds to snapshot.Moves the folders, which a restore makes anew.
 func movesWithFolders(changes []snapshot.Change) map[int]int {
-	sources, gone := snapshot.Moves(changes), map[snapshot.ID]int{}
-	for i, change := range changes {
-		if change.Before.Kind == snapshot.Folder && change.After.Kind == snapshot.Absent {
-			gone[change.Before.ID] = i
-		}
-	}
-	for i, change := range changes {
-		if from, found := gone[change.After.ID]; found && change.After.Kind == snapshot.Folder && change.Before.Kind == snapshot.Absent {
-			sources[i] = from
-		}
-	}
+	sources := snapshot.Moves(changes)
+	maps.Copy(sources, snapshot.FolderMoves(changes))
 	return sources
 }
 

@@ -108,15 +108,22 @@ func (s *Step) journal() error {
 type Threat struct {
 	// Overwrites is for writing in place, and Removes for deleting or replacing.
 	Overwrites, Removes func(path string) bool
+	// Blind means that they are guesses about an unknown program, and not read from the step.
+	Blind bool
 }
 
 // Endangered returns the user's data that the step may destroy beyond undo. It
 // first copies those files, if there are few enough bytes for that to settle it.
 func (s *Step) Endangered(ctx context.Context, threat Threat) ([]protocol.Excepted, error) {
+	for _, folder := range s.gaps {
+		if !threat.Blind && folder.Gap == snapshot.Regenerable && threat.Overwrites(folder.Path) {
+			s.skipped = append(s.skipped, folder)
+		}
+	}
 	var endangered []protocol.Excepted
 	rescue, bytes, possible := snapshot.Join(nil), int64(0), true
 	for _, file := range s.exposed {
-		writable := file.Mode&0o222 != 0 || file.Kind == snapshot.Folder
+		writable := !threat.Blind || file.Mode&0o222 != 0 || file.Kind == snapshot.Folder
 		if writable && threat.Overwrites(file.Path) || file.Hold == snapshot.Unheld && threat.Removes(file.Path) {
 			reason := file.Gap.String()
 			if reason == "" {
@@ -151,9 +158,15 @@ func (s *Step) Cancel() { s.lease.Release() }
 // returns false for one that must be put back.
 type Guard func(path string, contents func() (before, after []byte)) (allowed bool)
 
-// End records what the step changed, and returns the paths that it put back for the guard.
+// Surprises is what a step did that its author may not have meant.
+type Surprises struct {
+	// Refused paths were put back for the guard, and Replaced ones had another file moved onto them.
+	Refused, Replaced []string
+}
+
+// End records what the step changed.
 // After an error the checkpoint stays, and the next step there records the changes.
-func (s *Step) End(guard Guard) (refused []string, err error) {
+func (s *Step) End(guard Guard) (surprises Surprises, err error) {
 	h := s.history
 	err = h.usingVault(func() error {
 		point, err := h.look(context.Background(), s.places, s.gaps, s.watched)
@@ -168,7 +181,12 @@ func (s *Step) End(guard Guard) (refused []string, err error) {
 		if err != nil {
 			return err
 		}
-		if refused, err = h.refuse(id, difference.Changes, guard); err == nil && len(refused) > 0 {
+		for _, file := range describe(difference.Changes) {
+			if file.Replaced {
+				surprises.Replaced = append(surprises.Replaced, file.Path)
+			}
+		}
+		if surprises.Refused, err = h.refuse(id, difference.Changes, s.places, guard); err == nil && len(surprises.Refused) > 0 {
 			_, err = h.look(context.Background(), s.places, s.gaps, s.watched)
 		}
 		if err != nil {
@@ -178,10 +196,10 @@ func (s *Step) End(guard Guard) (refused []string, err error) {
 	})
 	if err != nil {
 		s.lease.Abandon()
-		return nil, fmt.Errorf("cannot record the changes for undo: %w", err)
+		return surprises, fmt.Errorf("cannot record the changes for undo: %w", err)
 	}
 	s.lease.Release()
-	return refused, nil
+	return surprises, nil
 }
 
 // recoverStep records a step that a crash cut short. The user may have worked there since.

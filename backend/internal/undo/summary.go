@@ -53,6 +53,9 @@ func describe(changes []snapshot.Change) []protocol.FileChange {
 		switch {
 		case arrived:
 			file.Kind, file.From = protocol.Moved, changes[from].Path
+			if change.Before.Kind == snapshot.File && !moved[i] && !change.Before.SameContent(change.After) {
+				files = append(files, protocol.FileChange{Path: change.Path, Kind: protocol.Deleted, Replaced: true})
+			}
 		case change.After.Kind == snapshot.Absent && moved[i]:
 			continue
 		case change.After.Kind == snapshot.Absent:
@@ -129,6 +132,8 @@ func Brief(files []protocol.FileChange, total, most int) string {
 	for _, file := range files[:min(len(files), most)] {
 		if file.Kind == protocol.Moved {
 			parts = append(parts, "moved "+file.From+" to "+file.Path)
+		} else if file.Replaced {
+			parts = append(parts, "replaced "+file.Path)
 		} else {
 			parts = append(parts, string(file.Kind)+" "+file.Path)
 		}

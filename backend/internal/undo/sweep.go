@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -109,7 +110,9 @@ func (h *History) sweep() (int64, error) {
 type aging struct {
 	Run    string
 	TimeMs int64
-	index  string
+	// Visible is false for a run that changed nothing but folders' times.
+	Visible, Unfinished bool
+	index               string
 }
 
 func (h *History) indexFiles() []aging {
@@ -142,7 +145,11 @@ func (h *History) droppable() (items []aging, err error) {
 		return nil, err
 	}
 	_, busy, err := h.inUse()
-	err = errors.Join(err, db.Raw("SELECT run, max(time_ms) AS time_ms FROM operations GROUP BY run ORDER BY max(id)").Scan(&items).Error)
+	err = errors.Join(err, db.Raw(`SELECT run, max(time_ms) AS time_ms, run IN (SELECT run FROM unfinished) AS unfinished,
+		max(EXISTS (SELECT 1 FROM changes WHERE operation = operations.id AND visible)) AS visible
+		FROM operations GROUP BY run ORDER BY max(id)`).Scan(&items).Error)
+	oldest := time.Now().Add(-h.limits().Keep).UnixMilli()
+	items = slices.DeleteFunc(items, func(item aging) bool { return item.Unfinished && item.TimeMs > oldest })
 	items = append(items, slices.DeleteFunc(h.indexFiles(), func(item aging) bool { return busy[item.index] })...)
 	slices.SortStableFunc(items, func(a, b aging) int { return cmp.Compare(a.TimeMs, b.TimeMs) })
 	return items, err
@@ -158,17 +165,21 @@ func (h *History) usage() (usage usageRow, err error) {
 	return usage, err
 }
 
+const leastWorthFreeing = 256 << 20
+
 // Tidy is for the end of a run. It releases pins, and drops the oldest history until
-// the limits are kept. The latest run that changed files stays, whatever its size.
+// the limits are kept. The latest run that changed files stays, and so do those not ended.
 func (h *History) Tidy() error {
 	h.ReleasePins()
 	if h.empty() {
 		return nil
 	}
 	limits := h.limits()
+	// A full disk is seldom our doing, so history goes for it only while that frees something worth having.
+	var spared int64
 	tooMuch := func(copied int64) bool {
 		free, err := snapshot.FreeBytes(h.dir)
-		return copied > limits.Quota || err == nil && free < limits.Floor
+		return copied > limits.Quota || err == nil && free < limits.Floor && copied+h.vault.PinnedBytes()-spared > leastWorthFreeing
 	}
 	usage, err := h.usage()
 	if err != nil || !tooMuch(usage.CopiedBytes) && time.Since(time.UnixMilli(usage.SweptMs)) < min(24*time.Hour, limits.Keep) {
@@ -180,7 +191,14 @@ func (h *History) Tidy() error {
 		for expired < len(items) && time.Since(time.UnixMilli(items[expired].TimeMs)) > limits.Keep {
 			expired++
 		}
-		next, rest := items[:expired], withoutLatestRun(items[expired:])
+		next, rest := items[:expired], slices.Clone(items[expired:])
+		for i, item := range slices.Backward(rest) {
+			if item.Visible {
+				latest, _ := h.Changes(item.Run)
+				spared, rest = latest.HeldBytes, slices.Delete(rest, i, i+1)
+				break
+			}
+		}
 		for err == nil {
 			var copied int64
 			if err = h.drop(next); err == nil {
@@ -196,24 +214,15 @@ func (h *History) Tidy() error {
 	})
 }
 
-func withoutLatestRun(items []aging) []aging {
-	for i, item := range slices.Backward(items) {
-		if item.Run != "" {
-			return slices.Delete(slices.Clone(items), i, i+1)
-		}
-	}
-	return items
-}
-
 // Free forgets one run's history or, given "", all of it, and frees the room that it took.
 func (h *History) Free(run string) error {
-	if h.empty() {
-		return nil
+	if err := os.MkdirAll(h.dir, 0o700); err != nil {
+		return err
 	}
-	return h.sweeping(30*time.Second, func() (err error) {
-		items := []aging{{Run: run}}
-		if run == "" {
-			items, err = h.droppable()
+	return h.sweeping(30*time.Second, func() error {
+		items, err := h.droppable()
+		if items = slices.DeleteFunc(items, func(item aging) bool { return run != "" && item.Run != run }); err == nil && run != "" && len(items) == 0 {
+			err = fmt.Errorf("the run %q has no undo history, or has not ended", run)
 		}
 		if err == nil {
 			err = h.drop(items)

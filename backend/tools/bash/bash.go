@@ -108,6 +108,9 @@ func run(ctx context.Context, shell Shell, options Options, in input, live io.Wr
 		}
 	default:
 		header, result.Status = "[OK]", agent.Succeeded
+		if options.Hint != nil && strings.Contains(output, ": Read-only file system") { // in a loop, or before a command that worked
+			advice = options.Hint(output)
+		}
 	}
 	result.Content = header
 	for _, part := range []string{output, advice} {

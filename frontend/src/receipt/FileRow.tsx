@@ -69,6 +69,7 @@ function remark(file: FileChange): string {
   if (file.refused) return "put back: it could run code outside the sandbox";
   const parts = [
     file.items && count(file.items, "item"),
+    file.replaced && "another file was moved onto it",
     file.unattributed && "perhaps not by the agent",
     file.undone && "undone",
   ];

@@ -30,7 +30,7 @@ export function ReceiptCard({ run, receipt }: { run: string; receipt: Receipt })
   return (
     <section className="receipt" aria-label="Receipt">
       <header>
-        <h2>{headline(changes)}</h2>
+        <h2>{receipt.tookBack && changes.total === 0 ? "No new changes" : headline(changes)}</h2>
         {place && <span className="where">in {place}</span>}
         <span className="spacer" />
         {receipt.shortfalls && <span className="warning">Partly done</span>}
@@ -133,6 +133,11 @@ function Notes({ receipt, undo, name }: { receipt: Receipt; undo: Undo; name: (p
           </span>
         </Note>
       ))}
+      {receipt.tookBack && (
+        <Note icon={<Undo2 />}>
+          <span>It took back its earlier changes to {receipt.tookBack.map(name).join(", ")}. Their receipt has Redo.</span>
+        </Note>
+      )}
       {receipt.hosts && (
         <Note icon={<Globe />}>
           <span>Reached {receipt.hosts.join(", ")}.</span>

@@ -27,11 +27,15 @@ CREATE TABLE changes (
   pinned    INTEGER NOT NULL, -- a state has content and no copy
   lost      TEXT NOT NULL, -- why the old content is not held, or ''
   status    TEXT NOT NULL, -- done, undone or refused
-  turned_ms INTEGER NOT NULL -- when the status last changed
+  turned_ms INTEGER NOT NULL, -- when the status last changed
+  obstacle  INTEGER NOT NULL DEFAULT 0 -- the last try left it alone: 1 where force would help, else 2
 ) STRICT;
 CREATE INDEX changes_by_operation ON changes (operation);
 CREATE INDEX changes_by_path ON changes (path);
 CREATE INDEX changes_with_pins ON changes (operation) WHERE pinned;
+
+-- Runs that have changed files and not ended. Their receipts are yet to be made.
+CREATE TABLE unfinished (run TEXT PRIMARY KEY) STRICT;
 
 -- What a chat's model has yet to be told.
 CREATE TABLE notices (
