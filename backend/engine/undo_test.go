@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
@@ -51,6 +52,12 @@ func (f *fixture) same(want testenv.Picture, folders ...string) {
 func (f *fixture) large(name string, size int64) {
 	f.write(name, name)
 	testenv.Must(f.t, os.Truncate(f.path(name), size))
+}
+
+// clones reports whether the tests' disk can clone, which covers large files in full.
+func (f *fixture) clones() bool {
+	f.write("../original", "1")
+	return exec.Command("cp", "--reflink=always", f.inHome("original"), f.inHome("clone")).Run() == nil
 }
 
 func (f *fixture) stat(name string) *syscall.Stat_t {
@@ -188,7 +195,7 @@ func TestFortyGigabytesAreMovedAndDeletedWithoutAQuestionOrACopy(t *testing.T) {
 	testenv.Eventually(t, "the files that stay have one name", func() bool { return f.stat("videos/a.iso").Nlink == 1 })
 	f.wantLeft(f.undo(protocol.Selection{}))
 	for name, inode := range inodes {
-		if stat := f.stat(name); stat.Ino != inode || stat.Nlink != 1 {
+		if stat := f.stat(name); stat.Ino != inode && (name != "d.iso" || !f.clones()) || stat.Nlink != 1 || stat.Size != 10<<30 {
 			t.Errorf("%s: %+v", name, stat)
 		}
 	}
@@ -210,6 +217,13 @@ func TestACommandThatMayOverwriteALargeFileAsks(t *testing.T) {
 	f.same(before, f.work)
 
 	f.large("big", 1<<30)
+	if f.clones() {
+		f.commands("echo x > big")
+		if f.wantLeft(f.undo(protocol.Selection{})); f.stat("big").Size != 1<<30 {
+			t.Error("the clone did not come back")
+		}
+		return
+	}
 	question := f.play(no, modeltest.Bash("echo x > big"), done)[0]
 	if !strings.Contains(question.Reason, f.path("big")+" (too large to copy)") || len(question.Choices) != 1 || f.stat("big").Size != 1<<30 {
 		t.Errorf("question = %+v", question)

@@ -131,8 +131,9 @@ func (p *planner) inspect(i int) {
 // reached reports whether the path already holds what is wanted, or never held anything else.
 func (p *planner) reached(i int) bool {
 	goal, found := p.goals[i], p.found[i]
-	swapped := goal.Before.Kind == File && goal.Before.ID != goal.After.ID && found.ID == goal.Before.ID && (!found.Copied() || !goal.After.Copied())
-	return found.Matches(goal.After) && !swapped
+	// Two large files of one size and time can be told apart only by their IDs.
+	twin := goal.Before.Kind == File && goal.Before.ID != goal.After.ID && found.Matches(goal.Before) && (!found.Copied() || !goal.After.Copied())
+	return found.Matches(goal.After) && (!twin || found.ID == goal.After.ID)
 }
 
 func (p *planner) inPlace(i int) bool {
