@@ -37,16 +37,16 @@ func TestUndoAndRedoFromTheTerminal(t *testing.T) {
 	w.prints("    2  rm d  (1 path)", "changes")
 	w.prints("-old c\n+new\n", "changes", "--run", run)
 
-	w.osagent("undo").want(0, "Undid 3 changes."+files, "")
+	w.osagent("undo").want(0, "Undid 3 changes:"+files, "")
 	if difference := before.Difference(testenv.Photograph(t, w.work)); difference != "" {
 		t.Error(difference)
 	}
-	w.osagent("redo", "--operation", "2").want(0, "Redid 1 change.\n  deleted  d\n", "")
+	w.osagent("redo", "--operation", "2").want(0, "Redid 1 change:\n  deleted  d\n", "")
 	w.prints("Redid 2 changes", "redo")
-	w.osagent("undo", "--file", "b").want(0, "Undid 1 change.\n  moved    a → b\n", "")
+	w.osagent("undo", "--file", "b").want(0, "Undid 1 change:\n  moved    a → b\n", "")
 	testenv.Write(t, w.path("c"), "mine")
-	w.osagent("undo", "--since", "1").want(1, "Undid 1 change.\n  deleted  d\n", "c: it has changed since\nAdd --force")
-	w.osagent("undo", "--force").want(0, "Undid 1 change.\n  modified c\n", "")
+	w.osagent("undo", "--since", "1").want(1, "Undid 1 change:\n  deleted  d\n", "c: it has changed since\nAdd --force")
+	w.osagent("undo", "--force").want(0, "Undid 1 change:\n  modified c\n", "")
 	w.osagent("undo", "--run", run, "--since", "1").want(2, "", "can't be used together")
 	w.osagent("changes", "--free").want(2, "", "--all")
 	w.osagent("changes", "--free", "--run", "typo").want(1, "", "no undo history")

@@ -65,7 +65,7 @@ func (s selection) restore(in invocation, verb string) error {
 			done = "Finished an interrupted undo or redo of"
 		}
 		if restored.Total > 0 || len(restored.Left) == 0 {
-			say(append([]string{done + " " + count(restored.Total, "change") + "."}, wordFiles(restored.Files, restored.Total)...)...)
+			say(append([]string{done + " " + count(restored.Total, "change") + ":"}, wordFiles(restored.Files, restored.Total)...)...)
 		}
 		return leftAlone(restored, verb)
 	})
