@@ -110,6 +110,7 @@ export interface FileChange {
   undone?: boolean;
   unattributed?: boolean;
   refused?: boolean;
+  replaced?: boolean;
 }
 export interface Operation {
   id: number;
@@ -232,6 +233,7 @@ export interface Receipt {
   failed?: FailedCall[];
   hosts?: string[];
   network?: boolean;
+  tookBack?: string[];
   irreversible?: string[];
   shortfalls?: string[];
 }
@@ -310,6 +312,8 @@ export interface NewChat {
 export interface Restored {
   files?: FileChange[];
   total: number;
+  run?: string;
+  resumed?: boolean;
   left?: Excepted[];
 }
 export interface Selection {

@@ -135,7 +135,9 @@ function Notes({ receipt, undo, name }: { receipt: Receipt; undo: Undo; name: (p
       ))}
       {receipt.tookBack && (
         <Note icon={<Undo2 />}>
-          <span>It took back its earlier changes to {receipt.tookBack.map(name).join(", ")}. Their receipt has Redo.</span>
+          <span>
+            It took back its earlier changes to {receipt.tookBack.map(name).join(", ")}. Their receipt has Redo.
+          </span>
         </Note>
       )}
       {receipt.hosts && (
