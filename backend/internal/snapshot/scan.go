@@ -127,11 +127,13 @@ func (s *scanner) folder(path string, self Node, prior *Node, chosen bool) *Node
 		if entries, err = list(path, self.ID); errors.Is(err, fs.ErrPermission) && s.unlock(path, self.State) {
 			entries, err = list(path, self.ID)
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			self.Gap = Unreadable
-		} else if !chosen && has(entries, environmentMarker) {
+		case chosen:
+		case has(entries, environmentMarker):
 			markEnvironment(entries, prior)
-		} else if !chosen && !plain(prior, self) && has(entries, cacheMarker) {
+		case !plain(prior, self) && has(entries, cacheMarker):
 			self.Gap = Regenerable
 		}
 	}

@@ -131,8 +131,7 @@ func (h *History) look(ctx context.Context, places []place, wholes []snapshot.En
 	for i := range places {
 		p := &places[i]
 		tree, err := snapshot.Scan(ctx, p.Scope, p.root, wholes)
-		defer tree.Close()
-		if ctx.Err() != nil {
+		if err != nil && ctx.Err() != nil {
 			return point, ctx.Err()
 		} else if err != nil {
 			point.skipped = append(point.skipped, snapshot.Entry{Path: p.Path, Node: &snapshot.Node{State: snapshot.State{Kind: snapshot.Folder, Gap: gapOf(err)}}})
@@ -140,6 +139,7 @@ func (h *History) look(ctx context.Context, places []place, wholes []snapshot.En
 			roots[i] = unscanned
 			continue
 		}
+		defer tree.Close()
 		if roots[i] = tree.Root; p.Chosen {
 			p.stale = h.copy(ctx, tree, h.limits()) || p.stale
 			trees = append(trees, tree)

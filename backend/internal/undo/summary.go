@@ -130,11 +130,12 @@ func follows(file, folder protocol.FileChange, addedInFolder int) bool {
 func Brief(files []protocol.FileChange, total, most int) string {
 	var parts []string
 	for _, file := range files[:min(len(files), most)] {
-		if file.Kind == protocol.Moved {
+		switch {
+		case file.Kind == protocol.Moved:
 			parts = append(parts, "moved "+file.From+" to "+file.Path)
-		} else if file.Replaced {
+		case file.Replaced:
 			parts = append(parts, "replaced "+file.Path)
-		} else {
+		default:
 			parts = append(parts, string(file.Kind)+" "+file.Path)
 		}
 	}
