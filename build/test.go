@@ -9,6 +9,9 @@ import (
 	"strings"
 )
 
+// propertyTest is five times slower under the race detector, so there it runs fewer sequences.
+const propertyTest = "TestUndoAndRedoGiveIdenticalTrees"
+
 const linterVersion = "v2.15.0"
 
 func test() error {
@@ -17,23 +20,37 @@ func test() error {
 			return err
 		}
 	}
-	return runAll(slices.Concat(
-		[]step{
-			npm("run", "--silent", "lint"),
-			npm("run", "--silent", "typecheck"),
-			npm("run", "--silent", "test"),
-			do("golangci-lint", "run", "--build-tags", windowTags),
-			do("go", "test", "-race", "./app/...", "./backend/...", "./build/...", "./internal/..."),
-			// These run the programs in build/bin, which Go's test cache cannot see.
-			do("go", "test", "-race", "-count=1", "-p=1", "./tests/..."),
-			npm("run", "--silent", "test:browser"),
-		},
-		compile("windows", filepath.Join(binFolder, "windows")),
-		[]step{
-			do("golangci-lint", "run", "--tests=false", "--build-tags", windowTags, "./app/...", "./backend/...", "./internal/proc").with("GOOS=windows"),
-			do("go", "build", "./...").with("GOOS=darwin", "GOARCH=arm64", "CGO_ENABLED=0"),
-		},
-	)...)
+	// SQLite is C translated to Go. Watching it for races would take longer than all our own code.
+	raceTest := func(arguments ...string) step {
+		return do(append([]string{"go", "test", "-race", "-gcflags=modernc.org/...=-race=false"}, arguments...)...)
+	}
+	otherSystems := make(chan error, 1)
+	go func() { otherSystems <- checkOtherSystems() }()
+	err := runAll(
+		npm("run", "--silent", "lint"),
+		npm("run", "--silent", "typecheck"),
+		npm("run", "--silent", "test"),
+		do("golangci-lint", "run", "--allow-parallel-runners", "--build-tags", windowTags),
+		raceTest("-skip", propertyTest, "./app/...", "./backend/...", "./build/...", "./internal/..."),
+		do("go", "test", "-run", propertyTest, "./backend/engine").with("CGO_ENABLED=0"),
+		raceTest("-run", propertyTest, "./backend/engine", "-args", "-worlds", "2"),
+		// These run the programs in build/bin, which Go's test cache cannot see.
+		raceTest("-count=1", "-p=1", "./tests/..."),
+		npm("run", "--silent", "test:browser"),
+	)
+	return errors.Join(err, <-otherSystems)
+}
+
+// checkOtherSystems builds for Windows and macOS, with the processor time that the tests leave over.
+func checkOtherSystems() error {
+	steps := append(compile("windows", filepath.Join(binFolder, "windows")),
+		do("go", "build", "-gcflags=all=-N -l", "./...").with("GOOS=darwin", "GOARCH=arm64", "CGO_ENABLED=0"),
+		do("golangci-lint", "run", "--allow-parallel-runners", "--tests=false", "--build-tags", windowTags, "./app/...", "./backend/...", "./internal/proc").with("GOOS=windows"),
+	)
+	for i := range steps {
+		steps[i].argv = append([]string{"nice", "-n", "19"}, steps[i].argv...)
+	}
+	return runAll(steps...)
 }
 
 // setUpTests installs the tests' programs and model in the user's cache folder,

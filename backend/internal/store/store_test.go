@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -108,7 +109,7 @@ func TestMigrationBacksUpFirstAndIsAllOrNothing(t *testing.T) {
 		t.Errorf("opening a newer database: %v", err)
 	}
 
-	backups, _ := filepath.Glob(dir.Database() + ".v1-*.bak")
+	backups, _ := filepath.Glob(fmt.Sprintf("%s.v%d-*.bak", dir.Database(), len(migrations())))
 	restored := testenv.DataDir(t)
 	testenv.Must(t, os.Rename(backups[len(backups)-1], restored.Database()))
 	if entries, err := opened(t, restored).Entries("a", 0); err != nil || len(entries) != 1 {
