@@ -37,6 +37,8 @@ type Config struct {
 	MaxToolCalls int
 	// MaxParallelCalls limits the calls running at once. The default is 8.
 	MaxParallelCalls int
+	// NoRepair takes the model's replies as they come, to measure what repair is worth.
+	NoRepair bool
 	// ContextWindow is the model's window in tokens. The default is 65,536.
 	ContextWindow int
 }

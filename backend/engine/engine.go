@@ -51,6 +51,8 @@ type Overrides struct {
 	Policy       string
 	NoSandbox    bool
 	ConfineReads bool
+	// NoRepair is for measuring what repair is worth.
+	NoRepair bool
 }
 
 // Check reports a value that cannot be used.

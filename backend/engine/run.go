@@ -111,7 +111,7 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 		Client: client, System: assets.SystemPrompt, Tools: offered, Findable: findable,
 		Hooks: agent.Hooks{PreTool: []agent.PreToolHook{shellrules.Hook(r.place)}, PostTool: []agent.PostToolHook{r.tellOfUndo}},
 		Gate:  r.task().Gate(guard.Pass), OnToolLimit: guard.GoOn, Recorder: transcript.Recorder(r.append),
-		MaxToolCalls: r.settings.Agent.MaxToolCalls, ContextWindow: window,
+		MaxToolCalls: r.settings.Agent.MaxToolCalls, ContextWindow: window, NoRepair: r.engine.options.Overrides.NoRepair,
 		OnEvent: func(event agent.Event) {
 			if live := transcript.LiveEvent(event); live != nil {
 				r.chat.feed.Publish(live)
