@@ -1,12 +1,17 @@
-// Package assets embeds the prompts and icons.
+// Package assets embeds the prompts, icons and eval tasks.
 package assets
 
-import _ "embed"
+import "embed"
 
 // SystemPrompt is the same bytes in every chat, so that a server can cache it.
 //
 //go:embed prompts/system.md
 var SystemPrompt string
+
+// Eval holds the eval's tasks, in a folder named "eval".
+//
+//go:embed eval/*.yaml
+var Eval embed.FS
 
 // The application's icon, drawn from icons/icon.svg.
 var (

@@ -158,3 +158,14 @@ func TestAskNeverContinuesTheOverlaysScratchChat(t *testing.T) {
 		t.Errorf("sent %s", sent)
 	}
 }
+
+func TestEvalFromTheTerminal(t *testing.T) {
+	w := newWorld(t, modeltest.Say("Paris"), modeltest.Say("Lyon"))
+	table := w.osagent("eval", "--only", "plain-capital").start()
+	if table.wait() != 0 || !strings.Contains(table.stdout.String(), "tuned  1 of 1 (100%)") || !strings.Contains(table.stderr.String(), "[1/1] pass plain-capital (1 step") {
+		t.Errorf("it said %s%s", &table.stderr, &table.stdout)
+	}
+	w.prints(`"falseClaims": 1`, "eval", "--only", "plain-capital", "--json")
+	w.osagent("eval", "--only", "plain-capital", "--set", "aside").want(1, "", "no task fits")
+	w.osagent("eval", "--tasks", "absent").want(1, "", "cannot read the tasks in absent: no such file")
+}

@@ -12,7 +12,7 @@ import (
 // layers run from top to bottom. A package may import only from its own layer and below.
 var layers = [][]string{
 	{"osagent/app"},
-	{"osagent/backend/gateway"},
+	{"osagent/backend/gateway", "osagent/backend/eval"},
 	{"osagent/backend/engine"},
 	{"osagent/backend/tools", "osagent/backend/internal"},
 	{"osagent/backend/agent"},

@@ -55,7 +55,7 @@ func (c askCommand) run(in invocation, e *engine.Engine) error {
 	defer watcher.Close()
 	runID, err := e.Send(chat.ID, message)
 	if errors.Is(err, engine.ErrNoModel) {
-		return fmt.Errorf("%w. Pass --model FILE.gguf, put a GGUF file in %s, or pass --model-url for a running server", err, in.dir.Models())
+		return noModel(in, err)
 	} else if err != nil {
 		return err
 	}
@@ -67,6 +67,10 @@ func (c askCommand) run(in invocation, e *engine.Engine) error {
 		task.show = printJSON
 	}
 	return task.follow(in.ctx, watcher)
+}
+
+func noModel(in invocation, err error) error {
+	return fmt.Errorf("%w. Pass --model FILE.gguf, put a GGUF file in %s, or pass --model-url for a running server", err, in.dir.Models())
 }
 
 func (c askCommand) chat(e *engine.Engine) (protocol.Chat, error) {

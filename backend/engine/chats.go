@@ -125,6 +125,17 @@ func (e *Engine) release(c *chat) {
 	c.unused.Reset(unloadAfter)
 }
 
+// Unload ends the shell and the jobs of a chat whose run has ended and that nobody watches.
+func (e *Engine) Unload(id string) {
+	e.mutex.Lock()
+	c := e.chats[id]
+	delete(e.chats, id)
+	e.mutex.Unlock()
+	if c != nil {
+		e.unload(c)
+	}
+}
+
 func (e *Engine) unloadIfUnused(c *chat) {
 	e.mutex.Lock()
 	unused := c.users == 0 && e.chats[c.id] == c

@@ -41,6 +41,9 @@ type Options struct {
 	Origin string
 	// Ephemeral keeps chats in memory only.
 	Ephemeral bool
+	// Trial, for an ephemeral engine, is a temporary folder that holds its undo history. Its
+	// chats get none of the user's grants, folders or sandbox settings, and read only their own.
+	Trial     string
 	Overrides Overrides
 }
 
@@ -103,6 +106,9 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 	}
 	e.grants = grants.Book{Chats: e.store.DB(), Lasting: e.saved.DB()}
 	e.history = undo.Open(e.dir.Undo(), e.undoLimits)
+	if options.Trial != "" {
+		e.grants.Lasting, e.history = e.store.DB(), undo.Open(options.Trial, e.undoLimits)
+	}
 	e.ctx, e.quit = context.WithCancel(context.Background())
 	return e, nil
 }
@@ -125,9 +131,24 @@ func (e *Engine) Close() error {
 	return errors.Join(e.history.Close(), e.store.Close(), e.saved.Close())
 }
 
+// trialCalls is three times what the longest everyday task needs.
+const trialCalls = 30
+
+// userFolders returns Downloads and the like, which a trial is not told of.
+func (e *Engine) userFolders() []workspace.Folder {
+	if e.options.Trial != "" {
+		return nil
+	}
+	return workspace.UserFolders(e.home)
+}
+
 // settings reads config.json anew, so that an edit applies from the next message.
 func (e *Engine) settings() (config.Config, error) {
 	settings, err := config.Load(e.dir)
+	if e.options.Trial != "" {
+		settings.Sandbox, settings.Tools = config.Sandbox{Enabled: true, ConfineReads: true}, config.Default().Tools
+		settings.Agent.MaxToolCalls = trialCalls
+	}
 	overrides := e.options.Overrides
 	settings.Model = provider.Override(settings.Model, overrides.ModelURL, overrides.Model)
 	settings.Tools.Policy = cmp.Or(config.Policy(overrides.Policy), settings.Tools.Policy)
@@ -153,7 +174,7 @@ func (e *Engine) Status() protocol.Status {
 	status := protocol.Status{
 		Model: chosen.Name, RemoteHost: chosen.RemoteHost, ModelFiles: llama.ModelFiles(e.dir),
 		SandboxProblem: support.Problem, SandboxLimits: support.Limits,
-		Home: e.home, Folders: workspace.Paths(workspace.UserFolders(e.home)),
+		Home: e.home, Folders: workspace.Paths(e.userFolders()),
 	}
 	if err != nil && !errors.Is(err, ErrNoModel) {
 		status.ModelProblem = err.Error()

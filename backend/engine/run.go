@@ -127,7 +127,7 @@ func (r *run) gate(log transcript.Log) *gate.Gate {
 	return &gate.Gate{
 		Chat: r.chat.id, Run: r.id, Policy: r.settings.Tools.Policy, Sandbox: r.policy, Rights: &r.rights,
 		Grants: r.engine.grants, History: r.engine.history,
-		Place: r.place, UserFolders: workspace.Paths(workspace.UserFolders(r.policy.Home)),
+		Place: r.place, UserFolders: workspace.Paths(r.engine.userFolders()),
 		Answered: log.Answered, Audit: r.append, Waiting: r.announce, AfterCommand: r.chat.jobs.AfterCommand,
 	}
 }

@@ -47,7 +47,7 @@ func (e *Engine) Send(chatID string, message protocol.Message) (runID string, er
 // brief adds to a message what the model does not yet know of its surroundings.
 func (r *run) brief(user *protocol.UserMessage) {
 	c := r.chat
-	if context := workspace.Context(time.Now(), c.folder, workspace.UserFolders(r.policy.Home)); context != c.log.Context() {
+	if context := workspace.Context(time.Now(), c.folder, r.engine.userFolders()); context != c.log.Context() {
 		user.Context = context
 	}
 	user.Notes, _ = r.engine.history.Notices(c.id) // after an error they wait for the next message
