@@ -1,7 +1,7 @@
 // Package agent is the loop between a model and its tools. It knows no disk,
 // database or user interface: all of those are passed in through Config.
 //
-// Every call takes one path: validate, pre-tool hooks, gate, tool, post-tool hooks.
+// Every call takes one path: repair, validate, pre-tool hooks, gate, tool, post-tool hooks.
 package agent
 
 import (
@@ -39,6 +39,9 @@ type Config struct {
 	MaxParallelCalls int
 	// NoRepair takes the model's replies as they come, to measure what repair is worth.
 	NoRepair bool
+	// ToolsInPrompt describes the tools in the system message and reads calls from the
+	// text, for a model whose chat template has no tools. NoRepair turns it off.
+	ToolsInPrompt bool
 	// ContextWindow is the model's window in tokens. The default is 65,536.
 	ContextWindow int
 }
@@ -85,6 +88,9 @@ type Agent struct {
 func New(config Config) *Agent {
 	config.MaxToolCalls = cmp.Or(max(config.MaxToolCalls, 0), 100)
 	config.MaxParallelCalls = cmp.Or(max(config.MaxParallelCalls, 0), 8)
+	if config.NoRepair {
+		config.Tools, config.Findable = asWritten(config.Tools), asWritten(config.Findable)
+	}
 	if len(config.Findable) > 0 {
 		config.Tools = append(slices.Clip(config.Tools), findTools(config.Findable), useTool())
 	}
@@ -109,6 +115,7 @@ func (a *Agent) Resume(ctx context.Context, history []model.Message) (Outcome, e
 		a.observe(ctx, SessionStart{})
 	}
 	t := &turn{Agent: a, history: mend(history), callLimit: a.config.MaxToolCalls}
+	t.repetition = a.repetitionIn(t.history)
 	number, start := countTurns(t.history), time.Now()
 	a.meter.forgetCount()
 	a.observe(ctx, TurnStart{Turn: number})

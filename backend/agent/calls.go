@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"osagent/backend/agent/internal/defuse"
 	"osagent/backend/model"
 )
 
@@ -77,7 +78,9 @@ func (t *turn) runTogether(ctx context.Context, calls []model.ToolCall) error {
 			start := time.Now()
 			result, err := t.runCall(ctx, call)
 			if errs[i] = err; err == nil {
-				results[i], errs[i] = &result, t.report(call, result, time.Since(start))
+				took := time.Since(start)
+				result = t.watch(call, result, took)
+				results[i], errs[i] = &result, t.report(call, result, took)
 			}
 		})
 	}
@@ -137,6 +140,9 @@ func (t *turn) runCall(ctx context.Context, asked model.ToolCall) (Result, error
 }
 
 func (t *turn) report(call model.ToolCall, result Result, took time.Duration) error {
+	if !t.config.NoRepair && defuse.Text(result.Content) != result.Content {
+		t.emit(Repair{Kind: "control_token", Detail: call.Name})
+	}
 	err := t.record(func(r Recorder) error { return r.Result(call, result) })
 	if result.Status == Blocked {
 		t.emit(ToolBlocked{Name: call.Name, CallID: call.ID, Reason: result.Display.Text})
@@ -150,11 +156,14 @@ func (t *turn) report(call model.ToolCall, result Result, took time.Duration) er
 func (t *turn) refuse(reason string, calls ...model.ToolCall) error {
 	var errs []error
 	for _, call := range calls {
-		result := Block(reason)
-		t.history = insertResult(t.history, resultMessage(call.ID, result.Content))
-		errs = append(errs, t.report(call, result, 0))
+		errs = append(errs, t.answer(call, Block(reason)))
 	}
 	return errors.Join(errs...)
+}
+
+func (t *turn) answer(call model.ToolCall, result Result) error {
+	t.history = insertResult(t.history, resultMessage(call.ID, result.Content))
+	return t.report(call, result, 0)
 }
 
 // tool returns the zero Tool for an unknown name.

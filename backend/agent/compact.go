@@ -49,13 +49,18 @@ func clipUnanswered(history []model.Message, window int) (freed int) {
 	return freed
 }
 
-// clip keeps this many bytes of a message: its start and its end.
+// clip keeps this many bytes of a message.
 func clip(message *model.Message, bytes int) int {
-	text, half := message.Content, max(bytes, leastKept)/2
+	return rewrite(message, shorten(message.Content, max(bytes, leastKept)))
+}
+
+// shorten keeps about this many bytes of text: its start and its end.
+func shorten(text string, bytes int) string {
+	half := bytes / 2
 	if len(text) <= 2*(half+len(cutNotice)) {
-		return 0
+		return text
 	}
-	return rewrite(message, strings.ToValidUTF8(text[:half]+cutNotice+text[len(text)-half:], ""))
+	return strings.ToValidUTF8(text[:half]+cutNotice+text[len(text)-half:], "")
 }
 
 func rewrite(message *model.Message, content string) int {

@@ -24,6 +24,12 @@ type (
 	ReasoningDelta struct{ Delta string }
 	// Retry voids the deltas of the current reply, which is asked for again.
 	Retry struct{ model.Retry }
+	// Withdrawn voids the deltas of the current reply, whose text turned out to be
+	// reasoning. It follows again as that.
+	Withdrawn struct{}
+	// Repair reports one thing that was mended. Kind is "leaked_call", "reasoning", "json",
+	// "tool_name", "arguments", "loop", "empty_reply" or "control_token". Detail is for people.
+	Repair struct{ Kind, Detail string }
 	// ToolStart means a call is about to be checked and run.
 	ToolStart struct{ Name, CallID string }
 	// ToolArgs has a call's arguments, after validation and hooks.
@@ -75,7 +81,7 @@ type (
 	}
 	// PreModel comes before each model call. Hooks must not change Request.
 	PreModel struct{ Request model.Request }
-	// PostModel comes after each model call.
+	// PostModel comes after each model call, with the reply as it was before repair.
 	PostModel struct {
 		Response model.Response
 		Latency  time.Duration
@@ -88,6 +94,8 @@ type (
 func (TextDelta) Type() string        { return "text_delta" }
 func (ReasoningDelta) Type() string   { return "reasoning_delta" }
 func (Retry) Type() string            { return "retry" }
+func (Withdrawn) Type() string        { return "withdrawn" }
+func (Repair) Type() string           { return "repair" }
 func (ToolStart) Type() string        { return "tool_start" }
 func (ToolArgs) Type() string         { return "tool_args" }
 func (ToolOutputDelta) Type() string  { return "tool_output_delta" }

@@ -37,7 +37,7 @@ func findTools(findable []Tool) Tool {
 			}
 			text := foundHeader
 			for _, tool := range found {
-				text += fmt.Sprintf("%s: %s Arguments: %s\n", tool.spec.Name, tool.spec.Description, tool.spec.Parameters)
+				text += describe(tool.spec)
 			}
 			return Result{Content: text, Display: Display{Summary: fmt.Sprint(len(found), " found"), Text: namesOf(found)}}
 		},

@@ -2,7 +2,6 @@ package agent
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,7 +54,7 @@ func resultMessage(callID, content string) model.Message {
 	return model.Message{Role: model.Tool, ToolCallID: callID, Content: content}
 }
 
-// mend returns a copy of history that any server accepts. Only its last step may
+// mend returns a copy of history that request can word for any server. Only its last step may
 // still have open calls. A valid history comes back unchanged, which keeps the
 // server's prompt cache.
 func mend(history []model.Message) []model.Message {
@@ -69,7 +68,7 @@ func mend(history []model.Message) []model.Message {
 			mended = insertResult(mended, resultMessage(call.ID, Block("the turn ended first").Content))
 		}
 		if last := len(mended) - 1; message.Role == model.User && last >= 0 &&
-			(mended[last].Role == model.User || mended[last].Role == model.Tool) {
+			(mended[last].Role == model.User || mended[last].Role == model.Tool || isEmpty(mended[last])) {
 			mended = append(mended, model.Message{Role: model.Assistant, Content: noReply})
 		}
 		mended = append(mended, message)
@@ -94,8 +93,8 @@ func mendCalls(reply *model.Message, history []model.Message, truncated bool) ma
 		taken[call.ID] = true
 		if text := strings.TrimSpace(call.Arguments); text == "" {
 			call.Arguments = "{}"
-		} else if text[0] != '{' || !json.Valid([]byte(text)) {
-			refusals[call.ID] = fmt.Sprintf("the arguments must be one JSON object, but were: %.200s", text)
+		} else if !isObject(text) {
+			refusals[call.ID] = fmt.Sprintf("the arguments must be one JSON object, with every string closed and each quote or backslash in it escaped, but were: %.200s", text)
 			call.Arguments = "{}"
 		}
 		if call.Name == "" {
@@ -118,13 +117,19 @@ func countTurns(history []model.Message) int {
 	return turns
 }
 
+// lastTurn returns what follows the user's last message.
+func lastTurn(history []model.Message) []model.Message {
+	start := len(history)
+	for start > 0 && history[start-1].Role != model.User {
+		start--
+	}
+	return history[start:]
+}
+
 // countResults counts the calls answered in the last turn.
 func countResults(history []model.Message) int {
 	results := 0
-	for _, message := range slices.Backward(history) {
-		if message.Role == model.User {
-			break
-		}
+	for _, message := range lastTurn(history) {
 		if message.Role == model.Tool {
 			results++
 		}

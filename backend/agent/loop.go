@@ -3,7 +3,6 @@ package agent
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -13,9 +12,10 @@ import (
 // turn is the work between a user's message and its answer.
 type turn struct {
 	*Agent
-	history   []model.Message
-	callLimit int
-	// withoutTools is set for the last model call after the limit was not raised.
+	history    []model.Message
+	callLimit  int
+	repetition *repetition
+	// withoutTools is set for the last model call, after a loop or a limit that was not raised.
 	withoutTools bool
 	truncations  int
 	// final is the Answer of the call that ran last.
@@ -33,6 +33,7 @@ func (t *turn) loop(ctx context.Context) (string, error) {
 		if t.final != "" {
 			return t.final, t.addReply(model.Message{Role: model.Assistant, Content: t.final}, model.Usage{}, false)
 		}
+		t.withoutTools = t.withoutTools || t.repetition.stuck
 		response, err := t.callModelWithinWindow(ctx)
 		if err != nil {
 			return "", err
@@ -40,14 +41,25 @@ func (t *turn) loop(ctx context.Context) (string, error) {
 		if t.withoutTools {
 			response.Message.ToolCalls = nil
 		}
-		reply := response.Message
-		if len(reply.ToolCalls) == 0 {
+		switch reply := response.Message; {
+		case len(reply.ToolCalls) > 0:
+			err = t.acceptCalls(response)
+		case t.deservesNudge(response):
+			t.emit(Repair{Kind: "empty_reply"})
+			err = t.addReply(reply, response.Usage, false) // request adds the nudge
+		default:
 			return reply.Content, t.acceptAnswer(response)
 		}
-		if err := t.acceptCalls(response); err != nil {
+		if err != nil {
 			return "", err
 		}
 	}
+}
+
+// deservesNudge is true of an empty reply, unless the one before it was empty too.
+func (t *turn) deservesNudge(response model.Response) bool {
+	again := len(t.history) > 0 && isEmpty(t.history[len(t.history)-1])
+	return isEmpty(response.Message) && !again && !response.Truncated && !t.config.NoRepair
 }
 
 func (t *turn) acceptAnswer(response model.Response) error {
@@ -70,9 +82,10 @@ func (t *turn) acceptCalls(response model.Response) error {
 	if err := t.addReply(response.Message, response.Usage, false); err != nil {
 		return err
 	}
+	t.repetition.step++
 	for _, call := range response.Message.ToolCalls {
 		if reason, refused := refusals[call.ID]; refused {
-			if err := t.refuse(reason, call); err != nil {
+			if err := t.answer(call, t.watch(call, Block(reason), 0)); err != nil {
 				return err
 			}
 		}
@@ -99,37 +112,28 @@ func (t *turn) addReply(message model.Message, usage model.Usage, partial bool) 
 }
 
 func (t *turn) callModel(ctx context.Context) (model.Response, error) {
-	request := model.Request{Messages: t.history, Tools: t.specs}
-	if t.config.System != "" {
-		request.Messages = slices.Concat([]model.Message{{Role: model.System, Content: t.config.System}}, t.history)
-	}
+	tools := t.specs
 	if t.withoutTools {
-		request.Tools = nil
+		tools = nil
 	}
-	t.observe(ctx, PreModel{Request: request})
-	var text, reasoning strings.Builder
-	start := time.Now()
-	response, err := t.config.Client.Stream(ctx, request, func(delta model.Delta) {
-		if delta.Retry != nil {
-			text.Reset()
-			reasoning.Reset()
-			t.emit(Retry{*delta.Retry})
-		}
-		if delta.Reasoning != "" {
-			reasoning.WriteString(delta.Reasoning)
-			t.emit(ReasoningDelta{Delta: delta.Reasoning})
-		}
-		if delta.Text != "" {
-			text.WriteString(delta.Text)
-			t.emit(TextDelta{Delta: delta.Text})
-		}
-	})
-	response.Message.Role = model.Assistant
-	t.observe(ctx, PostModel{Response: response, Latency: time.Since(start), Err: err})
-	if err != nil && ctx.Err() != nil && strings.TrimSpace(text.String()) != "" {
+	stream := t.newStream()
+	response, err := t.send(ctx, t.request(t.history, tools), stream.add)
+	if err == nil && !t.config.NoRepair {
+		response.Message = stream.repair(response.Message, response.Truncated)
+	}
+	if err != nil && ctx.Err() != nil && strings.TrimSpace(stream.text.String()) != "" {
 		// The user has read this much, so it stays in the conversation.
-		partial := model.Message{Role: model.Assistant, Content: text.String(), Reasoning: reasoning.String()}
+		partial := model.Message{Role: model.Assistant, Content: stream.text.String(), Reasoning: stream.reasoning.String()}
 		err = errors.Join(err, t.addReply(partial, model.Usage{}, true))
 	}
+	return response, err
+}
+
+func (a *Agent) send(ctx context.Context, request model.Request, onDelta func(model.Delta)) (model.Response, error) {
+	a.observe(ctx, PreModel{Request: request})
+	start := time.Now()
+	response, err := a.config.Client.Stream(ctx, request, onDelta)
+	response.Message.Role = model.Assistant
+	a.observe(ctx, PostModel{Response: response, Latency: time.Since(start), Err: err})
 	return response, err
 }

@@ -38,12 +38,7 @@ func TestEventsOfATurn(t *testing.T) {
 func TestEachRequestOnlyAppendsToTheLast(t *testing.T) {
 	r := newRig(t, echo("a"), modeltest.Say("one"), echo("b"), modeltest.Say("two"))
 	r.run(t, r.run(t).History...)
-	requests := r.server.Requests()
-	for i, request := range requests[1:] {
-		if !strings.HasPrefix(request.Raw, strings.TrimRight(requests[i].Raw, "]}\n")) {
-			t.Errorf("request %d:\n%s\ndoes not extend\n%s", i+2, request.Raw, requests[i].Raw)
-		}
-	}
+	r.wantOnlyAppends(t)
 }
 
 func TestUnusableCallsNeverRun(t *testing.T) {
@@ -101,7 +96,7 @@ func TestRepliesThatAreNoAnswer(t *testing.T) {
 		replies []modeltest.Reply
 		want    error
 	}{
-		"empty":           {[]modeltest.Reply{modeltest.Say(" ")}, agent.ErrEmptyReply},
+		"empty":           {[]modeltest.Reply{modeltest.Say(" "), modeltest.Say("")}, agent.ErrEmptyReply},
 		"text cut":        {[]modeltest.Reply{func(s *modeltest.Stream) { s.Text("so"); s.Finish("length") }}, agent.ErrTruncated},
 		"calls cut often": {[]modeltest.Reply{cutCall, cutCall, cutCall}, agent.ErrTruncated},
 	} {

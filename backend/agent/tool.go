@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -11,12 +12,17 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
+	"osagent/backend/agent/internal/conform"
+	"osagent/backend/agent/internal/foreign"
 	"osagent/backend/model"
 )
 
-// Tool is something the model can call. Make one with NewTool.
+// Tool is something the model can call. Make one with NewTool or NewToolWithSchema.
 type Tool struct {
-	spec      model.ToolSpec
+	spec   model.ToolSpec
+	schema *jsonschema.Schema
+	// written is the schema as it was given, if it was.
+	written   json.RawMessage
 	keywords  string
 	exclusive bool
 	bind      func(arguments json.RawMessage) (boundCall, error)
@@ -52,6 +58,33 @@ func NewTool[Input any](definition Definition[Input]) Tool {
 	if err != nil {
 		panic(fmt.Sprintf("agent: tool %s: %v", definition.Name, err))
 	}
+	return definition.tool(offered, enforced)
+}
+
+// NewToolWithSchema builds a tool whose JSON Schema was written elsewhere, as an MCP
+// tool's is. Input may be json.RawMessage. Calls are held to all of the schema, but the
+// model is not shown the keywords that make servers refuse a request.
+func NewToolWithSchema[Input any](definition Definition[Input], written json.RawMessage) (Tool, error) {
+	offered, enforced, err := foreign.Prepare(written)
+	if err != nil {
+		return Tool{}, fmt.Errorf("the schema of tool %s cannot be used: %w", definition.Name, err)
+	}
+	tool := definition.tool(offered, enforced)
+	tool.written = written
+	return tool, nil
+}
+
+func asWritten(tools []Tool) []Tool {
+	tools = slices.Clone(tools)
+	for i, tool := range tools {
+		if tool.written != nil {
+			tools[i].spec.Parameters = tool.written
+		}
+	}
+	return tools
+}
+
+func (d Definition[Input]) tool(offered json.RawMessage, enforced *jsonschema.Resolved) Tool {
 	bind := func(arguments json.RawMessage) (boundCall, error) {
 		var input Input
 		err := validate(enforced, arguments)
@@ -59,12 +92,12 @@ func NewTool[Input any](definition Definition[Input]) Tool {
 			err = json.Unmarshal(arguments, &input)
 		}
 		if err != nil {
-			return boundCall{}, fmt.Errorf("bad arguments for %s: %w", definition.Name, err)
+			return boundCall{}, fmt.Errorf("bad arguments for %s: %w. Send %s", d.Name, err, conform.Example(enforced.Schema()))
 		}
-		return definition.bind(input), nil
+		return d.bind(input), nil
 	}
-	spec := model.ToolSpec{Name: definition.Name, Description: definition.Description, Parameters: offered}
-	return Tool{spec: spec, keywords: definition.Keywords, exclusive: definition.Exclusive, bind: bind}
+	spec := model.ToolSpec{Name: d.Name, Description: d.Description, Parameters: offered}
+	return Tool{spec: spec, schema: enforced.Schema(), keywords: d.Keywords, exclusive: d.Exclusive, bind: bind}
 }
 
 // Spec returns the tool as it is offered to the model.
@@ -142,7 +175,10 @@ func validate(schema *jsonschema.Resolved, arguments json.RawMessage) error {
 	if len(missing) > 0 {
 		return fmt.Errorf("missing %s", strings.Join(missing, ", "))
 	}
-	return schema.Validate(fields)
+	if err := schema.Validate(fields); err != nil {
+		return errors.New(shorten(err.Error(), leastKept)) // it quotes the value
+	}
+	return nil
 }
 
 // contain turns a panic in an embedder's code into an error.

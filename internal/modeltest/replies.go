@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"unicode/utf8"
 )
 
 // Reply answers one request.
@@ -100,4 +101,19 @@ func Fail(status int, body string) Reply {
 func Quote(text string) string {
 	quoted, _ := json.Marshal(text)
 	return string(quoted)
+}
+
+// Trickle answers with text, three bytes a chunk or the nearest whole character.
+func Trickle(text, finishReason string) Reply {
+	return func(s *Stream) {
+		for rest := text; rest != ""; {
+			size := min(3, len(rest))
+			for size < len(rest) && !utf8.RuneStart(rest[size]) {
+				size++
+			}
+			s.Delta(`{"content":` + Quote(rest[:size]) + `}`)
+			rest = rest[size:]
+		}
+		s.Finish(finishReason)
+	}
 }

@@ -40,7 +40,7 @@ func (t Task) complete(_ context.Context, in completeInput, _ io.Writer) agent.R
 func (t Task) Shortfalls() []string {
 	log := t.Log()
 	replies := transcript.Records[protocol.Reply](log)
-	if len(replies) < 2 {
+	if !slices.ContainsFunc(replies, func(reply protocol.Reply) bool { return len(reply.Calls) > 0 }) {
 		return nil
 	}
 	return t.check(log, replies[len(replies)-1].Text)

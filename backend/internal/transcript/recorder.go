@@ -54,6 +54,8 @@ func LiveEvent(event agent.Event) protocol.Event {
 		return protocol.OutputDelta(event)
 	case agent.ContextUpdate:
 		return protocol.ContextUse(event)
+	case agent.Withdrawn:
+		return protocol.Retry{Text: "Thinking"}
 	case agent.Retry:
 		return protocol.Retry{Text: fmt.Sprintf("Trying again (attempt %d): %v", event.Attempt, event.Cause)}
 	}
