@@ -51,8 +51,10 @@ type (
 	ToolLimitReached struct{ Used, Limit int }
 	// Usage is the provider's token count for one model call.
 	Usage struct{ model.Usage }
-	// ContextUpdate follows every reply.
+	// ContextUpdate follows every reply and compaction.
 	ContextUpdate ContextUse
+	// ContextSummarising means the model is being asked to summarise earlier steps.
+	ContextSummarising struct{}
 	// Done is the last event of Run or Resume, however it ends.
 	Done struct{}
 )
@@ -61,7 +63,7 @@ type (
 type (
 	// ContextWarning means the window has become 75% full.
 	ContextWarning ContextUse
-	// ContextCritical means it has become 90% full; compaction comes next.
+	// ContextCritical means it leaves too little room for a reply; compaction comes next.
 	ContextCritical ContextUse
 )
 
@@ -91,26 +93,27 @@ type (
 	Compaction struct{ TokensBefore, TokensAfter int }
 )
 
-func (TextDelta) Type() string        { return "text_delta" }
-func (ReasoningDelta) Type() string   { return "reasoning_delta" }
-func (Retry) Type() string            { return "retry" }
-func (Withdrawn) Type() string        { return "withdrawn" }
-func (Repair) Type() string           { return "repair" }
-func (ToolStart) Type() string        { return "tool_start" }
-func (ToolArgs) Type() string         { return "tool_args" }
-func (ToolOutputDelta) Type() string  { return "tool_output_delta" }
-func (ToolEnd) Type() string          { return "tool_end" }
-func (ToolBlocked) Type() string      { return "tool_blocked" }
-func (ToolLimitReached) Type() string { return "tool_limit_reached" }
-func (Usage) Type() string            { return "usage" }
-func (ContextUpdate) Type() string    { return "context:update" }
-func (Done) Type() string             { return "done" }
-func (ContextWarning) Type() string   { return "context:warning" }
-func (ContextCritical) Type() string  { return "context:critical" }
-func (SessionStart) Type() string     { return "session:start" }
-func (SessionEnd) Type() string       { return "session:end" }
-func (TurnStart) Type() string        { return "turn:start" }
-func (TurnEnd) Type() string          { return "turn:end" }
-func (PreModel) Type() string         { return "pre:model" }
-func (PostModel) Type() string        { return "post:model" }
-func (Compaction) Type() string       { return "compaction" }
+func (TextDelta) Type() string          { return "text_delta" }
+func (ReasoningDelta) Type() string     { return "reasoning_delta" }
+func (Retry) Type() string              { return "retry" }
+func (Withdrawn) Type() string          { return "withdrawn" }
+func (Repair) Type() string             { return "repair" }
+func (ToolStart) Type() string          { return "tool_start" }
+func (ToolArgs) Type() string           { return "tool_args" }
+func (ToolOutputDelta) Type() string    { return "tool_output_delta" }
+func (ToolEnd) Type() string            { return "tool_end" }
+func (ToolBlocked) Type() string        { return "tool_blocked" }
+func (ToolLimitReached) Type() string   { return "tool_limit_reached" }
+func (Usage) Type() string              { return "usage" }
+func (ContextUpdate) Type() string      { return "context:update" }
+func (ContextSummarising) Type() string { return "context:summarising" }
+func (Done) Type() string               { return "done" }
+func (ContextWarning) Type() string     { return "context:warning" }
+func (ContextCritical) Type() string    { return "context:critical" }
+func (SessionStart) Type() string       { return "session:start" }
+func (SessionEnd) Type() string         { return "session:end" }
+func (TurnStart) Type() string          { return "turn:start" }
+func (TurnEnd) Type() string            { return "turn:end" }
+func (PreModel) Type() string           { return "pre:model" }
+func (PostModel) Type() string          { return "post:model" }
+func (Compaction) Type() string         { return "compaction" }

@@ -79,15 +79,17 @@ func mend(history []model.Message) []model.Message {
 // mendCalls makes a reply's calls safe to keep in a history: each gets a name, a unique
 // id and a JSON object for arguments. It returns, by id, why some of them must not run.
 func mendCalls(reply *model.Message, history []model.Message, truncated bool) map[string]string {
-	taken := map[string]bool{"": true}
+	taken, summarised := map[string]bool{"": true}, false
 	for _, message := range history {
-		taken[message.ToolCallID] = true
+		_, isSummary := summarisedCalls(message)
+		taken[message.ToolCallID], summarised = true, summarised || isSummary
 	}
 	refusals := map[string]string{}
 	reply.ToolCalls = slices.Clone(reply.ToolCalls)
 	for i := range reply.ToolCalls {
 		call := &reply.ToolCalls[i]
-		if taken[call.ID] {
+		// A summary hides the ids before it, to which the record and its approvals still refer.
+		if taken[call.ID] || summarised && !looksRandom(call.ID) {
 			call.ID = rand.Text()[:9] // the length that Mistral's templates insist on
 		}
 		taken[call.ID] = true
@@ -105,6 +107,11 @@ func mendCalls(reply *model.Message, history []model.Message, truncated bool) ma
 		}
 	}
 	return refusals
+}
+
+// looksRandom is false for ids such as "call_0", which a server may give out again.
+func looksRandom(id string) bool {
+	return len(id)-strings.LastIndexAny(id, "_-:.") > 12
 }
 
 func countTurns(history []model.Message) int {
@@ -126,12 +133,14 @@ func lastTurn(history []model.Message) []model.Message {
 	return history[start:]
 }
 
-// countResults counts the calls answered in the last turn.
+// countResults counts the calls answered in the last turn, with those that a summary stands for.
 func countResults(history []model.Message) int {
 	results := 0
 	for _, message := range lastTurn(history) {
 		if message.Role == model.Tool {
 			results++
+		} else if calls, isSummary := summarisedCalls(message); isSummary {
+			results += calls
 		}
 	}
 	return results

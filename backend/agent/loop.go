@@ -102,11 +102,11 @@ func (t *turn) addReply(message model.Message, usage model.Usage, partial bool) 
 	if err := t.record(func(r Recorder) error { return r.Reply(message, usage, partial) }); err != nil {
 		return err
 	}
-	t.history = append(t.history, message)
 	if usage.PromptTokens > 0 {
-		t.meter.count(usage.PromptTokens+usage.CompletionTokens, len(t.history))
+		t.meter.count(usage.PromptTokens, t.history)
 		t.emit(Usage{usage})
 	}
+	t.history = append(t.history, message)
 	t.emit(ContextUpdate(t.meter.read(t.history)))
 	return nil
 }

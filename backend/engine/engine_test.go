@@ -94,7 +94,7 @@ func TestTheToolLimitAsksEachTimeItIsReached(t *testing.T) {
 
 func TestACompactedHistoryIsKeptAndTheLogStaysWhole(t *testing.T) {
 	f := newFixture(t, `"agent": {"contextWindowSize": 3000}`)
-	for len(all[protocol.Compaction](f)) == 0 {
+	for len(all[protocol.Compaction](f)) < 2 {
 		f.use("bash", `{"command":"seq 1000 1500"}`)
 	}
 	before := f.model.LastRequest().Raw

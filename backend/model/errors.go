@@ -27,8 +27,9 @@ type Error struct {
 	Status int
 	// Message is the server's explanation, or ours when it gave none.
 	Message string
-	// ContextWindow is the server's window in tokens, if an overflow named it.
-	ContextWindow int
+	// ContextWindow and PromptTokens are the server's window and the request's size,
+	// if an overflow named them.
+	ContextWindow, PromptTokens int
 
 	kind       error
 	retryable  bool
@@ -52,21 +53,17 @@ func cutError(why string) *Error {
 	return &Error{kind: ErrStreamCut, Message: why, retryable: true}
 }
 
-var overflowPhrases = []string{
-	"context_length_exceeded", "exceed_context_size", "exceeds the context window",
-	"prompt is too long", "maximum context length", "context length is only",
-	"greater than the context length", "longer than the context length", "input token count",
-}
-
 // serverError explains an error body. Status is 0 for one sent inside a stream.
 func serverError(status int, header http.Header, body []byte) *Error {
 	detail := parseErrorBody(body)
 	status = cmp.Or(status, detail.status())
 	err := &Error{Status: status, Message: cmp.Or(shorten(detail.Message), http.StatusText(status), "no reason given")}
-	text := strings.ToLower(string(body))
+	text := strings.ToLower(detail.Message + "\n" + string(body))
 	switch {
 	case slices.ContainsFunc(overflowPhrases, func(phrase string) bool { return strings.Contains(text, phrase) }):
-		err.kind, err.ContextWindow = ErrContextOverflow, detail.ContextWindow
+		err.kind = ErrContextOverflow
+		err.ContextWindow = cmp.Or(max(detail.ContextWindow, 0), numberAfter(text, beforeWindow))
+		err.PromptTokens = cmp.Or(max(detail.PromptTokens, 0), numberAfter(text, beforePromptSize))
 	case status == http.StatusUnauthorized:
 		err.kind = ErrUnauthorized
 	case strings.Contains(text, "insufficient_quota"): // a 429 that waiting does not mend
@@ -83,6 +80,7 @@ type errorDetail struct {
 	Message       string          `json:"message"`
 	Code          json.RawMessage `json:"code"`
 	ContextWindow int             `json:"n_ctx"`
+	PromptTokens  int             `json:"n_prompt_tokens"`
 }
 
 func (d errorDetail) status() int {

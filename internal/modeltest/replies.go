@@ -18,7 +18,9 @@ type Stream struct {
 	Request Request
 	// Gone is closed when the client hangs up.
 	Gone <-chan struct{}
-	turn int
+	// PromptTokens is what Finish reports: at first, one for every four bytes received.
+	PromptTokens int
+	turn         int
 }
 
 // Write sends raw event-stream text.
@@ -40,7 +42,7 @@ func (s *Stream) Text(text string) {
 	}
 }
 
-// Finish ends the reply, reporting one prompt token for every four bytes received.
+// Finish ends the reply.
 func (s *Stream) Finish(reason string) {
 	s.Write(fmt.Sprintf(`data: {"choices":[{"index":0,"delta":{},"finish_reason":%q}]}
 
@@ -48,7 +50,7 @@ data: {"choices":[],"usage":{"prompt_tokens":%d,"completion_tokens":7}}
 
 data: [DONE]
 
-`, reason, len(s.Request.Raw)/4))
+`, reason, s.PromptTokens))
 }
 
 // Say answers with text.
@@ -116,4 +118,10 @@ func Trickle(text, finishReason string) Reply {
 		}
 		s.Finish(finishReason)
 	}
+}
+
+// Overflow refuses a request of so many tokens, as llama-server does.
+func Overflow(tokens, window int) Reply {
+	return Fail(http.StatusBadRequest, fmt.Sprintf(
+		`{"error":{"code":400,"type":"exceed_context_size_error","message":"too large","n_prompt_tokens":%d,"n_ctx":%d}}`, tokens, window))
 }

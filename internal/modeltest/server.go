@@ -118,7 +118,7 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	replies[turn](&Stream{Writer: w, Request: request, Gone: r.Context().Done(), turn: turn})
+	replies[turn](&Stream{Writer: w, Request: request, Gone: r.Context().Done(), PromptTokens: len(body) / 4, turn: turn})
 }
 
 // checkHistory applies the rules of the strictest servers and chat templates.

@@ -54,6 +54,8 @@ func LiveEvent(event agent.Event) protocol.Event {
 		return protocol.OutputDelta(event)
 	case agent.ContextUpdate:
 		return protocol.ContextUse(event)
+	case agent.ContextSummarising:
+		return protocol.Activity{Text: "Summarising earlier steps to make room"}
 	case agent.Withdrawn:
 		return protocol.Retry{Text: "Thinking"}
 	case agent.Retry:

@@ -78,7 +78,7 @@ function Row({ item }: { item: Item }) {
     case "receipt":
       return <ReceiptCard run={item.run} receipt={item.receipt} />;
     case "compaction":
-      return <Notice tone="quiet">Older tool output was dropped from the model’s context to make room.</Notice>;
+      return <Notice tone="quiet">Earlier steps were shortened for the model, to make room.</Notice>;
     case "end":
       return <Notice tone={item.end.status === "failed" ? "error" : "quiet"}>{describeEnd(item.end)}</Notice>;
   }

@@ -68,13 +68,22 @@ func (r *Reader) Finish(cut bool) Reply {
 // Trailing returns the calls that reasoning ends in, and the reasoning without them.
 // A call that the model went on to think about was only a draft.
 func Trailing(reasoning string, known func(string) bool) (string, []model.ToolCall) {
-	r := Reader{Known: known, OnText: func(string) {}, OnReasoning: func(string) {}, OnWithdraw: func() {}, thought: true}
-	r.pending = []byte(reasoning)
+	r := silent(reasoning, known)
+	r.thought = true
 	reply := r.Finish(false)
 	if len(reply.Calls) == 0 || strings.TrimSpace(r.text.String()[r.textAtCall:]) != "" {
 		return reasoning, nil
 	}
 	return reply.Text, reply.Calls[r.lastGroup:]
+}
+
+// Answer returns a whole reply's text without its reasoning and calls.
+func Answer(text string) string {
+	return silent(text, func(string) bool { return true }).Finish(false).Text
+}
+
+func silent(text string, known func(string) bool) *Reader {
+	return &Reader{Known: known, OnText: func(string) {}, OnReasoning: func(string) {}, OnWithdraw: func() {}, pending: []byte(text)}
 }
 
 func (r *Reader) scan() {
