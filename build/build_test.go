@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -16,21 +15,6 @@ func serve(t *testing.T, folder string) string {
 	server := httptest.NewServer(http.FileServer(http.Dir(folder)))
 	t.Cleanup(server.Close)
 	return server.URL
-}
-
-func TestAReleaseUnpacksWhereItIsFound(t *testing.T) {
-	releases, root := t.TempDir(), filepath.Join(t.TempDir(), "new")
-	program := filepath.Join(releases, llamaRelease, "llama-"+llamaRelease, "llama-server")
-	testenv.Write(t, program, "")
-	testenv.Must(t, os.Chmod(program, 0o755))
-	pack := exec.Command("tar", "-czf", "llama-"+llamaRelease+"-bin-macos-arm64.tar.gz", "llama-"+llamaRelease)
-	pack.Dir = filepath.Join(releases, llamaRelease)
-	testenv.Must(t, pack.Run())
-
-	testenv.Must(t, unpackRelease(serve(t, releases), "darwin/arm64", root))
-	if got := findLlama(root); got != filepath.Join(root, "llama-"+llamaRelease) {
-		t.Errorf("found %q", got)
-	}
 }
 
 func TestADownloadWithTheWrongDigestLeavesNothing(t *testing.T) {

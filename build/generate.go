@@ -68,13 +68,16 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Permission](), reflect.TypeFor[protocol.Grant](), reflect.TypeFor[protocol.FailedCall](),
 		reflect.TypeFor[protocol.Changes](), reflect.TypeFor[protocol.FileChange](), reflect.TypeFor[protocol.Operation](),
 		reflect.TypeFor[protocol.Excepted](), reflect.TypeFor[protocol.Selection](), reflect.TypeFor[protocol.Restored](),
-		reflect.TypeFor[protocol.FileDiff](), reflect.TypeFor[protocol.UndoUsage]())
+		reflect.TypeFor[protocol.FileDiff](), reflect.TypeFor[protocol.UndoUsage](),
+		reflect.TypeFor[protocol.Models](), reflect.TypeFor[protocol.Machine](), reflect.TypeFor[protocol.LocalModel](),
+		reflect.TypeFor[protocol.DownloadRequest](), reflect.TypeFor[protocol.Download]())
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[json.RawMessage]():                  {},
 		reflect.TypeFor[protocol.Tagged[protocol.Record]](): reference("LogRecord"),
 		reflect.TypeFor[protocol.ChatState]():               oneOf(protocol.Idle, protocol.Running, protocol.Waiting),
 		reflect.TypeFor[protocol.CallStatus]():              oneOf(protocol.CallSucceeded, protocol.CallFailed, protocol.CallBlocked),
 		reflect.TypeFor[protocol.QuestionKind]():            oneOf(protocol.Approval, protocol.ToolLimit, protocol.Clarify),
+		reflect.TypeFor[protocol.DownloadState]():           oneOf(protocol.Downloading, protocol.Verifying, protocol.DownloadPaused, protocol.DownloadFailed),
 		reflect.TypeFor[protocol.Scope]():                   oneOf(protocol.Once, protocol.ThisChat, protocol.Always),
 		reflect.TypeFor[protocol.ChangeKind]():              oneOf(protocol.Added, protocol.Modified, protocol.Deleted, protocol.Moved),
 		reflect.TypeFor[protocol.RunStatus]():               oneOf(protocol.Finished, protocol.Partial, protocol.Stopped, protocol.Failed, protocol.Interrupted),

@@ -1,18 +1,15 @@
 package main
 
 import (
+	"context"
 	"fmt"
-	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"runtime"
 
 	"osagent/internal/datadir"
-)
-
-const (
-	llamaRelease  = "b9222"
-	llamaReleases = "https://github.com/ggml-org/llama.cpp/releases/download"
+	"osagent/internal/llamarelease"
 )
 
 // ensureLlamaForUser installs llama-server in the data folder, unless OSagent would find one.
@@ -35,8 +32,8 @@ func ensureLlama(root string) (string, error) {
 	var err error
 	if runtime.GOOS == "linux" && conda() != "" {
 		err = condaInstall("llama.cpp=*=cpu*", filepath.Join(root, "conda"))
-	} else if err = consent(fmt.Sprintf("llama.cpp %s from its GitHub release, into %s", llamaRelease, root)); err == nil {
-		err = unpackRelease(llamaReleases, runtime.GOOS+"/"+runtime.GOARCH, root)
+	} else if err = consent(fmt.Sprintf("llama.cpp %s from its GitHub release, into %s", llamarelease.Tag, root)); err == nil {
+		err = installRelease(root)
 	}
 	folder := findLlama(root)
 	if err == nil && folder == "" {
@@ -46,35 +43,23 @@ func ensureLlama(root string) (string, error) {
 }
 
 func findLlama(root string) string {
-	for _, pattern := range []string{".", "*", "*/bin"} {
-		folders, _ := fs.Glob(os.DirFS(root), pattern)
-		for _, folder := range folders {
-			if folder = filepath.Join(root, folder); onPath(filepath.Join(folder, "llama-server")) {
-				return folder
-			}
-		}
+	if program := llamarelease.Find(root); program != "" {
+		return filepath.Dir(program)
 	}
 	return ""
 }
 
-var releaseSuffixes = map[string]string{
-	"linux/amd64": "ubuntu-x64.tar.gz", "linux/arm64": "ubuntu-arm64.tar.gz",
-	"darwin/amd64": "macos-x64.tar.gz", "darwin/arm64": "macos-arm64.tar.gz",
-	"windows/amd64": "win-cpu-x64.zip", "windows/arm64": "win-cpu-arm64.zip",
-}
-
-func unpackRelease(releases, platform, root string) error {
-	suffix, known := releaseSuffixes[platform]
-	if !known {
-		return fmt.Errorf("llama.cpp has no release for %s", platform)
+func installRelease(root string) error {
+	url, err := llamarelease.URL(runtime.GOOS, runtime.GOARCH, false)
+	if err != nil {
+		return err
 	}
-	name := "llama-" + llamaRelease + "-bin-" + suffix
-	archive := filepath.Join(root, name)
-	if err := download(releases+"/"+llamaRelease+"/"+name, archive, ""); err != nil {
+	archive := filepath.Join(root, path.Base(url))
+	if err := download(url, archive, ""); err != nil {
 		return err
 	}
 	defer os.Remove(archive)
-	return runAll(step{dir: root, argv: []string{"tar", "-xf", name}}) // Windows's tar reads zip files
+	return llamarelease.Install(context.Background(), archive, root)
 }
 
 // conda returns the name of a conda client on PATH, or "".

@@ -70,7 +70,7 @@ func (c askCommand) run(in invocation, e *engine.Engine) error {
 }
 
 func noModel(in invocation, err error) error {
-	return fmt.Errorf("%w. Pass --model FILE.gguf, put a GGUF file in %s, or pass --model-url for a running server", err, in.dir.Models())
+	return fmt.Errorf("%w. Pass --model FILE.gguf, put a GGUF file in %s, pass --model-url for a running server, or run `osagent models download` to get one that suits this computer", err, in.dir.Models())
 }
 
 func (c askCommand) chat(e *engine.Engine) (protocol.Chat, error) {

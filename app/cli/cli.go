@@ -39,6 +39,7 @@ type commandLine struct {
 	Changes changesCommand `cmd:"" help:"List what runs have changed in this folder, and the room that undo takes."`
 	Grants  grantsCommand  `cmd:"" help:"List or revoke the permissions that you have given."`
 	Eval    evalCommand    `cmd:"" help:"Measure how well the model does everyday tasks, each in a temporary folder."`
+	Models  modelsCommand  `cmd:"" help:"List, download, choose and remove models."`
 	Serve   serveCommand   `cmd:"" help:"Run the background service: gateway, tray, hotkey and overlay."`
 	Toggle  toggleCommand  `cmd:"" help:"Show or hide the overlay, starting the service if needed."`
 	Keeper  keeperCommand  `cmd:"" hidden:""`

@@ -13,6 +13,7 @@ import (
 	"osagent/backend/internal/grants"
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/llama"
+	"osagent/backend/internal/models"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/store"
@@ -79,6 +80,7 @@ type Engine struct {
 	grants  grants.Book
 	history *undo.History
 	keeper  *llama.Client
+	models  *models.Library
 	// ctx is the parent of every run, and of first checkpoints.
 	ctx  context.Context
 	quit context.CancelFunc
@@ -109,6 +111,7 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 	if options.Trial != "" {
 		e.grants.Lasting, e.history = e.store.DB(), undo.Open(options.Trial, e.undoLimits)
 	}
+	e.models = models.Open(e.dir, e.settings, e.ChooseModel)
 	e.ctx, e.quit = context.WithCancel(context.Background())
 	return e, nil
 }
@@ -118,6 +121,7 @@ func (e *Engine) Close() error {
 	e.mutex.Lock()
 	e.quit()
 	e.mutex.Unlock()
+	e.models.Close()
 	e.runs.Wait()
 	e.mutex.Lock()
 	chats := e.chats

@@ -41,6 +41,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api := http.NewServeMux()
 	api.Handle("GET /api/status", route(g.status))
 	api.Handle("PUT /api/model", route(g.chooseModel))
+	handleModels(api, e.Models())
 	api.Handle("GET /api/chats", route(g.listChats))
 	api.Handle("POST /api/chats", route(g.createChat))
 	api.Handle("GET /api/chats/{id}", route(g.snapshot))
@@ -126,7 +127,7 @@ func fail(w http.ResponseWriter, err error) {
 	status := http.StatusBadRequest
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		status = http.StatusRequestEntityTooLarge
-	} else if errors.Is(err, engine.ErrNoChat) || errors.Is(err, engine.ErrNoGrant) || errors.Is(err, engine.ErrNoJob) {
+	} else if errors.Is(err, engine.ErrNoChat) || errors.Is(err, engine.ErrNoGrant) || errors.Is(err, engine.ErrNoJob) || errors.Is(err, engine.ErrNoDownload) {
 		status = http.StatusNotFound
 	} else if errors.Is(err, engine.ErrBusy) || errors.Is(err, engine.ErrElsewhere) || errors.Is(err, engine.ErrNotWaiting) || errors.Is(err, engine.ErrNothing) {
 		status = http.StatusConflict

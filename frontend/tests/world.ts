@@ -51,6 +51,8 @@ export const test = base.extend({
     let core: ReturnType<typeof spawn>;
     const world = {
       model,
+      /** Added to the environment of the core. */
+      environment: {},
       path: (name) => join(home, name),
       write(name, content) {
         mkdirSync(dirname(world.path(name)), { recursive: true });
@@ -64,7 +66,7 @@ export const test = base.extend({
         ),
       async serve() {
         core = spawn("../build/bin/osagent", ["serve", "--gateway-port", "0"], {
-          env: { HOME: home, PATH: process.env.PATH },
+          env: { HOME: home, PATH: process.env.PATH, ...world.environment },
         });
         await once(core.stderr, "data");
         return JSON.parse(readFileSync(join(data, ".gateway.json"), "utf8"));

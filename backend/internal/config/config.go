@@ -33,6 +33,10 @@ type Model struct {
 	URL    string `json:"url"`
 	APIKey string `json:"apiKey"`
 	API    string `json:"api"`
+	// RequestTimeoutSeconds and IdleUnloadSeconds are 0 for never.
+	RequestTimeoutSeconds int `json:"requestTimeoutSeconds"`
+	StreamIdleSeconds     int `json:"streamIdleSeconds"`
+	IdleUnloadSeconds     int `json:"idleUnloadSeconds"`
 }
 
 // Agent tunes the loop.
@@ -41,6 +45,8 @@ type Agent struct {
 	ContextWindowSize *int `json:"contextWindowSize"`
 	Thinking          bool `json:"thinking"`
 	MaxToolCalls      int  `json:"maxToolCalls"`
+	// MaxThinkingTokens is nil unless the user chose a cap, and 0 for none.
+	MaxThinkingTokens *int `json:"maxThinkingTokens"`
 }
 
 // Sandbox bounds what tools can reach.
@@ -80,7 +86,7 @@ const (
 // Default returns the settings of a new installation.
 func Default() Config {
 	return Config{
-		Model:   Model{Name: DefaultModelName, URL: DefaultModelURL, APIKey: DefaultAPIKey, API: "chat"},
+		Model:   Model{Name: DefaultModelName, URL: DefaultModelURL, APIKey: DefaultAPIKey, API: "chat", StreamIdleSeconds: 600, IdleUnloadSeconds: 900},
 		Agent:   Agent{Thinking: true, MaxToolCalls: 100},
 		Sandbox: Sandbox{Enabled: true},
 		Tools:   Tools{Policy: PolicyAuto},
@@ -122,7 +128,7 @@ func CheckURL(text string) error {
 
 // check returns the first key whose value cannot be used, and why.
 func (c Config) check() (key string, err error) {
-	const smallestWindow, largestWindow, mostMB = 1024, 100_000_000, 1_000_000_000
+	const smallestWindow, largestWindow, mostMB, week = 1024, 100_000_000, 1_000_000_000, 7 * 24 * 3600
 	if err := CheckURL(c.Model.URL); err != nil {
 		return "model.url", err
 	}
@@ -135,6 +141,9 @@ func (c Config) check() (key string, err error) {
 	if c.Agent.MaxToolCalls < 1 {
 		return "agent.maxToolCalls", errors.New("must be at least 1")
 	}
+	if tokens := c.Agent.MaxThinkingTokens; tokens != nil && (*tokens < 0 || *tokens > largestWindow) {
+		return "agent.maxThinkingTokens", fmt.Errorf("must be from 0 to %d", largestWindow)
+	}
 	for _, path := range c.Sandbox.WritablePaths {
 		if !filepath.IsAbs(path) && path != "~" && !strings.HasPrefix(filepath.ToSlash(path), "~/") {
 			return "sandbox.writablePaths", fmt.Errorf("%q must be a full path, or start with ~/", path)
@@ -144,11 +153,13 @@ func (c Config) check() (key string, err error) {
 		key                string
 		value, least, most int
 	}{
-		{"maxFileMB", c.Undo.MaxFileMB, 1, mostMB}, {"maxFolderMB", c.Undo.MaxFolderMB, 1, mostMB}, {"quotaMB", c.Undo.QuotaMB, 1, mostMB},
-		{"minFreeMB", c.Undo.MinFreeMB, 0, mostMB}, {"keepDays", c.Undo.KeepDays, 1, 36500},
+		{"undo.maxFileMB", c.Undo.MaxFileMB, 1, mostMB}, {"undo.maxFolderMB", c.Undo.MaxFolderMB, 1, mostMB}, {"undo.quotaMB", c.Undo.QuotaMB, 1, mostMB},
+		{"undo.minFreeMB", c.Undo.MinFreeMB, 0, mostMB}, {"undo.keepDays", c.Undo.KeepDays, 1, 36500},
+		{"model.requestTimeoutSeconds", c.Model.RequestTimeoutSeconds, 0, week}, {"model.streamIdleSeconds", c.Model.StreamIdleSeconds, 1, week},
+		{"model.idleUnloadSeconds", c.Model.IdleUnloadSeconds, 0, week},
 	} {
 		if number.value < number.least || number.value > number.most {
-			return "undo." + number.key, fmt.Errorf("must be from %d to %d", number.least, number.most)
+			return number.key, fmt.Errorf("must be from %d to %d", number.least, number.most)
 		}
 	}
 	return "tools.policy", c.Tools.Policy.Check()

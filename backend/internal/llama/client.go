@@ -42,31 +42,31 @@ type lease struct {
 // NewClient returns a client. It starts nothing.
 func NewClient(dir datadir.Dir) *Client { return &Client{dir: dir} }
 
-// Load makes the server run spec, and returns the context size that it really has.
-func (c *Client) Load(ctx context.Context, spec Spec) (contextSize int, err error) {
+// Load makes the server run spec.
+func (c *Client) Load(ctx context.Context, spec Spec) (Loaded, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://keeper/load", nil)
 	if err != nil {
-		return 0, err
+		return Loaded{}, err
 	}
 	response, err := c.Transport(spec, false).RoundTrip(request)
 	if err != nil && ctx.Err() == nil { // the keeper was leaving as we came
 		response, err = c.Transport(spec, false).RoundTrip(request)
 	}
 	if err != nil {
-		return 0, err
+		return Loaded{}, err
 	}
 	defer response.Body.Close()
 	var reply struct {
-		loaded
+		Loaded
 		protocol.Failure
 	}
 	if err := json.NewDecoder(response.Body).Decode(&reply); err != nil {
-		return 0, err
+		return Loaded{}, err
 	}
 	if reply.Error != "" {
-		return 0, errors.New(reply.Error)
+		return Loaded{}, errors.New(reply.Error)
 	}
-	return reply.ContextSize, nil
+	return reply.Loaded, nil
 }
 
 // Transport sends requests, whatever their host and key, to a server running spec.

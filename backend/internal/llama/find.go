@@ -13,11 +13,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
+	"time"
 
+	"osagent/backend/internal/catalogue"
+	"osagent/backend/internal/gguf"
 	"osagent/internal/datadir"
+	"osagent/internal/llamarelease"
 )
 
 // ErrNoModel means that no model is chosen and the data folder holds none.
@@ -28,44 +31,73 @@ func FindServer(dir datadir.Dir) (string, error) {
 	if path, err := exec.LookPath("llama-server"); err == nil {
 		return path, nil
 	}
-	// A bare program, an unpacked release, or a conda environment.
-	for _, pattern := range []string{".", "*", "*/bin"} {
-		folders, _ := fs.Glob(os.DirFS(dir.Llama()), pattern)
-		for _, folder := range slices.Backward(folders) {
-			if path, err := exec.LookPath(filepath.Join(dir.Llama(), folder, "llama-server")); err == nil {
-				return path, nil
-			}
-		}
+	if path := llamarelease.Find(dir.Llama()); path != "" {
+		return path, nil
 	}
-	return "", fmt.Errorf("llama-server was not found; install llama.cpp so that it is on PATH, or unpack a release into %s", dir.Llama())
+	return "", fmt.Errorf("llama-server was not found; run `osagent models install-server`, put it on PATH, or unpack a llama.cpp release into %s", dir.Llama())
 }
 
-// ModelFiles lists the models in the data folder, newest first. It leaves out
-// vision projectors and the later parts of a split model.
+// ModelFiles lists the models in the data folder, newest first, by their paths
+// within it. It leaves out vision projectors and the later parts of a split model.
 func ModelFiles(dir datadir.Dir) []string {
-	entries, _ := os.ReadDir(dir.Models())
-	part := regexp.MustCompile(`-(\d{5})-of-\d{5}\.gguf$`)
-	var models []fs.FileInfo
-	for _, entry := range entries {
-		name := strings.ToLower(entry.Name())
-		if number := part.FindStringSubmatch(name); !IsModelFile(name) || strings.HasPrefix(name, ".") ||
-			strings.Contains(name, "mmproj") || number != nil && number[1] != "00001" {
-			continue
+	var names []string
+	changed := map[string]time.Time{}
+	folder := os.DirFS(dir.Models())
+	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && name != "." && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
 		}
-		if info, err := os.Stat(filepath.Join(dir.Models(), entry.Name())); err == nil && info.Mode().IsRegular() {
-			models = append(models, info)
+		if info, err := fs.Stat(folder, name); err == nil && info.Mode().IsRegular() && gguf.IsModel(name) {
+			names, changed[name] = append(names, name), info.ModTime()
 		}
-	}
-	slices.SortStableFunc(models, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	names := make([]string, len(models))
-	for i, info := range models {
-		names[i] = info.Name()
-	}
+		return nil
+	})
+	slices.SortStableFunc(names, func(a, b string) int { return changed[b].Compare(changed[a]) })
 	return names
 }
 
+var errNotInstalled = errors.New("`osagent models` lists those that are")
+
+// InstalledName returns the one of ModelFiles that a name means: itself, its file
+// name, its title, or its name in the catalogue.
+func InstalledName(dir datadir.Dir, name string) (string, error) {
+	entry, _ := catalogue.Find(name)
+	var matches []string
+	for _, file := range ModelFiles(dir) {
+		if base := filepath.Base(file); file == filepath.ToSlash(name) {
+			return file, nil
+		} else if base == name || base == entry.File || strings.EqualFold(gguf.Title(file), name) {
+			matches = append(matches, file)
+		}
+	}
+	switch len(matches) {
+	case 0:
+		return "", fmt.Errorf("no model named %.200q is installed; %w", name, errNotInstalled)
+	case 1:
+		return matches[0], nil
+	}
+	return "", fmt.Errorf("%q could mean %s; give one of those names", name, strings.Join(matches, " or "))
+}
+
+// FindProjector returns a model's vision projector, or "". Only a model with a
+// folder of its own in the data folder has one: elsewhere, a projector beside it
+// may belong to another model.
+func FindProjector(dir datadir.Dir, model string) string {
+	folder := filepath.Dir(model)
+	if !strings.HasPrefix(folder, dir.Models()+string(filepath.Separator)) {
+		return ""
+	}
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if gguf.IsProjector(entry.Name()) {
+			return filepath.Join(folder, entry.Name())
+		}
+	}
+	return ""
+}
+
 // IsModelFile reports whether a model's name is that of a GGUF file.
-func IsModelFile(name string) bool { return strings.EqualFold(filepath.Ext(name), ".gguf") }
+func IsModelFile(name string) bool { return gguf.HasExtension(name) }
 
 // FindModel returns the path of a GGUF file, named by its full path or by its
 // name in the data folder. With no name it takes the newest one there.
@@ -89,7 +121,13 @@ func FindModel(dir datadir.Dir, name string) (string, error) {
 		info, err = os.Stat(path)
 	}
 	if err != nil || !info.Mode().IsRegular() {
-		return "", fmt.Errorf("there is no model file at %s; give the path of a .gguf file", path)
+		installed, err := InstalledName(dir, name)
+		if errors.Is(err, errNotInstalled) {
+			return "", fmt.Errorf("there is no model file at %s; give the path of a .gguf file, or an installed model's name", path)
+		} else if err != nil {
+			return "", err
+		}
+		path = filepath.Join(dir.Models(), installed)
 	}
 	return path, checkMagic(path)
 }

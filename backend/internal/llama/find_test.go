@@ -59,7 +59,7 @@ func TestFindModel(t *testing.T) {
 }
 
 func TestArgumentsFollowTheBuildsHelp(t *testing.T) {
-	got := strings.Join(arguments(Spec{Model: "m.gguf", ContextSize: 4096}, "1", "--jinja  use templates"), " ")
+	got := strings.Join(Plan{ContextSize: 4096, thinkingTokens: 512}.arguments("m.gguf", "1", "--jinja  use templates"), " ")
 	if got != "-m m.gguf --host 127.0.0.1 --port 1 -c 4096 -np 1 --jinja" {
 		t.Errorf("arguments = %s", got)
 	}

@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/json"
+	"errors"
 	"io"
 	"log"
 	"net"
@@ -18,6 +19,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"osagent/backend/internal/hardware"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
 )
@@ -41,6 +43,10 @@ type keeper struct {
 	queue queue
 	// server is changed only by the holder of the queue.
 	server atomic.Pointer[server]
+	// uses counts requests, by which a timer tells whether the server has been idle since it was set.
+	uses      atomic.Int64
+	unload    *time.Timer
+	onBattery func(context.Context) bool
 
 	mutex  sync.Mutex
 	leases int
@@ -61,7 +67,7 @@ func Keep(ctx context.Context, dir datadir.Dir) error {
 	}
 	ctx, exit := context.WithCancel(ctx)
 	defer exit()
-	k := &keeper{dir: dir, token: rand.Text(), ctx: ctx, idle: time.AfterFunc(linger, exit)}
+	k := &keeper{dir: dir, token: rand.Text(), ctx: ctx, idle: time.AfterFunc(linger, exit), onBattery: hardware.OnBattery}
 	front := &http.Server{Handler: k, ReadHeaderTimeout: 10 * time.Second}
 	go func() {
 		_ = front.Serve(listener)
@@ -93,28 +99,26 @@ func (k *keeper) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if current := k.server.Load(); r.URL.Path == "/load" && current != nil && current.spec == spec && !current.tree.Exited() {
-		_ = json.NewEncoder(w).Encode(loaded{ContextSize: current.contextSize})
+		_ = json.NewEncoder(w).Encode(current.loaded)
 		return
 	}
 	// Until the body is read, net/http does not notice a client that hangs up in the queue.
-	if err := bufferBody(r); err != nil || k.queue.enter(r.Context(), r.Header.Get(backgroundHeader) != "") != nil {
+	background := r.Header.Get(backgroundHeader) != ""
+	if err := bufferBody(r); err != nil || k.queue.enter(r.Context(), background) != nil {
 		return
 	}
 	defer k.queue.leave()
-	current, err := k.ensure(spec)
+	defer k.unloadWhenIdle()
+	current, err := k.ensure(spec, background)
 	switch {
 	case err != nil:
 		w.Header().Set("X-Should-Retry", "false")
 		fail(w, http.StatusServiceUnavailable, err.Error())
 	case r.URL.Path == "/load":
-		_ = json.NewEncoder(w).Encode(loaded{ContextSize: current.contextSize})
+		_ = json.NewEncoder(w).Encode(current.loaded)
 	default:
 		forward(w, r, current)
 	}
-}
-
-type loaded struct {
-	ContextSize int `json:"contextSize"`
 }
 
 // lease counts a client for as long as its connection is open. The system closes
@@ -138,9 +142,12 @@ func (k *keeper) addLeases(change int) {
 }
 
 // ensure returns a healthy server for spec. The caller holds the queue.
-func (k *keeper) ensure(spec Spec) (*server, error) {
+func (k *keeper) ensure(spec Spec, background bool) (*server, error) {
 	if current := k.server.Load(); current != nil && current.spec == spec && current.healthy(k.ctx) {
 		return current, nil
+	}
+	if background && k.onBattery(k.ctx) {
+		return nil, errors.New("background work does not load a model on battery; plug the computer in, or send a message first")
 	}
 	k.stopServer()
 	started, err := startServer(k.ctx, spec, k.dir.Runtime("llama-server.log"))
@@ -150,6 +157,26 @@ func (k *keeper) ensure(spec Spec) (*server, error) {
 	k.server.Store(started)
 	go k.restartAfterCrash(started)
 	return started, nil
+}
+
+// unloadWhenIdle starts the idle time anew. The caller holds the queue.
+func (k *keeper) unloadWhenIdle() {
+	uses, current := k.uses.Add(1), k.server.Load()
+	if k.unload != nil {
+		k.unload.Stop()
+	}
+	if current == nil || current.spec.IdleUnload == 0 {
+		return
+	}
+	k.unload = time.AfterFunc(current.spec.IdleUnload, func() {
+		if k.queue.enter(k.ctx, true) != nil {
+			return
+		}
+		defer k.queue.leave()
+		if k.uses.Load() == uses {
+			k.stopServer()
+		}
+	})
 }
 
 func (k *keeper) stopServer() {
@@ -166,7 +193,7 @@ func (k *keeper) restartAfterCrash(watched *server) {
 	}
 	defer k.queue.leave()
 	if k.server.Load() == watched {
-		_, _ = k.ensure(watched.spec) // the next request tries again, and reports a failure
+		_, _ = k.ensure(watched.spec, true) // the next request tries again, and reports a failure
 	}
 }
 

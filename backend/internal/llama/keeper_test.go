@@ -81,8 +81,8 @@ func TestClientsShareOneServerWhichLeavesWithTheLast(t *testing.T) {
 	sizes := make(chan int)
 	for _, client := range []*Client{first, second} {
 		go func() {
-			size, _ := client.Load(t.Context(), spec)
-			sizes <- size
+			loaded, _ := client.Load(t.Context(), spec)
+			sizes <- loaded.ContextSize
 		}()
 	}
 	if a, b := <-sizes, <-sizes; a != 1024 || b != 1024 {
@@ -147,7 +147,7 @@ func TestAFailedLoadNamesTheModelAndTheLog(t *testing.T) {
 	f := newFixture(t)
 	spec := Spec{Program: testenv.Program(t, "llama-server"), Model: filepath.Join(f.dir.Models(), "cut.gguf"), ContextSize: 1024}
 	testenv.Write(t, spec.Model, "GGUF\x03\x00\x00\x00")
-	if _, err := f.client().Load(t.Context(), spec); err == nil || !strings.Contains(err.Error(), "could not load cut.gguf: ") || !strings.Contains(err.Error(), "llama-server.log") {
+	if _, err := f.client().Load(t.Context(), spec); err == nil || !strings.Contains(err.Error(), "could not load cut.gguf: ") || !strings.Contains(err.Error(), "llama-server.log). The file is cut short") {
 		t.Errorf("error = %v", err)
 	}
 }

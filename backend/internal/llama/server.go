@@ -12,10 +12,9 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
-	"strings"
 	"time"
 
+	"osagent/backend/internal/hardware"
 	"osagent/internal/proc"
 )
 
@@ -23,8 +22,25 @@ import (
 type Spec struct {
 	Program string `json:"program"`
 	Model   string `json:"model"`
-	// ContextSize is the most to ask for; a model with a smaller window gets that.
+	// ContextSize is the most to ask for; the model's window and the memory may lower it.
 	ContextSize int `json:"contextSize"`
+	// Projector is loaded if there is memory for it.
+	Projector string `json:"projector,omitempty"`
+	// ThinkingTokens caps the reasoning in a reply. It is 0 for no cap, or AutomaticThinking.
+	ThinkingTokens int `json:"thinkingTokens,omitempty"`
+	// IdleUnload ends the server after so long without a request. It is 0 for never.
+	IdleUnload time.Duration `json:"idleUnload,omitempty"`
+}
+
+// AutomaticThinking caps reasoning only on a slow machine.
+const AutomaticThinking = -1
+
+// Loaded describes the running model.
+type Loaded struct {
+	// ContextSize is the window that the server really has.
+	ContextSize int `json:"contextSize"`
+	// IgnoresTools means that the chat template leaves a request's tools out of the prompt.
+	IgnoresTools bool `json:"ignoresTools,omitempty"`
 }
 
 const (
@@ -35,12 +51,12 @@ const (
 
 // server is one running llama-server.
 type server struct {
-	spec        Spec
-	tree        *proc.Tree
-	url         *url.URL
-	key         string
-	logPath     string
-	contextSize int
+	spec    Spec
+	tree    *proc.Tree
+	url     *url.URL
+	key     string
+	logPath string
+	loaded  Loaded
 }
 
 // loopback never uses a proxy, nor a kept connection, which a restarted server would have dropped.
@@ -48,11 +64,21 @@ var loopback = &http.Transport{DisableKeepAlives: true, DisableCompression: true
 
 // startServer returns once the model is loaded.
 func startServer(ctx context.Context, spec Spec, logPath string) (*server, error) {
+	plan, _ := PlanFor(spec, hardware.Detect(ctx, spec.Program)) // the server explains a bad file better
+	s, err := startPlanned(ctx, spec, plan, logPath)
+	if err != nil && ctx.Err() == nil && plan.projector != "" { // text alone is better than nothing
+		plan.projector = ""
+		return startPlanned(ctx, spec, plan, logPath)
+	}
+	return s, err
+}
+
+func startPlanned(ctx context.Context, spec Spec, plan Plan, logPath string) (*server, error) {
 	port, err := freePort(preferredPort)
 	if err != nil {
 		return nil, err
 	}
-	s, err := startServerOn(ctx, spec, logPath, port)
+	s, err := startServerOn(ctx, spec, plan, logPath, port)
 	if err == nil || ctx.Err() != nil {
 		return s, err
 	}
@@ -61,10 +87,10 @@ func startServer(ctx context.Context, spec Spec, logPath string) (*server, error
 	if portErr != nil || other == port {
 		return nil, err
 	}
-	return startServerOn(ctx, spec, logPath, other)
+	return startServerOn(ctx, spec, plan, logPath, other)
 }
 
-func startServerOn(ctx context.Context, spec Spec, logPath, port string) (*server, error) {
+func startServerOn(ctx context.Context, spec Spec, plan Plan, logPath, port string) (*server, error) {
 	_ = os.Rename(logPath, logPath+".old") // keeps the account of a crash
 	log, err := os.OpenFile(logPath, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
 	if err != nil {
@@ -73,7 +99,7 @@ func startServerOn(ctx context.Context, spec Spec, logPath, port string) (*serve
 	defer log.Close()
 	s := &server{spec: spec, key: rand.Text(), logPath: logPath, url: &url.URL{Scheme: "http", Host: "127.0.0.1:" + port}}
 	help, _ := exec.CommandContext(ctx, spec.Program, "--help").CombinedOutput()
-	cmd := exec.Command(spec.Program, arguments(spec, port, string(help))...)
+	cmd := exec.Command(spec.Program, plan.arguments(spec.Model, port, string(help))...)
 	cmd.Env = append(os.Environ(), "LLAMA_API_KEY="+s.key) // a flag would show in ps
 	cmd.Stdout, cmd.Stderr = log, log
 	if s.tree, err = proc.Start(cmd, true); err != nil {
@@ -84,20 +110,6 @@ func startServerOn(ctx context.Context, spec Spec, logPath, port string) (*serve
 		return nil, err
 	}
 	return s, nil
-}
-
-// arguments leaves out what this build's help does not mention, since packaged
-// builds do not report their version.
-func arguments(spec Spec, port, help string) []string {
-	// One slot: several would share the context, and fail together when it fills.
-	list := []string{"-m", spec.Model, "--host", "127.0.0.1", "--port", port, "-c", strconv.Itoa(spec.ContextSize), "-np", "1"}
-	// The default for --cache-ram is 8 GB, which is all that some laptops have.
-	for _, optional := range [][]string{{"--jinja"}, {"--offline"}, {"--no-webui"}, {"--cache-ram", "512"}} {
-		if strings.Contains(help, optional[0]) {
-			list = append(list, optional...)
-		}
-	}
-	return list
 }
 
 // freePort returns wanted if it is free, and otherwise any that is.
@@ -122,9 +134,14 @@ func (s *server) awaitLoad(ctx context.Context) error {
 			Settings struct {
 				ContextSize int `json:"n_ctx"`
 			} `json:"default_generation_settings"`
+			Template struct {
+				// SupportsTools is nil if the build does not say.
+				SupportsTools *bool `json:"supports_tools"`
+			} `json:"chat_template_caps"`
 		}
 		if body, ok := s.get(ctx, "/props"); ok && json.Unmarshal(body, &props) == nil && s.healthy(ctx) {
-			s.contextSize = props.Settings.ContextSize
+			tools := props.Template.SupportsTools
+			s.loaded = Loaded{ContextSize: props.Settings.ContextSize, IgnoresTools: tools != nil && !*tools}
 			return nil
 		}
 		select {
@@ -158,23 +175,4 @@ func (s *server) get(ctx context.Context, path string) ([]byte, bool) {
 	var body bytes.Buffer
 	_, err = body.ReadFrom(response.Body)
 	return body.Bytes(), err == nil && response.StatusCode == http.StatusOK
-}
-
-// lastWords explains an exit from the server's own log.
-func (s *server) lastWords() string {
-	log, _ := os.ReadFile(s.logPath)
-	return fmt.Sprintf("%s (exit code %d; the log is %s)", firstError(string(log)), s.tree.ExitCode(), s.logPath)
-}
-
-// firstError returns the line that names a failure's cause; later ones only repeat its effect.
-func firstError(log string) string {
-	for line := range strings.Lines(log) {
-		if _, message, marked := strings.Cut(line, " E "); marked {
-			return strings.TrimSpace(message)
-		}
-		if lower := strings.ToLower(line); strings.Contains(lower, "error") || strings.Contains(lower, "couldn't") {
-			return strings.TrimSpace(line)
-		}
-	}
-	return "it gave no reason, which often means too little memory"
 }

@@ -26,7 +26,7 @@ func Override(saved config.Model, url, name string) config.Model {
 	case url != "" && strings.TrimRight(url, "/") != strings.TrimRight(saved.URL, "/"):
 		chosen.URL, chosen.Name, chosen.APIKey = url, config.DefaultModelName, ""
 	case url == "" && llama.IsModelFile(name):
-		chosen = config.Default().Model
+		chosen.URL, chosen.APIKey = config.DefaultModelURL, config.DefaultAPIKey
 	}
 	chosen.Name = cmp.Or(name, chosen.Name)
 	if !chosen.Managed() {

@@ -9,12 +9,12 @@ import (
 	"fmt"
 	"net"
 	"net/url"
-	"path/filepath"
 	"strings"
 	"time"
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/gguf"
 	"osagent/backend/internal/llama"
 	"osagent/backend/model"
 	"osagent/internal/datadir"
@@ -33,26 +33,25 @@ type Model struct {
 
 	chat    model.ChatConfig
 	ceiling int
+	// timeout bounds one call, and is 0 for none.
+	timeout time.Duration
 	// spec is nil for an endpoint.
 	spec *llama.Spec
 }
 
 // Resolve checks that the configured model could be used. It starts nothing.
 func Resolve(dir datadir.Dir, settings config.Config) (Model, error) {
-	chosen := Model{ceiling: settings.Agent.ContextCeiling()}
+	chosen := Model{ceiling: settings.Agent.ContextCeiling(), timeout: seconds(settings.Model.RequestTimeoutSeconds)}
+	idle := seconds(settings.Model.StreamIdleSeconds)
 	if !settings.Model.Managed() {
 		chosen.Name, chosen.RemoteHost = settings.Model.Name, remoteHost(settings.Model.URL)
 		chosen.chat = model.ChatConfig{
-			URL: settings.Model.URL, Model: settings.Model.Name, APIKey: settings.Model.APIKey,
+			URL: settings.Model.URL, Model: settings.Model.Name, APIKey: settings.Model.APIKey, IdleTimeout: idle,
 			NoThinking: !settings.Agent.Thinking && chosen.RemoteHost == "", // hosted providers refuse the field
 		}
 		return chosen, nil
 	}
-	name := settings.Model.Name
-	if name == config.DefaultModelName {
-		name = ""
-	}
-	path, err := llama.FindModel(dir, name)
+	path, err := ModelFile(dir, settings)
 	if err != nil {
 		return Model{}, err
 	}
@@ -60,33 +59,63 @@ func Resolve(dir datadir.Dir, settings config.Config) (Model, error) {
 	if err != nil {
 		return Model{}, err
 	}
-	chosen.Name = strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
-	chosen.chat = model.ChatConfig{URL: config.DefaultModelURL, Model: chosen.Name, NoThinking: !settings.Agent.Thinking}
-	chosen.spec = &llama.Spec{Program: program, Model: path, ContextSize: chosen.ceiling}
-	if settings.Agent.ContextWindowSize == nil {
-		chosen.spec.ContextSize = managedContext
-	}
+	chosen.Name = gguf.Title(path)
+	chosen.chat = model.ChatConfig{URL: config.DefaultModelURL, Model: chosen.Name, NoThinking: !settings.Agent.Thinking, IdleTimeout: idle}
+	spec := SpecFor(dir, path, settings)
+	spec.Program, chosen.spec = program, &spec
 	return chosen, nil
+}
+
+// ModelFile returns the path of the model that the managed server would run.
+func ModelFile(dir datadir.Dir, settings config.Config) (string, error) {
+	if settings.Model.Name == config.DefaultModelName {
+		return llama.FindModel(dir, "")
+	}
+	return llama.FindModel(dir, settings.Model.Name)
+}
+
+// SpecFor says how the settings would have a model file run, by whichever program.
+func SpecFor(dir datadir.Dir, path string, settings config.Config) llama.Spec {
+	spec := llama.Spec{
+		Model: path, Projector: llama.FindProjector(dir, path), ContextSize: managedContext,
+		ThinkingTokens: llama.AutomaticThinking, IdleUnload: seconds(settings.Model.IdleUnloadSeconds),
+	}
+	if size := settings.Agent.ContextWindowSize; size != nil {
+		spec.ContextSize = *size
+	}
+	if tokens := settings.Agent.MaxThinkingTokens; tokens != nil {
+		spec.ThinkingTokens = *tokens
+	}
+	return spec
+}
+
+func seconds(count int) time.Duration { return time.Duration(count) * time.Second }
+
+func (m Model) client() model.Client {
+	if m.timeout == 0 {
+		return model.NewChat(m.chat)
+	}
+	return deadline{Client: model.NewChat(m.chat), limit: m.timeout}
 }
 
 // Connect returns a client and the context window to keep within. If it has to
 // wait, it tells onWait what for, and then "".
 func (m Model) Connect(ctx context.Context, keeper *llama.Client, onWait func(string)) (model.Client, int, error) {
 	if m.spec == nil {
-		return model.NewChat(m.chat), m.ceiling, nil
+		return m.client(), m.ceiling, nil
 	}
 	announced := make(chan struct{})
 	slow := time.AfterFunc(150*time.Millisecond, func() {
 		onWait("Loading " + m.Name)
 		close(announced)
 	})
-	size, err := keeper.Load(ctx, *m.spec)
+	loaded, err := keeper.Load(ctx, *m.spec)
 	if !slow.Stop() {
 		<-announced
 		onWait("")
 	}
 	m.chat.Transport = keeper.Transport(*m.spec, false)
-	return model.NewChat(m.chat), min(cmp.Or(size, m.ceiling), m.ceiling), err
+	return m.client(), min(cmp.Or(loaded.ContextSize, m.ceiling), m.ceiling), err
 }
 
 func remoteHost(address string) string {

@@ -4,11 +4,14 @@ import type {
   Changes,
   Chat,
   ChatEvent,
+  Download,
+  DownloadRequest,
   Failure,
   FileDiff,
   Grant,
   Message,
   ModelChoice,
+  Models,
   NewChat,
   Restored,
   Selection,
@@ -40,6 +43,13 @@ export class Gateway {
 
   status = () => this.call<Status>("GET", "/api/status");
   chooseModel = (choice: ModelChoice) => this.call<Status>("PUT", "/api/model", choice);
+  models = () => this.call<Models>("GET", "/api/models");
+  removeModel = (name: string) => this.call<object>("DELETE", `/api/models/${encodeURIComponent(name)}`);
+  downloads = () => this.call<Download[]>("GET", "/api/downloads");
+  download = (request: DownloadRequest) => this.call<Download>("POST", "/api/downloads", request);
+  pauseDownload = (id: string) => this.call<object>("POST", `/api/downloads/${id}/pause`);
+  resumeDownload = (id: string) => this.call<object>("POST", `/api/downloads/${id}/resume`);
+  discardDownload = (id: string) => this.call<object>("DELETE", `/api/downloads/${id}`);
   chats = () => this.call<Chat[]>("GET", "/api/chats");
   createChat = (chat: NewChat) => this.call<Chat>("POST", "/api/chats", chat);
   send = (chat: string, message: Message) => this.call<Started>("POST", `/api/chats/${chat}/messages`, message);

@@ -280,6 +280,22 @@ export interface ContextUse {
 export interface Jobs {
   running?: Job[];
 }
+export interface Download {
+  id: string;
+  title: string;
+  source?: string;
+  model?: string;
+  state: "downloading" | "verifying" | "paused" | "failed";
+  doneBytes: number;
+  totalBytes: number;
+  error?: string;
+}
+export interface DownloadRequest {
+  source?: string;
+  installServer?: boolean;
+  noVision?: boolean;
+  use?: boolean;
+}
 export interface Failure {
   error: string;
 }
@@ -295,6 +311,26 @@ export interface Grant {
   description: string;
   time: string;
 }
+export interface LocalModel {
+  name: string;
+  title: string;
+  bytes: number;
+  memoryBytes: number;
+  fits: boolean;
+  tokensPerSecond: number;
+  contextSize?: number;
+  recommended?: boolean;
+  inUse?: boolean;
+  problem?: string;
+}
+export interface Machine {
+  cpu: string;
+  cores: number;
+  memoryBytes: number;
+  freeDiskBytes: number;
+  gpu?: string;
+  gpuBytes?: number;
+}
 export interface Message {
   text: string;
   attachments?: string[];
@@ -304,6 +340,15 @@ export interface ModelChoice {
   url?: string;
   name?: string;
   apiKey?: string;
+}
+export interface Models {
+  machine: Machine;
+  server: string;
+  serverRelease: string;
+  hub: string;
+  installed?: LocalModel[];
+  catalogue?: LocalModel[];
+  downloads?: Download[];
 }
 export interface NewChat {
   workspace?: string;

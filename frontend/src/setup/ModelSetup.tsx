@@ -4,6 +4,7 @@ import { Notice } from "../app/Notice";
 import { chooseModel, show } from "../app/session";
 import type { ModelChoice, Status } from "../gateway/protocol.gen";
 import { bridge } from "../host/host";
+import { LocalModels } from "./LocalModels";
 
 export function ModelSetup({ status }: { status: Status }) {
   const [choice, setChoice] = useState<Required<ModelChoice>>({ file: "", url: "", name: "", apiKey: "" });
@@ -44,12 +45,11 @@ export function ModelSetup({ status }: { status: Status }) {
       </header>
       {status.modelProblem && <Notice tone="error">{status.modelProblem}</Notice>}
 
+      <LocalModels hasModel={status.model !== ""} />
       <form onSubmit={submit({ file: choice.file })}>
-        <h2>Run one on this computer</h2>
-        <p>Nothing leaves your machine. Qwen3.5-4B, from unsloth/Qwen3.5-4B-GGUF, suits 8 GB of memory.</p>
         <div className="fields">
           <label>
-            GGUF file
+            A GGUF file that you already have
             {/* biome-ignore lint/a11y/noAutofocus: the overlay opens ready for typing */}
             <input {...field("file")} list={knownFiles} placeholder="~/Downloads/model.gguf" autoFocus />
           </label>
