@@ -5,6 +5,8 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"regexp"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -60,4 +62,22 @@ func TestModelsGoesFromNothingToAChosenModel(t *testing.T) {
 	w.osagent("models", "remove", tiny).want(0, "Removed "+tiny+".\n", "")
 	w.osagent("models", "remove", tiny).want(1, "", "no model named")
 	lists("tiny-Q8_0.gguf", "in use", "llama-"+llamarelease.Tag)
+}
+
+func TestATemplateWithoutToolsStillGetsThem(t *testing.T) {
+	w := newWorld(t)
+	model, template := w.useRealModel(), filepath.Join(w.home, "plain.jinja")
+	// The prompt is long only if a message describes the tools, and still quick to read.
+	testenv.Write(t, template, `{% for m in messages %}{% if "<tool_call>" in m.content %}`+strings.Repeat("word ", 50)+`{% endif %}{% endfor %}The capital of France is`)
+	w.env = append(w.env, "LLAMA_ARG_CHAT_TEMPLATE_FILE="+template, "LLAMA_ARG_N_PREDICT=2")
+	ask := w.osagent("ask", "--json", "hi").start()
+	ask.wait()
+	tokens := 0
+	if count := regexp.MustCompile(`"promptTokens":(\d+)`).FindStringSubmatch(ask.stdout.String()); count != nil {
+		tokens, _ = strconv.Atoi(count[1])
+	}
+	if tokens < 50 {
+		t.Errorf("the prompt had %d tokens: %s", tokens, &ask.stdout)
+	}
+	testenv.WaitGone(t, testenv.Find(t, "-m "+model)...)
 }

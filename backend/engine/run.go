@@ -112,6 +112,7 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 		Hooks: agent.Hooks{PreTool: []agent.PreToolHook{shellrules.Hook(r.place)}, PostTool: []agent.PostToolHook{r.tellOfUndo}},
 		Gate:  r.task().Gate(guard.Pass), OnToolLimit: guard.GoOn, Recorder: transcript.Recorder(r.append),
 		MaxToolCalls: r.settings.Agent.MaxToolCalls, ContextWindow: window, NoRepair: r.engine.options.Overrides.NoRepair,
+		ToolsInPrompt: r.model.IgnoresTools,
 		OnEvent: func(event agent.Event) {
 			if live := transcript.LiveEvent(event); live != nil {
 				r.chat.feed.Publish(live)

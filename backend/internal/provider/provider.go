@@ -30,6 +30,8 @@ type Model struct {
 	Name string
 	// RemoteHost is "" if the model runs on this machine.
 	RemoteHost string
+	// IgnoresTools is set by Connect if the chat template leaves tools out of the prompt.
+	IgnoresTools bool
 
 	chat    model.ChatConfig
 	ceiling int
@@ -100,7 +102,7 @@ func (m Model) client() model.Client {
 
 // Connect returns a client and the context window to keep within. If it has to
 // wait, it tells onWait what for, and then "".
-func (m Model) Connect(ctx context.Context, keeper *llama.Client, onWait func(string)) (model.Client, int, error) {
+func (m *Model) Connect(ctx context.Context, keeper *llama.Client, onWait func(string)) (model.Client, int, error) {
 	if m.spec == nil {
 		return m.client(), m.ceiling, nil
 	}
@@ -110,6 +112,7 @@ func (m Model) Connect(ctx context.Context, keeper *llama.Client, onWait func(st
 		close(announced)
 	})
 	loaded, err := keeper.Load(ctx, *m.spec)
+	m.IgnoresTools = loaded.IgnoresTools
 	if !slow.Stop() {
 		<-announced
 		onWait("")
