@@ -23,14 +23,14 @@ import (
 
 // world is one user's computer: a home, a folder to work in, and a scripted model.
 type world struct {
-	t          *testing.T
+	t          testing.TB
 	home, work string
 	data       datadir.Dir
 	env        []string
 	model      *modeltest.Server
 }
 
-func newWorld(t *testing.T, replies ...modeltest.Reply) *world {
+func newWorld(t testing.TB, replies ...modeltest.Reply) *world {
 	w := &world{t: t, data: testenv.DataDir(t), model: modeltest.Start(t, replies...)}
 	w.home = filepath.Dir(string(w.data))
 	w.work = filepath.Join(w.home, "work")
@@ -71,7 +71,7 @@ func (b *safeBuffer) String() string {
 // process is a program that a test started, and that ends with the test.
 type process struct {
 	*exec.Cmd
-	t              *testing.T
+	t              testing.TB
 	stdout, stderr safeBuffer
 	wait           func() int
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/grants"
@@ -85,6 +86,9 @@ type Engine struct {
 	ctx  context.Context
 	quit context.CancelFunc
 	runs sync.WaitGroup
+	// advancing counts the runs at work. warming is held by a warm-up.
+	advancing atomic.Int32
+	warming   sync.Mutex
 
 	mutex sync.Mutex
 	chats map[string]*chat

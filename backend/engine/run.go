@@ -94,6 +94,8 @@ func (e *Engine) prepare(c *chat) (r *run, err error) {
 }
 
 func (r *run) advance(ctx context.Context, log transcript.Log) error {
+	r.engine.advancing.Add(1)
+	defer r.engine.advancing.Add(-1)
 	history, err := log.History()
 	if err != nil {
 		return err

@@ -42,6 +42,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("GET /api/status", route(g.status))
 	api.Handle("PUT /api/model", route(g.chooseModel))
 	handleModels(api, e.Models())
+	api.Handle("POST /api/warm", action(func(r *http.Request) error { return e.Warm(r.Context()) }))
 	api.Handle("GET /api/chats", route(g.listChats))
 	api.Handle("POST /api/chats", route(g.createChat))
 	api.Handle("GET /api/chats/{id}", route(g.snapshot))

@@ -23,6 +23,8 @@ type ChatConfig struct {
 	// NoThinking asks the chat template to skip reasoning. llama-server and
 	// vLLM understand it; hosted providers may refuse the request.
 	NoThinking bool
+	// Progress asks for Reading deltas. Only llama-server understands it.
+	Progress bool
 	// Attempts is how often a call is tried in all. The default is 4.
 	Attempts int
 	// IdleTimeout fails a call after this long without a byte from the server.

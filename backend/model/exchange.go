@@ -60,7 +60,9 @@ func (x *exchange) addMessages(request *http.Request) error {
 	if err := json.NewDecoder(request.Body).Decode(&fields); err != nil {
 		return err
 	}
-	delete(fields, "messages")
+	if delete(fields, "messages"); x.config.Progress {
+		fields["return_progress"] = json.RawMessage("true")
+	}
 	others, err := json.Marshal(fields)
 	if err != nil {
 		return err

@@ -57,6 +57,8 @@ type ToolSpec struct {
 type Request struct {
 	Messages []Message
 	Tools    []ToolSpec
+	// MaxTokens, if set, limits the reply.
+	MaxTokens int
 }
 
 // Response is a complete reply.
@@ -81,7 +83,12 @@ type Delta struct {
 	Reasoning string
 	// Retry is set when an attempt failed: the deltas before it are void.
 	Retry *Retry
+	// Reading is set while the server works through the prompt, if it says so.
+	Reading *Reading
 }
+
+// Reading is how far a server is through the tokens that were not in its cache.
+type Reading struct{ Done, Total int }
 
 // Retry announces that a failed call will be made again after Wait.
 type Retry struct {

@@ -27,6 +27,8 @@ type chunk struct {
 		FinishReason string `json:"finish_reason"`
 	} `json:"choices"`
 	Usage *openai.Usage `json:"usage"`
+	// Progress counts the cached tokens among those processed.
+	Progress *struct{ Total, Cache, Processed int } `json:"prompt_progress"`
 }
 
 type callDelta struct {
@@ -67,6 +69,9 @@ func (b *replyBuilder) add(payload []byte, onDelta func(Delta)) error {
 	}
 	if next.Usage != nil {
 		b.usage = usageOf(*next.Usage)
+	}
+	if progress := next.Progress; progress != nil {
+		onDelta(Delta{Reading: &Reading{Done: max(progress.Processed-progress.Cache, 0), Total: progress.Total - progress.Cache}})
 	}
 	if len(next.Choices) == 0 {
 		return nil

@@ -9,8 +9,9 @@ import (
 // wireRequest builds everything but the messages, which exchange adds.
 func (c *Chat) wireRequest(request Request) openai.ChatCompletionRequest {
 	wire := openai.ChatCompletionRequest{
-		Model:         c.config.Model,
-		StreamOptions: &openai.StreamOptions{IncludeUsage: true},
+		Model:               c.config.Model,
+		MaxCompletionTokens: request.MaxTokens,
+		StreamOptions:       &openai.StreamOptions{IncludeUsage: true},
 	}
 	for _, tool := range request.Tools {
 		wire.Tools = append(wire.Tools, openai.Tool{

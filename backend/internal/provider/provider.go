@@ -117,8 +117,8 @@ func (m *Model) Connect(ctx context.Context, keeper *llama.Client, onWait func(s
 		<-announced
 		onWait("")
 	}
-	m.chat.Transport = keeper.Transport(*m.spec, false)
-	return m.client(), min(cmp.Or(loaded.ContextSize, m.ceiling), m.ceiling), err
+	m.chat.Transport, m.chat.Progress = keeper.Transport(*m.spec, false), true
+	return narrated{m.client(), onWait}, min(cmp.Or(loaded.ContextSize, m.ceiling), m.ceiling), err
 }
 
 func remoteHost(address string) string {

@@ -63,10 +63,15 @@ func xdgFolder(settings, name, home string) (path string) {
 
 // Context words the date and the places. It changes seldom, and is sent only when it does.
 func Context(now time.Time, workspace string, folders []Folder) string {
+	return Opening(now, folders) + " " + workspace + "]"
+}
+
+// Opening is the part of a Context that is the same in every chat.
+func Opening(now time.Time, folders []Folder) string {
 	system := strings.NewReplacer("darwin", "macOS", "linux", "Linux", "windows", "Windows").Replace(runtime.GOOS)
 	text := fmt.Sprintf("[Today: %s. System: %s.", now.Format("Monday 2006-01-02"), system)
 	for _, folder := range folders {
 		text += fmt.Sprintf(" %s: %s.", folder.Name, folder.Path)
 	}
-	return text + " Workspace: " + workspace + "]"
+	return text + " Workspace:"
 }

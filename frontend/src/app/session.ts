@@ -74,9 +74,15 @@ export async function start(): Promise<void> {
     const last = get().chat.entries.at(-1);
     if (last && last.seq === entriesSeen && isOld(last.time) && !get().chat.live.jobs?.length) newChat();
     filesMayHaveChanged();
+    warm();
     void refreshStatus();
   });
   await connect();
+}
+
+/** Has a local model read the start of a new chat while the user types. If that fails, so will the message, which says why. */
+function warm(): void {
+  if (get().chat.entries.length === 0) gateway.warm().catch(() => {});
 }
 
 const isOld = (time: string) => Date.now() - Date.parse(time) > resumeWindow;
@@ -134,7 +140,11 @@ export const newChat = () => leaveChat(undefined);
 /** The chat is made at once, so that the folder's first checkpoint is taken while the user types. */
 export const newChatIn = (place: NewChat) => attempt(async () => leaveChat((await gateway.createChat(place)).id));
 
-export const setDraft = (draft: string) => set({ draft });
+export function setDraft(draft: string): void {
+  if (get().draft === "") warm(); // a browser has no "shown", and a new chat may have begun since
+  set({ draft });
+}
+
 export const attach = (paths: string[]) =>
   set({ attachments: [...new Set([...get().attachments, ...paths])], problem: "" });
 export const detach = (path: string) => set({ attachments: get().attachments.filter((other) => other !== path) });

@@ -50,6 +50,7 @@ export class Gateway {
   pauseDownload = (id: string) => this.call<object>("POST", `/api/downloads/${id}/pause`);
   resumeDownload = (id: string) => this.call<object>("POST", `/api/downloads/${id}/resume`);
   discardDownload = (id: string) => this.call<object>("DELETE", `/api/downloads/${id}`);
+  warm = () => this.call<object>("POST", "/api/warm");
   chats = () => this.call<Chat[]>("GET", "/api/chats");
   createChat = (chat: NewChat) => this.call<Chat>("POST", "/api/chats", chat);
   send = (chat: string, message: Message) => this.call<Started>("POST", `/api/chats/${chat}/messages`, message);
