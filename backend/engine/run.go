@@ -100,7 +100,7 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 	if err != nil {
 		return err
 	}
-	client, window, err := r.model.Connect(ctx, r.engine.keeper, r.announce)
+	setup, err := r.connect(ctx, r.announce)
 	if err != nil {
 		return err
 	}
@@ -108,22 +108,25 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 	if _, _, err := guard.Refresh(); err != nil {
 		return err
 	}
-	offered, findable := r.tools(window)
-	session := agent.New(agent.Config{
-		Client: client, System: assets.SystemPrompt, Tools: offered, Findable: findable,
-		Hooks: agent.Hooks{PreTool: []agent.PreToolHook{shellrules.Hook(r.place)}, PostTool: []agent.PostToolHook{r.tellOfUndo}},
-		Gate:  r.task().Gate(guard.Pass), OnToolLimit: guard.GoOn, Recorder: transcript.Recorder(r.append),
-		MaxToolCalls: r.settings.Agent.MaxToolCalls, ContextWindow: window, NoRepair: r.engine.options.Overrides.NoRepair,
-		ToolsInPrompt: r.model.IgnoresTools,
-		OnEvent: func(event agent.Event) {
-			if live := transcript.LiveEvent(event); live != nil {
-				r.chat.feed.Publish(live)
-			}
-		},
-	})
+	setup.Hooks = agent.Hooks{PreTool: []agent.PreToolHook{shellrules.Hook(r.place)}, PostTool: []agent.PostToolHook{r.tellOfUndo}}
+	setup.Gate, setup.OnToolLimit, setup.Recorder = r.task().Gate(guard.Pass), guard.GoOn, transcript.Recorder(r.append)
+	setup.OnEvent = func(event agent.Event) {
+		if live := transcript.LiveEvent(event); live != nil {
+			r.chat.feed.Publish(live)
+		}
+	}
+	session := agent.New(setup)
 	defer session.Close(ctx)
 	_, err = session.Resume(ctx, history)
 	return err
+}
+
+// connect returns all that decides what the model is sent.
+func (r *run) connect(ctx context.Context, onWait func(string)) (agent.Config, error) {
+	setup, err := r.model.Connect(ctx, r.engine.keeper, onWait)
+	setup.System, setup.MaxToolCalls, setup.NoRepair = assets.SystemPrompt, r.settings.Agent.MaxToolCalls, r.engine.options.Overrides.NoRepair
+	setup.Tools, setup.Findable = r.tools(setup.ContextWindow)
+	return setup, err
 }
 
 func (r *run) gate(log transcript.Log) *gate.Gate {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"time"
 
-	"osagent/assets"
 	"osagent/backend/agent"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/workspace"
@@ -25,14 +24,13 @@ func (e *Engine) Warm(ctx context.Context) error {
 	if r.model, err = provider.Resolve(e.dir, settings); err != nil {
 		return err
 	}
-	client, window, err := r.model.Connect(ctx, e.keeper, func(string) {})
+	setup, err := r.connect(ctx, func(string) {})
 	if err != nil {
 		return err
 	}
 	// An agent builds the request, so that it is the very same bytes as a chat's.
-	offered, findable := r.tools(window)
-	session := agent.New(agent.Config{Client: readOnly{client}, System: assets.SystemPrompt, Tools: offered, Findable: findable, ContextWindow: window})
-	if _, err = session.Run(ctx, workspace.Opening(time.Now(), e.userFolders()), nil); errors.Is(err, errRead) {
+	setup.Client = readOnly{setup.Client}
+	if _, err = agent.New(setup).Run(ctx, workspace.Opening(time.Now(), e.userFolders()), nil); errors.Is(err, errRead) {
 		return nil
 	}
 	return err

@@ -30,8 +30,6 @@ type Model struct {
 	Name string
 	// RemoteHost is "" if the model runs on this machine.
 	RemoteHost string
-	// IgnoresTools is set by Connect if the chat template leaves tools out of the prompt.
-	IgnoresTools bool
 
 	chat    model.ChatConfig
 	ceiling int
@@ -100,11 +98,11 @@ func (m Model) client() model.Client {
 	return deadline{Client: model.NewChat(m.chat), limit: m.timeout}
 }
 
-// Connect returns a client and the context window to keep within. If it has to
-// wait, it tells onWait what for, and then "".
-func (m *Model) Connect(ctx context.Context, keeper *llama.Client, onWait func(string)) (model.Client, int, error) {
+// Connect returns the model's part of an agent: its client, its window and its way with
+// tools. Whenever there is a wait, it tells onWait what for, and then "".
+func (m Model) Connect(ctx context.Context, keeper *llama.Client, onWait func(string)) (agent.Config, error) {
 	if m.spec == nil {
-		return m.client(), m.ceiling, nil
+		return agent.Config{Client: m.client(), ContextWindow: m.ceiling}, nil
 	}
 	announced := make(chan struct{})
 	slow := time.AfterFunc(150*time.Millisecond, func() {
@@ -112,13 +110,13 @@ func (m *Model) Connect(ctx context.Context, keeper *llama.Client, onWait func(s
 		close(announced)
 	})
 	loaded, err := keeper.Load(ctx, *m.spec)
-	m.IgnoresTools = loaded.IgnoresTools
 	if !slow.Stop() {
 		<-announced
 		onWait("")
 	}
 	m.chat.Transport, m.chat.Progress = keeper.Transport(*m.spec, false), true
-	return narrated{m.client(), onWait}, min(cmp.Or(loaded.ContextSize, m.ceiling), m.ceiling), err
+	window := min(cmp.Or(loaded.ContextSize, m.ceiling), m.ceiling)
+	return agent.Config{Client: narrated{m.client(), onWait}, ContextWindow: window, ToolsInPrompt: loaded.IgnoresTools}, err
 }
 
 func remoteHost(address string) string {

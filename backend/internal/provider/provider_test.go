@@ -22,10 +22,10 @@ func TestBothTimeLimitsComeFromTheSettings(t *testing.T) {
 	settings.Model.URL, settings.Model.StreamIdleSeconds, settings.Model.RequestTimeoutSeconds = silent.URL, 1, 2
 	chosen, err := Resolve(testenv.DataDir(t), settings)
 	testenv.Must(t, err)
-	client, _, err := chosen.Connect(t.Context(), nil, nil)
+	setup, err := chosen.Connect(t.Context(), nil, nil)
 	testenv.Must(t, err)
 	var retried string
-	_, err = client.Stream(t.Context(), model.Request{Messages: []model.Message{{Role: model.User, Content: "hi"}}}, func(delta model.Delta) {
+	_, err = setup.Client.Stream(t.Context(), model.Request{Messages: []model.Message{{Role: model.User, Content: "hi"}}}, func(delta model.Delta) {
 		if delta.Retry != nil {
 			retried += delta.Retry.Cause.Error()
 		}
