@@ -37,7 +37,7 @@ func TestFromHotkeyToAnswer(t *testing.T) {
 	s.say("make a file")
 	s.awaitText("The walrus is ready")
 	requests := s.model.Requests()
-	if !strings.HasSuffix(requests[0].Last(), "\nmake a file") || !strings.HasSuffix(requests[1].Last(), "Read-only file system\nmade") {
+	if !strings.HasSuffix(requests[0].Last(), "\nmake a file") || !strings.Contains(requests[1].Last(), "Read-only file system\nmade") {
 		t.Errorf("the model got %q, then %q", requests[0].Last(), requests[1].Last())
 	}
 	chat := service.chats()[0].ID

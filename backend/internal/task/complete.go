@@ -62,10 +62,11 @@ func (t Task) check(log transcript.Log, summary string) []string {
 }
 
 // seen reports whether a tool that only reads has shown the model the name, as a listing would.
+// The task's own tools only repeat what was said.
 func seen(log transcript.Log, name string) bool {
 	reads := map[string]bool{}
 	for _, intent := range transcript.Records[protocol.Intent](log) {
-		reads[intent.Call.ID] = intent.Risk == string(agent.ReadOnly) && intent.Call.Name != "complete"
+		reads[intent.Call.ID] = intent.Risk == string(agent.ReadOnly) && !slices.Contains([]string{"complete", "clarify", "todo"}, intent.Call.Name)
 	}
 	return slices.ContainsFunc(transcript.Records[protocol.ToolResult](log), func(result protocol.ToolResult) bool {
 		return reads[result.CallID] && result.Status == protocol.CallSucceeded && strings.Contains(result.Content, name)
