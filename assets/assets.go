@@ -24,3 +24,8 @@ var (
 	//go:embed icons/template.png
 	IconTemplate []byte
 )
+
+// ToolExample is a list of model.Message, for a model whose template has no tools.
+//
+//go:embed prompts/example.json
+var ToolExample []byte

@@ -70,7 +70,9 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Excepted](), reflect.TypeFor[protocol.Selection](), reflect.TypeFor[protocol.Restored](),
 		reflect.TypeFor[protocol.FileDiff](), reflect.TypeFor[protocol.UndoUsage](),
 		reflect.TypeFor[protocol.Models](), reflect.TypeFor[protocol.Machine](), reflect.TypeFor[protocol.LocalModel](),
-		reflect.TypeFor[protocol.DownloadRequest](), reflect.TypeFor[protocol.Download]())
+		reflect.TypeFor[protocol.DownloadRequest](), reflect.TypeFor[protocol.Download](), reflect.TypeFor[protocol.Image](),
+		reflect.TypeFor[protocol.Providers](), reflect.TypeFor[protocol.Preset](), reflect.TypeFor[protocol.Profile](),
+		reflect.TypeFor[protocol.ProfileDraft](), reflect.TypeFor[protocol.Connection](), reflect.TypeFor[protocol.Settings]())
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[json.RawMessage]():                  {},
 		reflect.TypeFor[protocol.Tagged[protocol.Record]](): reference("LogRecord"),

@@ -36,6 +36,7 @@ var testPackages = []need{
 	{"tesseract --list-langs | grep -qx eng", "tesseract-ocr", "tesseract tesseract-langpack-eng", "tesseract tesseract-data-eng"},
 	{"fc-list | grep -q DejaVuSans", "fontconfig fonts-dejavu-core", "fontconfig dejavu-sans-fonts", "fontconfig ttf-dejavu"},
 	{"command -v chromium || command -v chromium-browser || command -v google-chrome", "chromium", "chromium", "chromium"},
+	{"command -v gnome-keyring-daemon", "gnome-keyring", "gnome-keyring", "gnome-keyring"},
 	{"command -v git", "git", "git", "git"},
 	{"command -v xclip", "xclip", "xclip", "xclip"},
 	{"command -v xdg-open && command -v gio", "xdg-utils libglib2.0-bin", "xdg-utils glib2", "xdg-utils glib2"},

@@ -107,7 +107,8 @@ func BenchmarkFirstToken(b *testing.B) {
 				}
 				start := time.Now()
 				next, hangUp := service.watch(service.startChat("What is the capital of France?"))
-				for !showsWords(next()) {
+				for event := next(); !showsWords(event); {
+					event = next()
 				}
 				waits = append(waits, time.Since(start))
 				hangUp()

@@ -19,23 +19,31 @@ type screen struct {
 	bus *dbus.Conn
 }
 
-func (w *world) withScreen() screen {
-	firstLine := func(argv ...string) string {
-		argv[0] = testenv.Program(w.t, argv[0])
-		p := w.command(argv...).start()
-		testenv.Eventually(w.t, argv[0]+" is up", func() bool { return strings.Contains(p.stdout.String(), "\n") })
-		return strings.TrimSpace(p.stdout.String())
-	}
+// firstLine starts a program, and waits for its first line of output.
+func (w *world) firstLine(argv ...string) string {
+	argv[0] = testenv.Program(w.t, argv[0])
+	p := w.command(argv...).start()
+	testenv.Eventually(w.t, argv[0]+" is up", func() bool { return strings.Contains(p.stdout.String(), "\n") })
+	return strings.TrimSpace(p.stdout.String())
+}
+
+// startBus starts a session bus that starts no services, so that the test leaves none behind.
+func (w *world) startBus() (address string) {
 	runtimeDir := filepath.Join(w.home, "run")
 	testenv.Must(w.t, os.Mkdir(runtimeDir, 0o700))
-	display := firstLine("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
-	// A bus that starts no services, so that the test leaves none behind.
 	busConfig := filepath.Join(runtimeDir, "bus.conf")
 	testenv.Write(w.t, busConfig, `<busconfig><type>session</type><listen>unix:dir=`+runtimeDir+`</listen>
 		<policy context="default"><allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>`)
-	address := firstLine("dbus-daemon", "--config-file", busConfig, "--nofork", "--print-address")
-	w.env = append(w.env, "DISPLAY=:"+display, "DBUS_SESSION_BUS_ADDRESS="+address, "XDG_RUNTIME_DIR="+runtimeDir, "NO_AT_BRIDGE=1", "OMP_THREAD_LIMIT=1")
-	firstLine("openbox", "--startup", "echo up")
+	address = w.firstLine("dbus-daemon", "--config-file", busConfig, "--nofork", "--print-address")
+	w.env = append(w.env, "DBUS_SESSION_BUS_ADDRESS="+address, "XDG_RUNTIME_DIR="+runtimeDir)
+	return address
+}
+
+func (w *world) withScreen() screen {
+	display := w.firstLine("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
+	address := w.startBus()
+	w.env = append(w.env, "DISPLAY=:"+display, "NO_AT_BRIDGE=1", "OMP_THREAD_LIMIT=1")
+	w.firstLine("openbox", "--startup", "echo up")
 	bus, err := dbus.Connect(address)
 	testenv.Must(w.t, err)
 	w.t.Cleanup(func() { _ = bus.Close() })

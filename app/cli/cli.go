@@ -29,20 +29,24 @@ var errInterrupted = errors.New("interrupted")
 type commandLine struct {
 	ModelURL     string `name:"model-url" placeholder:"URL" help:"Use this OpenAI-compatible server, such as http://localhost:11434/v1."`
 	Model        string `placeholder:"NAME|FILE" help:"A GGUF file to run, or the model's name on the server."`
+	Provider     string `placeholder:"NAME" help:"Use this saved provider."`
+	NoThinking   bool   `help:"Ask the model to answer without reasoning first."`
+	Reasoning    string `placeholder:"EFFORT" help:"How much the model reasons: none, minimal, low, medium, high, xhigh or max."`
 	Policy       string `placeholder:"P" help:"What runs without asking: auto, confirm, readonly, off or all."`
 	NoSandbox    bool   `help:"Run commands with all your rights. Under the auto policy, each one asks."`
 	ConfineReads bool   `help:"Let the model read only the chat's own folders."`
 
-	Ask     askCommand     `cmd:"" help:"Do one task in the current folder and print the answer."`
-	Undo    undoCommand    `cmd:"" help:"Put back what the latest run changed in this folder."`
-	Redo    redoCommand    `cmd:"" help:"Make again the changes that were last undone."`
-	Changes changesCommand `cmd:"" help:"List what runs have changed in this folder, and the room that undo takes."`
-	Grants  grantsCommand  `cmd:"" help:"List or revoke the permissions that you have given."`
-	Eval    evalCommand    `cmd:"" help:"Measure how well the model does everyday tasks, each in a temporary folder."`
-	Models  modelsCommand  `cmd:"" help:"List, download, choose and remove models."`
-	Serve   serveCommand   `cmd:"" help:"Run the background service: gateway, tray, hotkey and overlay."`
-	Toggle  toggleCommand  `cmd:"" help:"Show or hide the overlay, starting the service if needed."`
-	Keeper  keeperCommand  `cmd:"" hidden:""`
+	Ask       askCommand       `cmd:"" help:"Do one task in the current folder and print the answer."`
+	Undo      undoCommand      `cmd:"" help:"Put back what the latest run changed in this folder."`
+	Redo      redoCommand      `cmd:"" help:"Make again the changes that were last undone."`
+	Changes   changesCommand   `cmd:"" help:"List what runs have changed in this folder, and the room that undo takes."`
+	Grants    grantsCommand    `cmd:"" help:"List or revoke the permissions that you have given."`
+	Eval      evalCommand      `cmd:"" help:"Measure how well the model does everyday tasks, each in a temporary folder."`
+	Models    modelsCommand    `cmd:"" help:"List, download, choose and remove models."`
+	Providers providersCommand `cmd:"" help:"List, add, test and choose servers, such as Ollama or a hosted service."`
+	Serve     serveCommand     `cmd:"" help:"Run the background service: gateway, tray, hotkey and overlay."`
+	Toggle    toggleCommand    `cmd:"" help:"Show or hide the overlay, starting the service if needed."`
+	Keeper    keeperCommand    `cmd:"" hidden:""`
 }
 
 // invocation is what every command is given.
@@ -71,7 +75,10 @@ func Main(arguments []string) int {
 		arguments = []string{"--help"}
 	}
 	parsed, err := parser.Parse(arguments)
-	overrides := engine.Overrides{ModelURL: line.ModelURL, Model: line.Model, Policy: line.Policy, NoSandbox: line.NoSandbox, ConfineReads: line.ConfineReads}
+	overrides := engine.Overrides{
+		Provider: line.Provider, ModelURL: line.ModelURL, Model: line.Model, NoThinking: line.NoThinking, Effort: line.Reasoning,
+		Policy: line.Policy, NoSandbox: line.NoSandbox, ConfineReads: line.ConfineReads,
+	}
 	if err == nil {
 		err = overrides.Check()
 	}

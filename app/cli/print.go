@@ -111,6 +111,8 @@ func (p *printer) printRecord(record protocol.Record) {
 				p.note(record.Text)
 			}
 		}
+	case protocol.Notice:
+		p.note(record.Text)
 	case protocol.Receipt:
 		p.note(wordReceipt(record, p.runID))
 	case protocol.Question, protocol.RunEnded:

@@ -42,6 +42,11 @@ type Config struct {
 	// ToolsInPrompt describes the tools in the system message and reads calls from the
 	// text, for a model whose chat template has no tools. NoRepair turns it off.
 	ToolsInPrompt bool
+	// Example is a short exchange that uses the tools, shown before the history with ToolsInPrompt.
+	// A small model follows that far better than a description.
+	Example []model.Message
+	// NoVision replaces the history's images with a note. A model that refuses images is taken to have none too.
+	NoVision bool
 	// ContextWindow is the model's window in tokens. The default is 65,536.
 	ContextWindow int
 }
@@ -99,6 +104,9 @@ func New(config Config) *Agent {
 		agent.specs = append(agent.specs, tool.spec)
 	}
 	agent.meter = newMeter(cmp.Or(max(config.ContextWindow, 0), 65536), config.System, agent.specs)
+	if config.ToolsInPrompt {
+		agent.meter.fixed += messageTokens(config.Example...)
+	}
 	return agent
 }
 

@@ -89,7 +89,7 @@ func (t *turn) runTogether(ctx context.Context, calls []model.ToolCall) error {
 	for i, result := range results {
 		if result != nil {
 			t.final = result.Answer
-			t.history = insertResult(t.history, resultMessage(calls[i].ID, result.Content))
+			t.history = insertResult(t.history, resultMessage(calls[i].ID, *result))
 		}
 	}
 	// A real failure outranks a pause in the same batch.
@@ -162,7 +162,7 @@ func (t *turn) refuse(reason string, calls ...model.ToolCall) error {
 }
 
 func (t *turn) answer(call model.ToolCall, result Result) error {
-	t.history = insertResult(t.history, resultMessage(call.ID, result.Content))
+	t.history = insertResult(t.history, resultMessage(call.ID, result))
 	return t.report(call, result, 0)
 }
 

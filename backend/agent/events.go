@@ -55,6 +55,9 @@ type (
 	ContextUpdate ContextUse
 	// ContextSummarising means the model is being asked to summarise earlier steps.
 	ContextSummarising struct{}
+	// ImagesUnseen means that new images were kept from the model: for lack of room
+	// in its window, or else because it has no vision.
+	ImagesUnseen struct{ NoRoom bool }
 	// Done is the last event of Run or Resume, however it ends.
 	Done struct{}
 )
@@ -107,6 +110,7 @@ func (ToolLimitReached) Type() string   { return "tool_limit_reached" }
 func (Usage) Type() string              { return "usage" }
 func (ContextUpdate) Type() string      { return "context:update" }
 func (ContextSummarising) Type() string { return "context:summarising" }
+func (ImagesUnseen) Type() string       { return "images_unseen" }
 func (Done) Type() string               { return "done" }
 func (ContextWarning) Type() string     { return "context:warning" }
 func (ContextCritical) Type() string    { return "context:critical" }

@@ -29,7 +29,7 @@ type rig struct {
 func newRig(t *testing.T, replies ...modeltest.Reply) *rig {
 	r := &rig{server: modeltest.Start(t, replies...)}
 	r.config = agent.Config{
-		Client:  model.NewChat(model.ChatConfig{URL: r.server.URL}),
+		Client:  model.NewChat(model.Config{URL: r.server.URL}),
 		System:  "Be brief.",
 		OnEvent: func(event agent.Event) { r.events = append(r.events, event) },
 		Tools: []agent.Tool{agent.NewTool(agent.Definition[echoInput]{

@@ -50,8 +50,8 @@ func insertResult(history []model.Message, result model.Message) []model.Message
 	return slices.Insert(history, at, result)
 }
 
-func resultMessage(callID, content string) model.Message {
-	return model.Message{Role: model.Tool, ToolCallID: callID, Content: content}
+func resultMessage(callID string, result Result) model.Message {
+	return model.Message{Role: model.Tool, ToolCallID: callID, Content: result.Content, Images: result.Images}
 }
 
 // mend returns a copy of history that request can word for any server. Only its last step may
@@ -65,7 +65,7 @@ func mend(history []model.Message) []model.Message {
 			continue
 		}
 		for _, call := range OpenCalls(mended) {
-			mended = insertResult(mended, resultMessage(call.ID, Block("the turn ended first").Content))
+			mended = insertResult(mended, resultMessage(call.ID, Block("the turn ended first")))
 		}
 		if last := len(mended) - 1; message.Role == model.User && last >= 0 &&
 			(mended[last].Role == model.User || mended[last].Role == model.Tool || isEmpty(mended[last])) {

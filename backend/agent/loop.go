@@ -34,7 +34,7 @@ func (t *turn) loop(ctx context.Context) (string, error) {
 			return t.final, t.addReply(model.Message{Role: model.Assistant, Content: t.final}, model.Usage{}, false)
 		}
 		t.withoutTools = t.withoutTools || t.repetition.stuck
-		response, err := t.callModelWithinWindow(ctx)
+		response, err := t.callModelWithinAbilities(ctx)
 		if err != nil {
 			return "", err
 		}

@@ -52,7 +52,7 @@ func guessTokens(text string) int {
 func messageTokens(messages ...model.Message) (tokens int) {
 	const framing = 8
 	for _, message := range messages {
-		tokens += framing + guessTokens(message.Content)
+		tokens += framing + guessTokens(message.Content) + imageTokens(message.Images)
 		if message.Opaque != nil { // only then does the reasoning go back to the server
 			tokens += guessTokens(message.Reasoning)
 		}

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"osagent/backend/agent"
+	"osagent/backend/model"
 	"osagent/internal/modeltest"
 )
 
@@ -179,10 +180,11 @@ func TestToolsInThePrompt(t *testing.T) {
 	call := `<tool_call>{"name": "echo", "arguments": {"text":"a"}}</tool_call>`
 	r := newRig(t, modeltest.Trickle(call+call, "stop"), modeltest.Say("ok"))
 	r.config.ToolsInPrompt = true
+	r.config.Example = []model.Message{{Role: model.User, Content: "for instance"}, {Role: model.Assistant, Content: "like so"}}
 	r.run(t)
 	wantList(t, "ran", r.echoed, "a", "a")
 	sent := r.server.LastRequest()
-	if len(sent.Tools) > 0 || strings.Contains(sent.Raw, "tool_calls") || len(sent.Messages) != 4 ||
+	if len(sent.Tools) > 0 || strings.Contains(sent.Raw, "tool_calls") || len(sent.Messages) != 6 || *sent.Messages[2].Content != "like so" ||
 		!strings.Contains(*sent.Messages[0].Content, "what to say") || strings.Count(sent.Last(), "<tool_response>\na\n") != 2 {
 		t.Errorf("sent %s", sent.Raw)
 	}

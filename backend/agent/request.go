@@ -2,6 +2,7 @@ package agent
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"osagent/backend/agent/internal/defuse"
@@ -37,7 +38,7 @@ func (a *Agent) request(history []model.Message, tools []model.ToolSpec) model.R
 		}
 	}
 	if a.config.ToolsInPrompt && !a.config.NoRepair {
-		return model.Request{Messages: withToolsAsText(messages, tools)}
+		return model.Request{Messages: withToolsAsText(messages, a.config.Example, tools)}
 	}
 	return model.Request{Messages: messages, Tools: tools}
 }
@@ -60,15 +61,18 @@ func defused(message model.Message) model.Message {
 	return message
 }
 
-const toolsAsText = `To use a tool, write this and then stop. Its result comes in the next message.
+// toolsAsText has the form last, since a small model follows what it has read most recently.
+const toolsAsText = `You have these tools:
+<tools>
+%s</tools>
+You can see and change things only by calling a tool. To call one, reply in exactly this form, and then stop. Its result comes in the next message.
 <tool_call>
 {"name": "TOOL", "arguments": {"ARGUMENT": "VALUE"}}
 </tool_call>
-The tools:
-`
+When the task is done, answer in plain words.`
 
 // withToolsAsText leaves only plain messages, in turn, which is all that some templates take.
-func withToolsAsText(messages []model.Message, tools []model.ToolSpec) []model.Message {
+func withToolsAsText(messages, example []model.Message, tools []model.ToolSpec) []model.Message {
 	var plain []model.Message
 	add := func(role model.Role, text string) {
 		if last := len(plain) - 1; last >= 0 && plain[last].Role == role {
@@ -82,13 +86,17 @@ func withToolsAsText(messages []model.Message, tools []model.ToolSpec) []model.M
 		messages = messages[1:]
 	}
 	if len(tools) > 0 {
-		add(model.System, toolsAsText+describe(tools...))
+		add(model.System, fmt.Sprintf(toolsAsText, describe(tools...)))
+		messages = slices.Concat(example, messages)
 	}
 	for _, message := range messages {
 		if message.Role == model.Tool {
 			add(model.User, "<tool_response>\n"+message.Content+"\n</tool_response>")
 		} else if message.Content != "" {
 			add(message.Role, message.Content)
+		}
+		if last := len(plain) - 1; last >= 0 {
+			plain[last].Images = append(plain[last].Images, message.Images...)
 		}
 		for _, call := range message.ToolCalls {
 			add(model.Assistant, fmt.Sprintf("<tool_call>\n{\"name\": %s, \"arguments\": %s}\n</tool_call>", nearjson.Quote(call.Name), call.Arguments))

@@ -3,6 +3,8 @@ package agent
 import (
 	"encoding/json"
 	"strings"
+
+	"osagent/backend/model"
 )
 
 // Status says how a call ended.
@@ -20,6 +22,8 @@ type Result struct {
 	// Status may be left empty for success.
 	Status  Status
 	Content string
+	// Images are shown to the model with Content.
+	Images  []model.Image
 	Display Display
 	// Answer, from a step's last call, ends the turn with this as the model's reply.
 	Answer string

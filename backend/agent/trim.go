@@ -17,7 +17,7 @@ const (
 	leastKept = 400
 )
 
-// trim drops results, reasoning and the middle of long arguments, oldest first, until
+// trim drops results, images, reasoning and the middle of long arguments, oldest first, until
 // so many tokens are freed. The schemas of found tools stay.
 func trim(history []model.Message, tokens int) {
 	for i := 0; i < len(history) && tokens > 0; i++ {
@@ -26,6 +26,7 @@ func trim(history []model.Message, tokens int) {
 		if message.Role == model.Tool && len(message.Content) > 2*len(clearedOutput) && !strings.HasPrefix(message.Content, foundHeader) {
 			message.Content = clearedOutput
 		}
+		dropImages(message, clearedImage)
 		message.Reasoning, message.ToolCalls = "", slices.Clone(message.ToolCalls)
 		for j, call := range message.ToolCalls {
 			message.ToolCalls[j].Arguments = nearjson.MapStrings(call.Arguments, func(text string) string { return shorten(text, leastKept/2) })
@@ -36,6 +37,10 @@ func trim(history []model.Message, tokens int) {
 
 // clipResults frees so many tokens from the last step's results, the largest first.
 func clipResults(results []model.Message, tokens int) {
+	for i := len(results) - 1; i >= 0 && tokens > 0; i-- {
+		tokens -= imageTokens(results[i].Images)
+		dropImages(&results[i], clearedImage)
+	}
 	sizes := make([]int, len(results))
 	allowed := -tokens
 	for i, result := range results {

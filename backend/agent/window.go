@@ -66,7 +66,13 @@ func (t *turn) compact(ctx context.Context) (bool, error) {
 		}
 	}
 	if last := lastStep(shorter); last >= 0 && excess(room) > 0 {
-		trim(shorter[:last+1], excess(room*3/4))
+		// The images of a new message are what it is about, so they go one at a time, and last.
+		var shown []model.Image
+		if shorter[last].Role == model.User {
+			shown, shorter[last].Images = shorter[last].Images, nil
+		}
+		trim(shorter[:last+1], excess(room*3/4)+imageTokens(shown))
+		t.restoreImages(&shorter[last], shown, -excess(room))
 		clipResults(shorter[last+1:], excess(room*7/8))
 	}
 	if messageTokens(shorter...) >= messageTokens(t.history...) {

@@ -13,6 +13,7 @@ import (
 	"osagent/backend/internal/bell"
 	"osagent/backend/internal/feed"
 	"osagent/backend/internal/jobs"
+	"osagent/backend/internal/picture"
 	"osagent/backend/internal/receipt"
 	"osagent/backend/internal/shell"
 	"osagent/backend/internal/store"
@@ -80,6 +81,8 @@ func (c *chat) endRun(end protocol.RunEnded, shortfalls ...string) error {
 	return c.append(c.lastRunID(), append(records, end)...)
 }
 
+func (c *chat) album() picture.Album { return picture.Album(filepath.Join(c.session, "images")) }
+
 func (c *chat) outputDir() string { return filepath.Join(c.session, "output") }
 
 // claim takes the file lock, and closes a run that a dead process left open.
@@ -133,7 +136,7 @@ func (c *chat) catchUp() error {
 // removeFiles deletes the chat's own folder, except for work left in its scratch
 // workspace. It does not need the mutex.
 func (c *chat) removeFiles() {
-	for _, name := range []string{"tmp", "output", ".lock", ".folder", ".bell"} {
+	for _, name := range []string{"tmp", "output", "images", ".lock", ".folder", ".bell"} {
 		_ = os.RemoveAll(filepath.Join(c.session, name))
 	}
 	_ = os.Remove(filepath.Join(c.session, "workspace"))

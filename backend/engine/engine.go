@@ -5,6 +5,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"sync"
@@ -51,9 +52,12 @@ type Options struct {
 
 // Overrides take the place of settings for this process alone.
 type Overrides struct {
+	Provider     string
 	ModelURL     string
 	Model        string
 	Policy       string
+	NoThinking   bool
+	Effort       string
 	NoSandbox    bool
 	ConfineReads bool
 	// NoRepair is for measuring what repair is worth.
@@ -67,7 +71,10 @@ func (o Overrides) Check() error {
 			return err
 		}
 	}
-	return cmp.Or(config.Policy(o.Policy), config.PolicyAuto).Check()
+	if o.Provider != "" && o.ModelURL != "" {
+		return errors.New("--provider and --model-url each name a server; give one of them")
+	}
+	return cmp.Or(config.CheckEffort(o.Effort), cmp.Or(config.Policy(o.Policy), config.PolicyAuto).Check())
 }
 
 // Engine is safe for concurrent use, also beside other processes' engines.
@@ -81,6 +88,7 @@ type Engine struct {
 	grants  grants.Book
 	history *undo.History
 	keeper  *llama.Client
+	servers provider.Memory
 	models  *models.Library
 	// ctx is the parent of every run, and of first checkpoints.
 	ctx  context.Context
@@ -158,7 +166,11 @@ func (e *Engine) settings() (config.Config, error) {
 		settings.Agent.MaxToolCalls = trialCalls
 	}
 	overrides := e.options.Overrides
-	settings.Model = provider.Override(settings.Model, overrides.ModelURL, overrides.Model)
+	if err == nil {
+		settings.Model, err = provider.Override(settings, overrides.Provider, overrides.ModelURL, overrides.Model)
+	}
+	settings.Agent.Thinking = (settings.Agent.Thinking || overrides.Effort != "") && !overrides.NoThinking
+	settings.Agent.ReasoningEffort = cmp.Or(overrides.Effort, settings.Agent.ReasoningEffort)
 	settings.Tools.Policy = cmp.Or(config.Policy(overrides.Policy), settings.Tools.Policy)
 	settings.Sandbox.Enabled = settings.Sandbox.Enabled && !overrides.NoSandbox
 	settings.Sandbox.ConfineReads = settings.Sandbox.ConfineReads || overrides.ConfineReads
@@ -190,12 +202,18 @@ func (e *Engine) Status() protocol.Status {
 	return status
 }
 
-// ChooseModel checks a model and saves it as the one to use.
-func (e *Engine) ChooseModel(ctx context.Context, choice protocol.ModelChoice) error {
-	if overrides := e.options.Overrides; overrides.Model != "" || overrides.ModelURL != "" {
-		return errors.New("the model was set by --model or --model-url; restart OSagent without them to change it")
+// Settings returns those that a front end may show.
+func (e *Engine) Settings() (protocol.Settings, error) {
+	settings, err := config.Load(e.dir)
+	if err != nil {
+		return protocol.Settings{}, err
 	}
-	return provider.Choose(ctx, e.dir, choice)
+	return settings.Shown()
+}
+
+// ChangeSettings saves values under the keys of protocol.Settings, all or none.
+func (e *Engine) ChangeSettings(values map[string]json.RawMessage) error {
+	return config.SaveShown(e.dir, values)
 }
 
 // KeeperCommand is the argument on which a program that uses an Engine must call Keep.

@@ -129,15 +129,3 @@ func TestARefusedMessageSavesNothing(t *testing.T) {
 		t.Errorf("chats = %+v", chats)
 	}
 }
-
-func TestChoosingAnEndpoint(t *testing.T) {
-	f := newFixture(t, `"hotkey": "F9" // mine`+"\n")
-	testenv.Must(t, f.ChooseModel(t.Context(), protocol.ModelChoice{URL: strings.TrimSuffix(f.model.URL, "v1"), APIKey: "k"}))
-	saved := testenv.Read(t, f.dir.Config())
-	if status := f.Status(); status.Model != "scripted" || status.RemoteHost != "" || !strings.Contains(saved, f.model.URL) || !strings.Contains(saved, "// mine") {
-		t.Errorf("status = %+v, saved %s", status, saved)
-	}
-	if err := f.ChooseModel(t.Context(), protocol.ModelChoice{URL: f.model.URL + "/wrong"}); err == nil || testenv.Read(t, f.dir.Config()) != saved {
-		t.Errorf("a wrong address: %v", err)
-	}
-}

@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"os"
 	"path/filepath"
@@ -96,7 +97,7 @@ func (e *Engine) prepare(c *chat) (r *run, err error) {
 func (r *run) advance(ctx context.Context, log transcript.Log) error {
 	r.engine.advancing.Add(1)
 	defer r.engine.advancing.Add(-1)
-	history, err := log.History()
+	history, err := log.History(r.chat.album())
 	if err != nil {
 		return err
 	}
@@ -109,10 +110,12 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 		return err
 	}
 	setup.Hooks = agent.Hooks{PreTool: []agent.PreToolHook{shellrules.Hook(r.place)}, PostTool: []agent.PostToolHook{r.tellOfUndo}}
-	setup.Gate, setup.OnToolLimit, setup.Recorder = r.task().Gate(guard.Pass), guard.GoOn, transcript.Recorder(r.append)
+	setup.Gate, setup.OnToolLimit, setup.Recorder = r.task().Gate(guard.Pass), guard.GoOn, transcript.Recorder{Append: r.append, Album: r.chat.album()}
 	setup.OnEvent = func(event agent.Event) {
 		if live := transcript.LiveEvent(event); live != nil {
 			r.chat.feed.Publish(live)
+		} else if notice, needed := transcript.Notice(event, r.model.Name); needed {
+			_ = r.append(notice) // if the log cannot be written, recording the reply fails too
 		}
 	}
 	session := agent.New(setup)
@@ -123,9 +126,12 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 
 // connect returns all that decides what the model is sent.
 func (r *run) connect(ctx context.Context, onWait func(string)) (agent.Config, error) {
-	setup, err := r.model.Connect(ctx, r.engine.keeper, onWait)
+	setup, err := r.model.Connect(ctx, r.engine.keeper, &r.engine.servers, onWait)
 	setup.System, setup.MaxToolCalls, setup.NoRepair = assets.SystemPrompt, r.settings.Agent.MaxToolCalls, r.engine.options.Overrides.NoRepair
 	setup.Tools, setup.Findable = r.tools(setup.ContextWindow)
+	if setup.ToolsInPrompt && err == nil {
+		err = json.Unmarshal(assets.ToolExample, &setup.Example)
+	}
 	return setup, err
 }
 

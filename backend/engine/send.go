@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/picture"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/workspace"
 	"osagent/backend/protocol"
@@ -39,8 +40,16 @@ func (e *Engine) Send(chatID string, message protocol.Message) (runID string, er
 		if err := r.grantAttachments(user.Attachments); err != nil {
 			return err
 		}
+		images, problems := picture.Attached(user.Attachments)
+		if user.Images, err = c.album().Save(images); err != nil {
+			return err
+		}
 		r.brief(&user)
-		return c.append(runID, protocol.RunStarted{Origin: e.options.Origin, Model: r.model.Name}, user)
+		records := []protocol.Record{protocol.RunStarted{Origin: e.options.Origin, Model: r.model.Name}, user}
+		for _, problem := range problems {
+			records = append(records, protocol.Notice{Text: problem})
+		}
+		return c.append(runID, records...)
 	})
 }
 

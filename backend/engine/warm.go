@@ -12,8 +12,8 @@ import (
 )
 
 // Warm loads the managed model, and has it read what every new chat starts with, so
-// that the first message finds that in the cache. It sends nothing to any other server,
-// and does nothing while a run, or another warm-up, is under way in this process.
+// that the first message finds that in the cache. It loads nothing on battery, sends nothing to
+// any other server, and does nothing while a run or another warm-up is under way in this process.
 func (e *Engine) Warm(ctx context.Context) error {
 	settings, err := e.settings()
 	if err != nil || !settings.Model.Managed() || e.advancing.Load() > 0 || !e.warming.TryLock() {
@@ -24,6 +24,7 @@ func (e *Engine) Warm(ctx context.Context) error {
 	if r.model, err = provider.Resolve(e.dir, settings); err != nil {
 		return err
 	}
+	r.model.Background = true
 	setup, err := r.connect(ctx, func(string) {})
 	if err != nil {
 		return err

@@ -42,6 +42,9 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("GET /api/status", route(g.status))
 	api.Handle("PUT /api/model", route(g.chooseModel))
 	handleModels(api, e.Models())
+	handleProviders(api, e)
+	api.Handle("GET /api/settings", route(func(*http.Request, none) (protocol.Settings, error) { return e.Settings() }))
+	api.Handle("PATCH /api/settings", route(g.changeSettings))
 	api.Handle("POST /api/warm", action(func(r *http.Request) error { return e.Warm(r.Context()) }))
 	api.Handle("GET /api/chats", route(g.listChats))
 	api.Handle("POST /api/chats", route(g.createChat))
@@ -128,7 +131,7 @@ func fail(w http.ResponseWriter, err error) {
 	status := http.StatusBadRequest
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
 		status = http.StatusRequestEntityTooLarge
-	} else if errors.Is(err, engine.ErrNoChat) || errors.Is(err, engine.ErrNoGrant) || errors.Is(err, engine.ErrNoJob) || errors.Is(err, engine.ErrNoDownload) {
+	} else if errors.Is(err, engine.ErrNoChat) || errors.Is(err, engine.ErrNoGrant) || errors.Is(err, engine.ErrNoJob) || errors.Is(err, engine.ErrNoDownload) || errors.Is(err, engine.ErrNoProfile) {
 		status = http.StatusNotFound
 	} else if errors.Is(err, engine.ErrBusy) || errors.Is(err, engine.ErrElsewhere) || errors.Is(err, engine.ErrNotWaiting) || errors.Is(err, engine.ErrNothing) {
 		status = http.StatusConflict
@@ -147,6 +150,13 @@ func (g *gateway) chooseModel(r *http.Request, choice protocol.ModelChoice) (pro
 		return protocol.Status{}, err
 	}
 	return g.status(r, none{})
+}
+
+func (g *gateway) changeSettings(_ *http.Request, values map[string]json.RawMessage) (protocol.Settings, error) {
+	if err := g.engine.ChangeSettings(values); err != nil {
+		return protocol.Settings{}, err
+	}
+	return g.engine.Settings()
 }
 
 func (g *gateway) listChats(r *http.Request, _ none) ([]protocol.Chat, error) {

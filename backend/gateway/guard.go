@@ -38,7 +38,7 @@ func (g *gateway) requireLocal(next http.Handler) http.Handler {
 		}
 		if origin != "" && r.Method == http.MethodOptions {
 			header.Set("Access-Control-Allow-Headers", "Authorization, Content-Type")
-			header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE")
+			header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE")
 			header.Set("Access-Control-Max-Age", "600")
 			w.WriteHeader(http.StatusNoContent)
 			return

@@ -15,7 +15,7 @@ import (
 
 var hello = model.Request{Messages: []model.Message{{Role: model.User, Content: "hello"}}}
 
-func stream(t *testing.T, config model.ChatConfig, request model.Request) (model.Response, []model.Delta, error) {
+func stream(t *testing.T, config model.Config, request model.Request) (model.Response, []model.Delta, error) {
 	var deltas []model.Delta
 	response, err := model.NewChat(config).Stream(t.Context(), request, func(d model.Delta) { deltas = append(deltas, d) })
 	return response, deltas, err
@@ -37,7 +37,7 @@ data: {"choices":[{"delta":{"content":null,"reasoning_content":"hmm"}}],"error":
 data:{"choices":[{"delta":{"content":"An \"error\" "}}]}`+"\r\n\r\n"+`data: {"choices":[{"delta":{"content":"word"},"finish_reason":"stop"}]}
 
 data: {"choices":[],"usage":{"prompt_tokens":30,"completion_tokens":5,"prompt_tokens_details":{"cached_tokens":20},"completion_tokens_details":{"reasoning_tokens":2}}}`))
-	response, got, err := stream(t, model.ChatConfig{URL: server.URL + "/chat/completions/", Model: "m", APIKey: "k"}, hello)
+	response, got, err := stream(t, model.Config{URL: server.URL + "/chat/completions/", Model: "m", APIKey: "k"}, hello)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -69,7 +69,7 @@ func TestJoinsToolCalls(t *testing.T) {
 			`{"tool_calls":[{"index":0,"id":"a","function":{"name":"one","arguments":{"n":1}}}]}`,
 			`{"tool_calls":[{"index":0,"id":"b","function":{"name":"two","arguments":{"n":2}}}]}`),
 	} {
-		response, _, err := stream(t, model.ChatConfig{URL: modeltest.Start(t, reply).URL}, hello)
+		response, _, err := stream(t, model.Config{URL: modeltest.Start(t, reply).URL}, hello)
 		if err != nil || !reflect.DeepEqual(response.Message.ToolCalls, want) {
 			t.Errorf("%s: calls = %+v, error = %v", name, response.Message.ToolCalls, err)
 		}
@@ -82,31 +82,19 @@ func TestProviderFieldsGoBackOnlyToTheirProvider(t *testing.T) {
 		`{"tool_calls":[{"id":"a","function":{"name":"one","arguments":"{}"},"extra_content":{"sig":"signed"}}]}`,
 	), modeltest.Say("ok"))
 	other := modeltest.Start(t, modeltest.Say("ok"))
-	first, _, err := stream(t, model.ChatConfig{URL: origin.URL}, hello)
+	first, _, err := stream(t, model.Config{URL: origin.URL}, hello)
 	if err != nil {
 		t.Fatal(err)
 	}
 	next := model.Request{Messages: []model.Message{hello.Messages[0], first.Message, {Role: model.Tool, ToolCallID: "a"}}}
 	for _, server := range []*modeltest.Server{origin, other} {
-		if _, _, err := stream(t, model.ChatConfig{URL: server.URL}, next); err != nil {
+		if _, _, err := stream(t, model.Config{URL: server.URL}, next); err != nil {
 			t.Fatal(err)
 		}
 		for _, field := range []string{`"reasoning":"because"`, `"reasoning_details":[{"data":"sealed"}]`, `"extra_content":{"sig":"signed"}`} {
 			if sent := strings.Contains(server.LastRequest().Raw, field); sent != (server == origin) {
 				t.Errorf("%s sent = %v, to its origin = %v", field, sent, server == origin)
 			}
-		}
-	}
-}
-
-func TestThinkingSwitchIsSentOnlyWhenAskedFor(t *testing.T) {
-	for _, off := range []bool{false, true} {
-		server := modeltest.Start(t, modeltest.Say("ok"))
-		if _, _, err := stream(t, model.ChatConfig{URL: server.URL, NoThinking: off}, hello); err != nil {
-			t.Fatal(err)
-		}
-		if sent := strings.Contains(server.LastRequest().Raw, `"enable_thinking":false`); sent != off {
-			t.Errorf("NoThinking = %v, sent = %v", off, sent)
 		}
 	}
 }
@@ -136,7 +124,7 @@ func TestFailures(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			server := modeltest.Start(t, c.reply, c.reply)
-			_, _, err := stream(t, model.ChatConfig{URL: server.URL, APIKey: "sk-0123456789", Attempts: 2}, hello)
+			_, _, err := stream(t, model.Config{URL: server.URL, APIKey: "sk-0123456789", Attempts: 2}, hello)
 			if err == nil || !strings.Contains(err.Error(), c.says) || c.kind != nil && !errors.Is(err, c.kind) {
 				t.Errorf("error = %v", err)
 			}
@@ -149,7 +137,7 @@ func TestFailures(t *testing.T) {
 
 func TestRetryVoidsThePartialReply(t *testing.T) {
 	server := modeltest.Start(t, func(s *modeltest.Stream) { s.Text("half") }, modeltest.Fail(503, ""), modeltest.Say("whole"))
-	response, got, err := stream(t, model.ChatConfig{URL: server.URL}, hello)
+	response, got, err := stream(t, model.Config{URL: server.URL}, hello)
 	if err != nil || response.Message.Content != "whole" {
 		t.Fatalf("response = %+v, error = %v", response, err)
 	}
@@ -163,14 +151,14 @@ func TestLongRetryAfterFailsAtOnce(t *testing.T) {
 		s.Writer.Header().Set("Retry-After", "3600")
 		s.Writer.WriteHeader(429)
 	})
-	if _, got, err := stream(t, model.ChatConfig{URL: server.URL}, hello); err == nil || len(got) != 0 {
+	if _, got, err := stream(t, model.Config{URL: server.URL}, hello); err == nil || len(got) != 0 {
 		t.Errorf("deltas = %v, error = %v", got, err)
 	}
 }
 
 func TestOverflowNamesTheWindow(t *testing.T) {
 	server := modeltest.Start(t, modeltest.Fail(400, `{"error":{"code":400,"message":"too big","type":"exceed_context_size_error","n_ctx":4096}}`))
-	_, _, err := stream(t, model.ChatConfig{URL: server.URL}, hello)
+	_, _, err := stream(t, model.Config{URL: server.URL}, hello)
 	if failure, ok := errors.AsType[*model.Error](err); !ok || failure.ContextWindow != 4096 {
 		t.Errorf("error = %#v", err)
 	}
@@ -178,7 +166,7 @@ func TestOverflowNamesTheWindow(t *testing.T) {
 
 func TestSilentServerTimesOut(t *testing.T) {
 	server := modeltest.Start(t, modeltest.Hang("so"))
-	_, _, err := stream(t, model.ChatConfig{URL: server.URL, Attempts: 1, IdleTimeout: 100 * time.Millisecond}, hello)
+	_, _, err := stream(t, model.Config{URL: server.URL, Attempts: 1, IdleTimeout: 100 * time.Millisecond}, hello)
 	if !errors.Is(err, model.ErrStreamCut) || !strings.Contains(err.Error(), "nothing arrived") {
 		t.Errorf("error = %v", err)
 	}
@@ -187,7 +175,7 @@ func TestSilentServerTimesOut(t *testing.T) {
 func TestStoppedServerIsUnreachable(t *testing.T) {
 	server := httptest.NewServer(nil)
 	server.Close()
-	if _, _, err := stream(t, model.ChatConfig{URL: server.URL, Attempts: 1}, hello); !errors.Is(err, model.ErrUnreachable) {
+	if _, _, err := stream(t, model.Config{URL: server.URL, Attempts: 1}, hello); !errors.Is(err, model.ErrUnreachable) {
 		t.Errorf("error = %v", err)
 	}
 }
@@ -196,15 +184,8 @@ func TestCancelIsNotRetried(t *testing.T) {
 	server := modeltest.Start(t, modeltest.Hang("so"))
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	_, err := model.NewChat(model.ChatConfig{URL: server.URL}).Stream(ctx, hello, func(model.Delta) { cancel() })
+	_, err := model.NewChat(model.Config{URL: server.URL}).Stream(ctx, hello, func(model.Delta) { cancel() })
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("error = %v", err)
-	}
-}
-
-func TestListsModels(t *testing.T) {
-	names, err := model.NewChat(model.ChatConfig{URL: modeltest.Start(t).URL}).Models(t.Context())
-	if err != nil || !reflect.DeepEqual(names, []string{"scripted"}) {
-		t.Errorf("names = %v, error = %v", names, err)
 	}
 }

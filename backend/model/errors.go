@@ -18,6 +18,10 @@ var (
 	ErrUnreachable     = errors.New("cannot reach the model server")
 	ErrUnauthorized    = errors.New("the model server refused the API key")
 	ErrContextOverflow = errors.New("the conversation does not fit the model's context window")
+	ErrWrongAddress    = errors.New("there is no such API at this address")
+	ErrUnknownModel    = errors.New("the model server has no such model")
+	ErrNoCredit        = errors.New("the account has run out of credit")
+	ErrNoVision        = errors.New("the model does not take images")
 	ErrStreamCut       = errors.New("the model's reply was cut off")
 )
 
@@ -31,7 +35,9 @@ type Error struct {
 	// if an overflow named them.
 	ContextWindow, PromptTokens int
 
-	kind       error
+	kind error
+	// body is the server's whole refusal, in lower case.
+	body       string
 	retryable  bool
 	retryAfter time.Duration
 }
@@ -59,14 +65,20 @@ func serverError(status int, header http.Header, body []byte) *Error {
 	status = cmp.Or(status, detail.status())
 	err := &Error{Status: status, Message: cmp.Or(shorten(detail.Message), http.StatusText(status), "no reason given")}
 	text := strings.ToLower(detail.Message + "\n" + string(body))
+	err.body = text
 	switch {
-	case slices.ContainsFunc(overflowPhrases, func(phrase string) bool { return strings.Contains(text, phrase) }):
+	case err.says(overflowPhrases...):
 		err.kind = ErrContextOverflow
 		err.ContextWindow = cmp.Or(max(detail.ContextWindow, 0), numberAfter(text, beforeWindow))
 		err.PromptTokens = cmp.Or(max(detail.PromptTokens, 0), numberAfter(text, beforePromptSize))
-	case status == http.StatusUnauthorized:
+	case status == http.StatusUnauthorized, err.says("api key not valid", "invalid_api_key", "pass a valid api key"): // Gemini's is a 400
 		err.kind = ErrUnauthorized
-	case strings.Contains(text, "insufficient_quota"): // a 429 that waiting does not mend
+	case status == http.StatusPaymentRequired, err.says("insufficient_quota", "credit balance is too low"): // the first is a 429 that waiting does not mend
+		err.kind = ErrNoCredit
+	case status/100 == 4 && err.namesUnknownModel():
+		err.kind = ErrUnknownModel
+	case status == http.StatusMethodNotAllowed, status == http.StatusNotFound && !err.says("endpoints found", "response", "item"):
+		err.kind = ErrWrongAddress
 	case header.Get("X-Should-Retry") != "":
 		err.retryable = header.Get("X-Should-Retry") == "true"
 	default:
@@ -74,6 +86,21 @@ func serverError(status int, header http.Header, body []byte) *Error {
 	}
 	err.retryAfter = retryAfter(header)
 	return err
+}
+
+func (e *Error) says(phrases ...string) bool {
+	return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(e.body, phrase) })
+}
+
+func (e *Error) namesUnknownModel() bool {
+	message := strings.ToLower(e.Message)
+	return e.says("model_not_found", "not a valid model", "invalid model", "model not exist") ||
+		e.Status == http.StatusNotFound && strings.Contains(message, "model") && !strings.Contains(message, "/models") && e.says("not found", "not_found", "does not exist")
+}
+
+// refusesImages is only a guess, for a request that had some.
+func (e *Error) refusesImages() bool {
+	return (e.kind == nil || errors.Is(e.kind, ErrWrongAddress)) && e.Status != http.StatusTooManyRequests && e.says("image", "multimodal", "multi-modal", " vision")
 }
 
 type errorDetail struct {

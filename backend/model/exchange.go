@@ -1,82 +1,181 @@
 package model
 
 import (
-	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+
+	openai "github.com/sashabaranov/go-openai"
 )
 
 // exchange is one HTTP request, placed under go-openai to keep what the library
-// loses: our message fields, error bodies and headers, and errors inside a stream.
+// loses: vendors' fields, error bodies and headers, and errors inside a stream.
 type exchange struct {
-	config ChatConfig
-	// messages is nil for a request that is not a chat completion.
-	messages []wireMessage
-	onBytes  func()
+	config  Config
+	onBytes func()
+	// fields are added to the request's body, in place of the library's.
+	fields map[string]json.RawMessage
+	// optional names the fields that the request can do without, and leftOut those
+	// that it does without, since they are among the refused.
+	optional, leftOut []string
+	refused           map[string]bool
+	// accepted is set once the reply has begun.
+	accepted bool
 }
 
 const (
-	maxErrorBody  = 64 << 10
-	maxStreamLine = 16 << 20
+	maxErrorBody = 64 << 10
+	maxDocument  = 32 << 20
 )
 
-func (x *exchange) Do(request *http.Request) (*http.Response, error) {
-	if x.messages != nil {
-		if err := x.addMessages(request); err != nil {
-			return nil, err
-		}
+func encode[Value any](value Value) json.RawMessage {
+	data, _ := json.Marshal(value) // the wire types hold only text, numbers and checked JSON
+	return data
+}
+
+func (x *exchange) set(field string, value json.RawMessage) {
+	if x.fields == nil {
+		x.fields = map[string]json.RawMessage{}
 	}
-	response, err := (&http.Client{Transport: x.config.Transport}).Do(request)
+	x.fields[field] = value
+}
+
+// offer sets an optional field, and reports whether it will be sent.
+func (x *exchange) offer(field string, value json.RawMessage) bool {
+	if x.refused[field] {
+		x.leftOut = append(x.leftOut, field)
+		return false
+	}
+	x.set(field, value)
+	x.optional = append(x.optional, field)
+	return true
+}
+
+func (x *exchange) library() *openai.Client {
+	config := openai.DefaultConfig("")
+	config.BaseURL, config.HTTPClient = x.config.URL, x
+	return openai.NewClientWithConfig(config)
+}
+
+// Do sends the library's request for an event stream.
+func (x *exchange) Do(request *http.Request) (*http.Response, error) {
+	var own map[string]json.RawMessage
+	if err := json.NewDecoder(request.Body).Decode(&own); err != nil {
+		return nil, err
+	}
+	maps.Copy(own, x.fields)
+	x.fields = own
+	response, err := x.send(request.Context(), request.URL.String())
+	if err != nil {
+		return nil, err
+	}
+	if !strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream") {
+		response.Body.Close()
+		return nil, x.notAnAPI("a stream")
+	}
+	response.Body = newDataLines(response.Body, x.onBytes)
+	return response, nil
+}
+
+func (x *exchange) notAnAPI(wanted string) error {
+	return &Error{kind: ErrWrongAddress, Message: fmt.Sprintf("%s did not answer with %s; an OpenAI-compatible base URL usually ends in /v1", x.config.URL, wanted)}
+}
+
+// body joins the fields as they are, so that a long history is encoded only once.
+// That goes last, so each request starts with the bytes of the one before.
+func (x *exchange) body() []byte {
+	body, names := []byte("{"), slices.Sorted(maps.Keys(x.fields))
+	if i := slices.IndexFunc(names, func(name string) bool { return name == "messages" || name == "input" }); i >= 0 {
+		names = slices.Concat(names[:i], names[i+1:], names[i:i+1])
+	}
+	for i, name := range names {
+		if i > 0 {
+			body = append(body, ',')
+		}
+		body = append(fmt.Appendf(body, "%q:", name), x.fields[name]...)
+	}
+	return append(body, '}')
+}
+
+// send posts the fields, or gets the address if there are none. Any status but 200 is an error.
+func (x *exchange) send(ctx context.Context, address string) (*http.Response, error) {
+	method, body := http.MethodGet, io.Reader(nil)
+	if x.fields != nil {
+		method, body = http.MethodPost, bytes.NewReader(x.body())
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, body)
+	if err != nil {
+		return nil, err
+	}
+	x.config.addHeaders(request)
+	// A redirect would take the key, and the conversation, to an address that nobody chose.
+	client := http.Client{Transport: x.config.Transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, connectionError(err)
 	}
-	isStream := strings.HasPrefix(response.Header.Get("Content-Type"), "text/event-stream")
-	if response.StatusCode == http.StatusOK && (x.messages == nil || isStream) {
-		if isStream {
-			response.Body = newDataLines(response.Body, x.onBytes)
-		}
+	if x.accepted = response.StatusCode == http.StatusOK; x.accepted {
 		return response, nil
 	}
 	defer response.Body.Close()
-	if response.StatusCode == http.StatusOK {
-		return nil, &Error{Message: x.config.URL + " did not answer with a stream; check that it is an OpenAI-compatible base URL, which usually ends in /v1"}
+	if target, err := response.Location(); err == nil {
+		target.RawQuery = ""
+		return nil, &Error{kind: ErrWrongAddress, Status: response.StatusCode, Message: "it redirects to " + BaseURL(target.String())}
 	}
-	body, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
-	if len(x.config.APIKey) >= 8 { // some servers quote the key they refuse
-		body = bytes.ReplaceAll(body, []byte(x.config.APIKey), []byte("[key]"))
-	}
-	return nil, serverError(response.StatusCode, response.Header, body)
+	refusal, _ := io.ReadAll(io.LimitReader(response.Body, maxErrorBody))
+	return nil, serverError(response.StatusCode, response.Header, []byte(x.config.hideKey(string(refusal))))
 }
 
-func (x *exchange) addMessages(request *http.Request) error {
-	var fields map[string]json.RawMessage
-	if err := json.NewDecoder(request.Body).Decode(&fields); err != nil {
-		return err
-	}
-	if delete(fields, "messages"); x.config.Progress {
-		fields["return_progress"] = json.RawMessage("true")
-	}
-	others, err := json.Marshal(fields)
+// fetch decodes a reply that is one JSON document.
+func fetch[Document any](ctx context.Context, x *exchange, address string) (document Document, err error) {
+	response, err := x.send(ctx, address)
 	if err != nil {
-		return err
+		return document, err
 	}
-	// Spliced rather than nested, so that a long history is encoded only once.
-	body := bytes.NewBuffer(bytes.TrimSuffix(others, []byte("}")))
-	body.WriteString(`,"messages":`)
-	if err := json.NewEncoder(body).Encode(x.messages); err != nil {
-		return err
+	defer response.Body.Close()
+	err = json.NewDecoder(io.LimitReader(response.Body, maxDocument)).Decode(&document)
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); err != nil && (!ok || mismatch.Field == "") {
+		return document, x.notAnAPI("the JSON that was expected")
 	}
-	body.WriteByte('}')
-	request.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body.Bytes())), nil }
-	request.ContentLength = int64(body.Len())
-	request.Body, err = request.GetBody()
+	return document, nil // with whichever fields had the expected type
+}
+
+func (c Config) addHeaders(request *http.Request) {
+	request.Header.Set("Content-Type", "application/json")
+	if c.APIKey != "" {
+		request.Header.Set("Authorization", "Bearer "+c.APIKey)
+	}
+	if c.Vendor == Anthropic && request.Method == http.MethodGet { // its list of models is not part of its OpenAI layer
+		request.Header.Del("Authorization")
+		request.Header.Set("X-Api-Key", c.APIKey)
+		request.Header.Set("Anthropic-Version", "2023-06-01")
+	}
+	for name, value := range c.Headers {
+		request.Header.Set(name, value)
+	}
+}
+
+// hideKey is for servers that quote the key they refuse.
+func (c Config) hideKey(text string) string {
+	if len(c.APIKey) < 8 {
+		return text
+	}
+	return strings.ReplaceAll(text, c.APIKey, "[key]")
+}
+
+func (c Config) withoutKey(err error) error {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		failure.Message = c.hideKey(failure.Message)
+	}
 	return err
 }
 
@@ -89,53 +188,3 @@ func connectionError(err error) error {
 	}
 	return err
 }
-
-// dataLines passes on only a stream's "data:" lines, and turns one that holds an
-// error into a read error.
-type dataLines struct {
-	io.Closer
-	scanner *bufio.Scanner
-	onBytes func()
-	pending []byte
-}
-
-func newDataLines(body io.ReadCloser, onBytes func()) *dataLines {
-	scanner := bufio.NewScanner(body)
-	scanner.Buffer(nil, maxStreamLine)
-	return &dataLines{Closer: body, scanner: scanner, onBytes: onBytes}
-}
-
-func (d *dataLines) Read(buffer []byte) (int, error) {
-	for len(d.pending) == 0 {
-		if !d.scanner.Scan() {
-			if err := d.scanner.Err(); err != nil {
-				return 0, cutError(err.Error())
-			}
-			return 0, io.EOF
-		}
-		d.onBytes()
-		payload, isData := bytes.CutPrefix(d.scanner.Bytes(), []byte("data:"))
-		if payload = bytes.TrimSpace(payload); !isData || len(payload) == 0 {
-			continue
-		}
-		if holdsError(payload) {
-			return 0, serverError(0, nil, payload)
-		}
-		d.pending = fmt.Appendf(nil, "data: %s\n", payload)
-	}
-	n := copy(buffer, d.pending)
-	d.pending = d.pending[n:]
-	return n, nil
-}
-
-func holdsError(payload []byte) bool {
-	if !bytes.Contains(payload, []byte(`"error"`)) {
-		return false
-	}
-	var chunk struct {
-		Error json.RawMessage `json:"error"`
-	}
-	return json.Unmarshal(payload, &chunk) == nil && present(chunk.Error)
-}
-
-func present(value json.RawMessage) bool { return len(value) > 0 && string(value) != "null" }

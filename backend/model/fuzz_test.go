@@ -30,3 +30,24 @@ func FuzzStream(f *testing.F) {
 		}
 	})
 }
+
+func FuzzResponsesAndOllama(f *testing.F) {
+	f.Add(`{"type":"response.output_text.delta","delta":"a"}` + "\n" + `{"type":"response.output_item.done"}` + "\n" + `{"type":"response.completed","response":{"store":true,"id":"x"}}`)
+	f.Add(`{"type":"response.completed","response":{"output":[{"type":"reasoning","encrypted_content":"x"},null,3]}}`)
+	f.Add(`{"message":{"content":"a","tool_calls":[{}]},"done":true}`)
+	f.Fuzz(func(t *testing.T, body string) {
+		var responses responseBuilder
+		var ollama ollamaBuilder
+		check := func(add func([]byte, func(Delta)) error, finish func() (Response, error)) {
+			var streamed string
+			err := eachPayload(newLines(strings.NewReader(body), "", func() {}).next, func(payload []byte) error {
+				return add(payload, func(d Delta) { streamed += d.Text })
+			})
+			if response, endErr := finish(); err == nil && endErr == nil && streamed != "" && response.Message.Content != streamed {
+				t.Errorf("reply %q, streamed %q", response.Message.Content, streamed)
+			}
+		}
+		check(responses.add, func() (Response, error) { return responses.finish(Config{}, "") })
+		check(ollama.add, func() (Response, error) { return ollama.finish("") })
+	})
+}

@@ -1,5 +1,5 @@
 // Package model defines how an agent talks to a language model, and implements
-// it for servers that speak OpenAI's Chat Completions protocol.
+// it for OpenAI's Chat Completions and Responses protocols, and for Ollama's own.
 package model
 
 import (
@@ -33,9 +33,21 @@ type Message struct {
 	Reasoning  string     `json:"reasoning,omitempty"`
 	ToolCalls  []ToolCall `json:"toolCalls,omitempty"`
 	ToolCallID string     `json:"toolCallId,omitempty"`
+	// Images go with a user's message or a tool's result.
+	Images []Image `json:"images,omitempty"`
 	// Opaque is what the provider needs back in later requests. Store it with
 	// the message; only the client that wrote it reads it.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
+}
+
+// Image is a picture for a model with vision.
+type Image struct {
+	// MediaType is "image/jpeg" or "image/png".
+	MediaType string `json:"mediaType"`
+	Data      []byte `json:"data"`
+	// Width and Height, in pixels, are for estimating its tokens.
+	Width  int `json:"width"`
+	Height int `json:"height"`
 }
 
 // ToolCall is the model's request to run a tool.
@@ -67,6 +79,9 @@ type Response struct {
 	Usage   Usage
 	// Truncated means a token limit or a content filter ended the reply early.
 	Truncated bool
+	// Ignored names the optional fields, such as "reasoning_effort", that the server
+	// refused and that the request was made without.
+	Ignored []string
 }
 
 // Usage is the provider's own token count; zero where it reports none.
@@ -75,6 +90,8 @@ type Usage struct {
 	CachedTokens     int `json:"cachedTokens"`
 	CompletionTokens int `json:"completionTokens"`
 	ReasoningTokens  int `json:"reasoningTokens"`
+	// CostUSD is nil unless the provider gives a price.
+	CostUSD *float64 `json:"costUsd,omitempty"`
 }
 
 // Delta is one piece of a reply in progress.

@@ -10,7 +10,7 @@ var (
 	overflowPhrases = []string{
 		"context_length_exceeded", "exceed_context_size", "exceeds the available context size", "exceeds the context window",
 		"prompt is too long", "maximum context length", "context length is only",
-		"greater than the context length", "longer than the context length", "input token count",
+		"greater than the context length", "longer than the context length", "input token count", "input length exceeds the context length",
 	}
 	beforeWindow = []string{
 		"available context size (", "maximum context length is ", "context length is only ", "tokens > ",

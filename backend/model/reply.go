@@ -3,16 +3,11 @@ package model
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
 	openai "github.com/sashabaranov/go-openai"
 )
-
-// maxReplyBytes stops a server that streams without end. It is far above any
-// model's output limit, even at one token a chunk.
-const maxReplyBytes = 256 << 20
 
 type chunk struct {
 	Choices []struct {
@@ -26,9 +21,16 @@ type chunk struct {
 		} `json:"delta"`
 		FinishReason string `json:"finish_reason"`
 	} `json:"choices"`
-	Usage *openai.Usage `json:"usage"`
+	Usage *wireUsage `json:"usage"`
 	// Progress counts the cached tokens among those processed.
 	Progress *struct{ Total, Cache, Processed int } `json:"prompt_progress"`
+}
+
+type wireUsage struct {
+	openai.Usage
+	// Cost is OpenRouter's, and CacheHits DeepSeek's.
+	Cost      json.RawMessage `json:"cost"`
+	CacheHits int             `json:"prompt_cache_hit_tokens"`
 }
 
 type callDelta struct {
@@ -56,16 +58,12 @@ type replyBuilder struct {
 	fields          providerFields
 	usage           Usage
 	finishReason    string
-	received        int
 }
 
 func (b *replyBuilder) add(payload []byte, onDelta func(Delta)) error {
-	if b.received += len(payload); b.received > maxReplyBytes {
-		return &Error{Message: fmt.Sprintf("its reply went past %d MB", maxReplyBytes>>20)}
-	}
 	var next chunk
 	if err := json.Unmarshal(payload, &next); err != nil {
-		return cutError("the server sent a broken chunk: " + shorten(string(payload)))
+		return brokenChunk(payload)
 	}
 	if next.Usage != nil {
 		b.usage = usageOf(*next.Usage)
@@ -154,10 +152,13 @@ func (b *replyBuilder) finish(url string) (Response, error) {
 	return Response{Message: message, Usage: b.usage, Truncated: truncated}, nil
 }
 
-func usageOf(wire openai.Usage) Usage {
-	usage := Usage{PromptTokens: wire.PromptTokens, CompletionTokens: wire.CompletionTokens}
+func usageOf(wire wireUsage) Usage {
+	usage := Usage{PromptTokens: wire.PromptTokens, CompletionTokens: wire.CompletionTokens, CachedTokens: wire.CacheHits}
+	if json.Unmarshal(wire.Cost, &usage.CostUSD) != nil {
+		usage.CostUSD = nil
+	}
 	if wire.PromptTokensDetails != nil {
-		usage.CachedTokens = wire.PromptTokensDetails.CachedTokens
+		usage.CachedTokens = cmp.Or(wire.PromptTokensDetails.CachedTokens, wire.CacheHits)
 	}
 	if wire.CompletionTokensDetails != nil {
 		usage.ReasoningTokens = wire.CompletionTokensDetails.ReasoningTokens

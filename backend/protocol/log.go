@@ -36,10 +36,24 @@ type RunStarted struct {
 type UserMessage struct {
 	Text        string   `json:"text"`
 	Attachments []string `json:"attachments,omitempty"`
+	// Images are the attachments that the model was shown.
+	Images []Image `json:"images,omitempty"`
 	// Context is the date and folders, given to the model when they change.
 	Context string `json:"context,omitempty"`
 	// Notes is what else the model is told first: about its workspace, or of an undo.
 	Notes string `json:"notes,omitempty"`
+}
+
+// Image is a picture as the model got it. Name is a file in the chat's "images" folder.
+type Image struct {
+	Name   string `json:"name"`
+	Width  int    `json:"width"`
+	Height int    `json:"height"`
+}
+
+// Notice tells the user of something that they would not otherwise know. The model never sees it.
+type Notice struct {
+	Text string `json:"text"`
 }
 
 // Reply is one message from the model.
@@ -80,6 +94,8 @@ type Usage struct {
 	CachedTokens     int `json:"cachedTokens"`
 	CompletionTokens int `json:"completionTokens"`
 	ReasoningTokens  int `json:"reasoningTokens"`
+	// CostUSD is absent unless the provider gives a price.
+	CostUSD *float64 `json:"costUsd,omitempty"`
 }
 
 // Intent is the gate's audit record of a decision, written before the tool runs.
@@ -119,6 +135,7 @@ type ToolResult struct {
 	CallID  string     `json:"callId"`
 	Status  CallStatus `json:"status"`
 	Content string     `json:"content"`
+	Images  []Image    `json:"images,omitempty"`
 	Summary string     `json:"summary,omitempty"`
 	Text    string     `json:"text,omitempty"`
 	Diff    string     `json:"diff,omitempty"`
@@ -138,6 +155,8 @@ const (
 type Compaction struct {
 	// History is a list of model.Message.
 	History json.RawMessage `json:"history"`
+	// Images has those of each message, by its place in History.
+	Images [][]Image `json:"images,omitempty"`
 }
 
 // RunEnded closes a run.
@@ -161,7 +180,7 @@ const (
 
 // Records returns one value of each kind of Record.
 func Records() []Record {
-	return []Record{RunStarted{}, UserMessage{}, Reply{}, Intent{}, Outcome{}, ToolResult{}, Question{}, Answer{}, Compaction{}, Receipt{}, RunEnded{}}
+	return []Record{RunStarted{}, UserMessage{}, Reply{}, Intent{}, Outcome{}, ToolResult{}, Question{}, Answer{}, Compaction{}, Notice{}, Receipt{}, RunEnded{}}
 }
 
 func (RunStarted) Tag() string  { return "run_started" }
@@ -173,6 +192,7 @@ func (ToolResult) Tag() string  { return "result" }
 func (Question) Tag() string    { return "question" }
 func (Answer) Tag() string      { return "answer" }
 func (Compaction) Tag() string  { return "compaction" }
+func (Notice) Tag() string      { return "notice" }
 func (Receipt) Tag() string     { return "receipt" }
 func (RunEnded) Tag() string    { return "run_ended" }
 
@@ -185,5 +205,6 @@ func (ToolResult) record()  {}
 func (Question) record()    {}
 func (Answer) record()      {}
 func (Compaction) record()  {}
+func (Notice) record()      {}
 func (Receipt) record()     {}
 func (RunEnded) record()    {}

@@ -49,13 +49,10 @@ type Started struct {
 	Run string `json:"run"`
 }
 
-// ModelChoice sets the model: either a GGUF File, or an endpoint's URL. Without
-// a Name, the first model that the endpoint lists is used.
+// ModelChoice sets the model: either a GGUF File, or a saved Profile.
 type ModelChoice struct {
-	File   string `json:"file,omitempty"`
-	URL    string `json:"url,omitempty"`
-	Name   string `json:"name,omitempty"`
-	APIKey string `json:"apiKey,omitempty"`
+	File    string `json:"file,omitempty"`
+	Profile string `json:"profile,omitempty"`
 }
 
 // Status is what a front end shows outside any chat. It never holds a key.

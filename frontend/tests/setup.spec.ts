@@ -9,7 +9,10 @@ test("with no model it asks for a file or a server", async ({ page, world }) => 
   await page.keyboard.press("Enter");
   await expect(page.getByRole("alert")).toContainText("no model file at /absent/model.gguf");
   await world.inspect();
+  await page.getByRole("button", { name: "Add a provider" }).click();
+  await page.getByLabel("Service").selectOption("Another server");
   await page.getByLabel("Address").fill(world.model.origin);
+  world.model.replies.push(say("OK"));
   await page.getByRole("button", { name: "Connect" }).click();
   await expect(page.getByRole("button", { name: "scripted · on this computer" })).toBeVisible();
   await world.ask("hi", say("Hello"));

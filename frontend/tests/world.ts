@@ -22,13 +22,15 @@ export const call =
 export const bash = (command) => call(["bash", { command }]);
 
 async function startModel() {
-  const model = { replies: [], requests: [], strays: [] };
+  let authorization = "";
+  const model = { replies: [], requests: [], strays: [], authorization: () => authorization };
   const server = createServer(async (request, response) => {
     if (request.url === "/v1/models") return response.end('{"data":[{"id":"scripted"}]}');
     if (request.url !== "/v1/chat/completions") {
       model.strays.push(request.url);
       return response.writeHead(404).end();
     }
+    authorization = request.headers.authorization;
     model.requests.push(await json(request));
     const reply = model.replies.shift();
     if (!reply) return response.writeHead(400).end('{"error":{"message":"the script has no more replies"}}');

@@ -56,6 +56,9 @@ func (d Dir) join(parts ...string) string {
 // Config is the settings file.
 func (d Dir) Config() string { return d.join("config.json") }
 
+// Secrets lists the saved keys, and holds those that no keyring took.
+func (d Dir) Secrets() string { return d.join(".secrets.json") }
+
 // Database holds the chats.
 func (d Dir) Database() string { return d.join(".osagent.db") }
 

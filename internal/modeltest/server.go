@@ -36,13 +36,28 @@ type Request struct {
 
 // Message is one message of a Request.
 type Message struct {
-	Role       string  `json:"role"`
-	Content    *string `json:"content"`
+	Role string `json:"role"`
+	// Content is the text or, with images, the JSON of the parts.
+	Content    *string `json:"-"`
 	ToolCallID string  `json:"tool_call_id"`
 	ToolCalls  []struct {
 		ID       string   `json:"id"`
 		Function Function `json:"function"`
 	} `json:"tool_calls"`
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (m *Message) UnmarshalJSON(data []byte) error {
+	type plain Message
+	wire := struct {
+		*plain
+		Content json.RawMessage `json:"content"`
+	}{plain: (*plain)(m)}
+	err := json.Unmarshal(data, &wire)
+	if wire.Content != nil && json.Unmarshal(wire.Content, &m.Content) != nil {
+		m.Content = new(string(wire.Content))
+	}
+	return err
 }
 
 // Function is a tool that was offered or called.

@@ -4,7 +4,7 @@ package config
 import (
 	"errors"
 	"fmt"
-	"net/url"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,20 +19,23 @@ const (
 
 // Config holds the keys that this version acts on. A save keeps all others.
 type Config struct {
-	Model   Model   `json:"model"`
-	Agent   Agent   `json:"agent"`
-	Sandbox Sandbox `json:"sandbox"`
-	Tools   Tools   `json:"tools"`
-	Undo    Undo    `json:"undo"`
-	Hotkey  string  `json:"hotkey"`
+	Model Model `json:"model"`
+	// Providers holds the saved profiles, by name. Choosing one copies it to Model.
+	Providers map[string]Endpoint `json:"providers"`
+	Agent     Agent               `json:"agent"`
+	Sandbox   Sandbox             `json:"sandbox"`
+	Tools     Tools               `json:"tools"`
+	Undo      Undo                `json:"undo"`
+	Hotkey    string              `json:"hotkey"`
 }
 
 // Model says which model to use.
 type Model struct {
-	Name   string `json:"name"`
-	URL    string `json:"url"`
-	APIKey string `json:"apiKey"`
-	API    string `json:"api"`
+	Endpoint
+	// Profile names the one that was chosen, whose key holds for as long as the address is the same.
+	Profile string `json:"profile"`
+	// Store lets a Responses server save the conversation.
+	Store bool `json:"store"`
 	// RequestTimeoutSeconds and IdleUnloadSeconds are 0 for never.
 	RequestTimeoutSeconds int `json:"requestTimeoutSeconds"`
 	StreamIdleSeconds     int `json:"streamIdleSeconds"`
@@ -42,9 +45,10 @@ type Model struct {
 // Agent tunes the loop.
 type Agent struct {
 	// ContextWindowSize is nil unless the user chose one.
-	ContextWindowSize *int `json:"contextWindowSize"`
-	Thinking          bool `json:"thinking"`
-	MaxToolCalls      int  `json:"maxToolCalls"`
+	ContextWindowSize *int   `json:"contextWindowSize"`
+	Thinking          bool   `json:"thinking"`
+	ReasoningEffort   string `json:"reasoningEffort"`
+	MaxToolCalls      int    `json:"maxToolCalls"`
 	// MaxThinkingTokens is nil unless the user chose a cap, and 0 for none.
 	MaxThinkingTokens *int `json:"maxThinkingTokens"`
 }
@@ -86,7 +90,7 @@ const (
 // Default returns the settings of a new installation.
 func Default() Config {
 	return Config{
-		Model:   Model{Name: DefaultModelName, URL: DefaultModelURL, APIKey: DefaultAPIKey, API: "chat", StreamIdleSeconds: 600, IdleUnloadSeconds: 900},
+		Model:   Model{Endpoint: Endpoint{Name: DefaultModelName, URL: DefaultModelURL, APIKey: DefaultAPIKey, API: ChatAPI}, Store: true, StreamIdleSeconds: 600, IdleUnloadSeconds: 900},
 		Agent:   Agent{Thinking: true, MaxToolCalls: 100},
 		Sandbox: Sandbox{Enabled: true},
 		Tools:   Tools{Policy: PolicyAuto},
@@ -114,26 +118,19 @@ func (p Policy) Check() error {
 	return nil
 }
 
-// CheckURL reports whether text can be a model server's address.
-func CheckURL(text string) error {
-	parsed, err := url.Parse(text)
-	if err == nil && parsed.User != nil {
-		return errors.New("the address must not hold a user name or password; give an API key instead")
-	}
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Host == "" {
-		return fmt.Errorf("%q is not a web address; write it like http://localhost:11434/v1", text)
-	}
-	return nil
-}
-
 // check returns the first key whose value cannot be used, and why.
 func (c Config) check() (key string, err error) {
 	const smallestWindow, largestWindow, mostMB, week = 1024, 100_000_000, 1_000_000_000, 7 * 24 * 3600
-	if err := CheckURL(c.Model.URL); err != nil {
-		return "model.url", err
+	if key, err := c.Model.Check(); err != nil {
+		return "model." + key, err
 	}
-	if c.Model.API != "chat" {
-		return "model.api", fmt.Errorf(`this version speaks only "chat", not %q`, c.Model.API)
+	for _, name := range slices.Sorted(maps.Keys(c.Providers)) {
+		if key, err := c.Providers[name].Check(); err != nil {
+			return "providers." + name + "." + key, err
+		}
+	}
+	if err := CheckEffort(c.Agent.ReasoningEffort); err != nil {
+		return "agent.reasoningEffort", err
 	}
 	if size := c.Agent.ContextCeiling(); size < smallestWindow || size > largestWindow {
 		return "agent.contextWindowSize", fmt.Errorf("must be from %d to %d", smallestWindow, largestWindow)

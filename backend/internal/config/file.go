@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/gofrs/flock"
@@ -34,10 +35,12 @@ func Load(dir datadir.Dir) (Config, error) {
 	return config, nil
 }
 
-// Change sets one key, named as in "model.url", to a JSON value.
+// Change sets one key, named as in "model.url", to a JSON value. Without a value, it removes the key.
 type Change struct {
 	Key   string
 	Value json.RawMessage
+	// Within are the further steps to the key, for names that the user chose, which may hold dots.
+	Within []string
 }
 
 // Set returns a Change to a string.
@@ -59,14 +62,19 @@ func Save(dir datadir.Dir, changes ...Change) error {
 		path = target // a link into a dotfiles folder stays a link
 	}
 	text, format, err := read(path)
+	before := text
 	if err == nil {
 		text, err = edit(text, changes)
 	}
-	if err == nil {
-		_, err = parse(text)
-	}
 	if err != nil {
 		return unreadable(dir, err)
+	}
+	if _, err := parse(text); err != nil {
+		if _, already := parse(before); already != nil {
+			return unreadable(dir, already)
+		}
+		_, reason, _ := strings.Cut(err.Error(), ": ") // the line is one that was never written
+		return errors.New(reason)
 	}
 	data, err := format.Encode(format.Native(text))
 	if err != nil {
@@ -126,7 +134,7 @@ func parse(text string) (Config, error) {
 	config := Default()
 	err = json.Unmarshal(tree.Pack(), &config)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return Config{}, fmt.Errorf("line %d: %s must be %s", lineAt(int(mismatch.Offset)), mismatch.Field, describe(mismatch.Type))
+		return Config{}, fmt.Errorf("line %d: %s must be %s", lineAt(int(mismatch.Offset)), strings.ReplaceAll(mismatch.Field, ".Endpoint", ""), describe(mismatch.Type))
 	} else if err != nil {
 		return Config{}, err
 	}
@@ -160,12 +168,17 @@ func edit(text string, changes []Change) (string, error) {
 		return "", err
 	}
 	for _, change := range changes {
+		path := append(strings.Split(change.Key, "."), change.Within...)
+		if change.Value == nil {
+			remove(&tree, path)
+			continue
+		}
 		value, err := hujson.Parse(change.Value)
 		if err != nil {
 			return "", err
 		}
 		node := &tree
-		for depth, name := range strings.Split(change.Key, ".") {
+		for depth, name := range path {
 			if node.Value.Kind() == 'n' {
 				node.Value = &hujson.Object{}
 			}
@@ -178,6 +191,29 @@ func edit(text string, changes []Change) (string, error) {
 		node.Value = value.Value
 	}
 	return string(tree.Pack()), nil
+}
+
+// remove keeps the comments that stood before the key.
+func remove(node *hujson.Value, path []string) {
+	object, ok := node.Value.(*hujson.Object)
+	for i := 0; ok && i < len(object.Members); i++ {
+		found := &object.Members[i]
+		switch {
+		case !strings.EqualFold(found.Name.Value.(hujson.Literal).String(), path[0]):
+		case len(path) > 1:
+			remove(&found.Value, path[1:])
+		default:
+			after := &object.AfterExtra
+			if i+1 < len(object.Members) {
+				after = &object.Members[i+1].Name.BeforeExtra
+			}
+			if comments := strings.TrimRight(string(found.Name.BeforeExtra), " \t\n"); comments != "" {
+				*after = hujson.Extra(comments + "\n" + strings.TrimPrefix(string(*after), "\n"))
+			}
+			object.Members = slices.Delete(object.Members, i, i+1)
+			i--
+		}
+	}
 }
 
 // member finds name as encoding/json does (the last one, in any case), or adds it

@@ -43,14 +43,14 @@ type lease struct {
 func NewClient(dir datadir.Dir) *Client { return &Client{dir: dir} }
 
 // Load makes the server run spec.
-func (c *Client) Load(ctx context.Context, spec Spec) (Loaded, error) {
+func (c *Client) Load(ctx context.Context, spec Spec, background bool) (Loaded, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://keeper/load", nil)
 	if err != nil {
 		return Loaded{}, err
 	}
-	response, err := c.Transport(spec, false).RoundTrip(request)
+	response, err := c.Transport(spec, background).RoundTrip(request)
 	if err != nil && ctx.Err() == nil { // the keeper was leaving as we came
-		response, err = c.Transport(spec, false).RoundTrip(request)
+		response, err = c.Transport(spec, background).RoundTrip(request)
 	}
 	if err != nil {
 		return Loaded{}, err

@@ -59,7 +59,7 @@ func (f fixture) serverFor(spec Spec) testenv.Process {
 
 // ask gets a real reply. during runs once, at its first word.
 func (f fixture) ask(client *Client, spec Spec, during func()) (retries int) {
-	chat := model.NewChat(model.ChatConfig{URL: "http://keeper/v1", Transport: client.Transport(spec, false)})
+	chat := model.NewChat(model.Config{URL: "http://keeper/v1", Transport: client.Transport(spec, false)})
 	request := model.Request{Messages: []model.Message{{Role: model.User, Content: "What is the capital of France?"}}}
 	response, err := chat.Stream(f.t.Context(), request, func(delta model.Delta) {
 		if delta.Retry != nil {
@@ -81,7 +81,7 @@ func TestClientsShareOneServerWhichLeavesWithTheLast(t *testing.T) {
 	sizes := make(chan int)
 	for _, client := range []*Client{first, second} {
 		go func() {
-			loaded, _ := client.Load(t.Context(), spec)
+			loaded, _ := client.Load(t.Context(), spec, false)
 			sizes <- loaded.ContextSize
 		}()
 	}
@@ -133,7 +133,7 @@ func TestModelsSwitchOnlyWhenTheServerIsDrained(t *testing.T) {
 	switched := make(chan error, 1)
 	retries := f.ask(client, one, func() {
 		go func() {
-			_, err := f.client().Load(t.Context(), other)
+			_, err := f.client().Load(t.Context(), other, false)
 			switched <- err
 		}()
 	})
@@ -147,7 +147,7 @@ func TestAFailedLoadNamesTheModelAndTheLog(t *testing.T) {
 	f := newFixture(t)
 	spec := Spec{Program: testenv.Program(t, "llama-server"), Model: filepath.Join(f.dir.Models(), "cut.gguf"), ContextSize: 1024}
 	testenv.Write(t, spec.Model, "GGUF\x03\x00\x00\x00")
-	if _, err := f.client().Load(t.Context(), spec); err == nil || !strings.Contains(err.Error(), "could not load cut.gguf: ") || !strings.Contains(err.Error(), "llama-server.log). The file is cut short") {
+	if _, err := f.client().Load(t.Context(), spec, false); err == nil || !strings.Contains(err.Error(), "could not load cut.gguf: ") || !strings.Contains(err.Error(), "llama-server.log). The file is cut short") {
 		t.Errorf("error = %v", err)
 	}
 }

@@ -46,12 +46,12 @@ func TestAModelLoadsDespiteABadProjectorAndUnloadsWhenIdle(t *testing.T) {
 	spec, client := f.spec("a.gguf"), f.client()
 	spec.IdleUnload, spec.ThinkingTokens, spec.Projector = 50*time.Millisecond, 64, filepath.Join(f.dir.Models(), "mmproj.gguf")
 	testenv.Write(t, spec.Projector, "GGUF")
-	loaded, err := client.Load(t.Context(), spec)
+	loaded, err := client.Load(t.Context(), spec, false)
 	if err != nil || loaded.IgnoresTools {
 		t.Fatalf("%+v, %v", loaded, err)
 	}
 	testenv.Eventually(t, "the server is gone", func() bool { return len(testenv.Find(t, "-m "+spec.Model)) == 0 })
-	if again, err := client.Load(t.Context(), spec); again != loaded {
+	if again, err := client.Load(t.Context(), spec, false); again != loaded {
 		t.Errorf("loading again: %+v, %v", again, err)
 	}
 }

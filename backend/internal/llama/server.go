@@ -41,6 +41,7 @@ type Loaded struct {
 	ContextSize int `json:"contextSize"`
 	// IgnoresTools means that the chat template leaves a request's tools out of the prompt.
 	IgnoresTools bool `json:"ignoresTools,omitempty"`
+	Vision       bool `json:"vision,omitempty"`
 }
 
 const (
@@ -134,14 +135,15 @@ func (s *server) awaitLoad(ctx context.Context) error {
 			Settings struct {
 				ContextSize int `json:"n_ctx"`
 			} `json:"default_generation_settings"`
-			Template struct {
+			Modalities struct{ Vision bool }
+			Template   struct {
 				// SupportsTools is nil if the build does not say.
 				SupportsTools *bool `json:"supports_tools"`
 			} `json:"chat_template_caps"`
 		}
 		if body, ok := s.get(ctx, "/props"); ok && json.Unmarshal(body, &props) == nil && s.healthy(ctx) {
 			tools := props.Template.SupportsTools
-			s.loaded = Loaded{ContextSize: props.Settings.ContextSize, IgnoresTools: tools != nil && !*tools}
+			s.loaded = Loaded{ContextSize: props.Settings.ContextSize, IgnoresTools: tools != nil && !*tools, Vision: props.Modalities.Vision}
 			return nil
 		}
 		select {

@@ -1,7 +1,6 @@
 package models
 
 import (
-	"context"
 	"errors"
 	"net/http"
 	"os"
@@ -28,7 +27,7 @@ var (
 
 func open(t *testing.T, dir datadir.Dir) *Library {
 	l := Open(dir, func() (config.Config, error) { return config.Load(dir) },
-		func(ctx context.Context, choice protocol.ModelChoice) error { return provider.Choose(ctx, dir, choice) })
+		provider.Profiles{Dir: dir}.Choose)
 	t.Cleanup(l.Close)
 	return l
 }

@@ -1,98 +1,76 @@
 package provider
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
-	"fmt"
-	"net/http"
-	"os"
-	"path/filepath"
 	"strings"
-	"time"
 
 	"osagent/backend/internal/config"
-	"osagent/backend/internal/llama"
 	"osagent/backend/model"
 	"osagent/backend/protocol"
-	"osagent/internal/datadir"
 )
 
-// Override applies --model-url, --model and OSAGENT_API_KEY to the saved settings.
-// A saved key or name never goes to another address than the one it was saved for.
-func Override(saved config.Model, url, name string) config.Model {
-	chosen := saved
-	switch {
-	case url != "" && strings.TrimRight(url, "/") != strings.TrimRight(saved.URL, "/"):
-		chosen.URL, chosen.Name, chosen.APIKey = url, config.DefaultModelName, ""
-	case url == "" && llama.IsModelFile(name):
-		chosen.URL, chosen.APIKey = config.DefaultModelURL, config.DefaultAPIKey
+// Choose makes a GGUF file or a saved profile the model in use.
+func (p Profiles) Choose(ctx context.Context, choice protocol.ModelChoice) error {
+	settings, err := config.Load(p.Dir)
+	if err != nil {
+		return err
 	}
-	chosen.Name = cmp.Or(name, chosen.Name)
-	if !chosen.Managed() {
-		chosen.APIKey = cmp.Or(os.Getenv("OSAGENT_API_KEY"), chosen.APIKey)
-	} else if info, err := os.Stat(name); err == nil && !info.IsDir() {
-		if path, err := filepath.Abs(name); err == nil {
-			chosen.Name = path
-		}
-	}
-	return chosen
-}
-
-// Choose checks a model and, if it can be used, saves it in the settings.
-func Choose(ctx context.Context, dir datadir.Dir, choice protocol.ModelChoice) error {
-	settings := config.Default()
-	chosen := &settings.Model
-	var err error
+	local := config.Default()
+	name, chosen := "", local.Model.Endpoint
 	switch {
-	case (choice.File == "") == (choice.URL == ""):
-		return errors.New("give either a GGUF file or a server's address")
+	case (choice.File == "") == (choice.Profile == ""):
+		return errors.New("give either a GGUF file or a provider's name")
 	case choice.File != "":
 		chosen.Name = strings.Trim(choice.File, ` "'`) // as "Copy as path" leaves it
-		_, err = Resolve(dir, settings)
+		local.Model.Name = chosen.Name
+		_, err = Resolve(p.Dir, local)
 	default:
-		*chosen, err = checkEndpoint(ctx, choice)
+		name, chosen, err = findProfile(settings, choice.Profile)
 	}
 	if err != nil {
 		return err
 	}
-	return config.Save(dir, config.Set("model.url", chosen.URL), config.Set("model.name", chosen.Name), config.Set("model.apiKey", chosen.APIKey))
+	leaving, err := p.leave(ctx, settings)
+	if err != nil {
+		return err
+	}
+	return config.Save(p.Dir, append(leaving, use(name, chosen)...)...)
 }
 
-func checkEndpoint(ctx context.Context, choice protocol.ModelChoice) (config.Model, error) {
-	chosen := config.Model{URL: strings.TrimRight(strings.TrimSpace(choice.URL), "/"), Name: strings.TrimSpace(choice.Name), APIKey: strings.TrimSpace(choice.APIKey)}
-	if err := config.CheckURL(chosen.URL); err != nil {
-		return chosen, err
+// leave turns a server that was set by hand into a profile, so that choosing another loses
+// neither its address nor its key.
+func (p Profiles) leave(ctx context.Context, settings config.Config) ([]config.Change, error) {
+	current := settings.Model.Endpoint
+	_, saved, missing := findProfile(settings, settings.Model.Profile)
+	isSaved := missing == nil && model.BaseURL(saved.URL) == model.BaseURL(current.URL) && (!hasOwnKey(current) || current.APIKey == saved.APIKey)
+	if settings.Model.Managed() || isSaved {
+		return nil, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, 15*time.Second)
-	defer cancel()
-	names, err := listModels(ctx, chosen)
-	if isNotFound(err) && !strings.HasSuffix(chosen.URL, "/v1") {
-		versioned := chosen
-		versioned.URL += "/v1"
-		if listed, versionedErr := listModels(ctx, versioned); !isNotFound(versionedErr) {
-			chosen, names, err = versioned, listed, versionedErr
+	name := freeName(settings, current)
+	if hasOwnKey(current) {
+		if _, err := p.secrets().Set(ctx, secretName(name, current), current.APIKey); err != nil {
+			return nil, err
 		}
 	}
-	switch {
-	case errors.Is(err, model.ErrUnreachable):
-		return chosen, errors.New(Explain(err))
-	case errors.Is(err, model.ErrUnauthorized):
-		return chosen, err
-	case chosen.Name != "": // some servers have no list
-		return chosen, nil
-	case len(names) == 0:
-		return chosen, fmt.Errorf("%s lists no models; check the address, or enter the model's name", chosen.URL)
+	current.APIKey = ""
+	return []config.Change{setProfile(name, current)}, nil
+}
+
+// use copies a profile to the model's settings.
+func use(profile string, at config.Endpoint) []config.Change {
+	changes := []config.Change{config.Set("model.url", at.URL), config.Set("model.name", at.Name), config.Set("model.apiKey", at.APIKey)}
+	for _, optional := range [][2]string{{"model.profile", profile}, {"model.preset", at.Preset}, {"model.api", at.API}} {
+		change := config.Set(optional[0], optional[1])
+		if optional[1] == "" || change.Key == "model.api" && at.API == config.ChatAPI {
+			change.Value = nil
+		}
+		changes = append(changes, change)
 	}
-	chosen.Name = names[0]
-	return chosen, nil
-}
-
-func listModels(ctx context.Context, at config.Model) ([]string, error) {
-	return model.NewChat(model.ChatConfig{URL: at.URL, APIKey: at.APIKey}).Models(ctx)
-}
-
-func isNotFound(err error) bool {
-	failure, ok := errors.AsType[*model.Error](err)
-	return ok && failure.Status == http.StatusNotFound
+	headers := config.Change{Key: "model.headers"}
+	if len(at.Headers) > 0 {
+		headers.Value, _ = json.Marshal(at.Headers) // text always encodes
+	}
+	return append(changes, headers)
 }

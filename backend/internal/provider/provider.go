@@ -1,26 +1,23 @@
-// Package provider turns the model settings into a client: for the managed
-// llama-server, or for an endpoint.
+// Package provider turns the model settings into a client, for the managed llama-server
+// or for an endpoint, and keeps the profiles of endpoints.
 package provider
 
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"net"
-	"net/url"
-	"strings"
+	"os"
 	"time"
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/gguf"
 	"osagent/backend/internal/llama"
+	"osagent/backend/internal/secrets"
 	"osagent/backend/model"
 	"osagent/internal/datadir"
 )
 
-// managedContext is asked of llama-server unless the user has set a size. A
+// managedContext is asked of llama-server and Ollama unless the user has set a size. A
 // context's memory is taken up front, and 65,536 tokens would not fit in 8 GB.
 const managedContext = 16384
 
@@ -30,9 +27,15 @@ type Model struct {
 	Name string
 	// RemoteHost is "" if the model runs on this machine.
 	RemoteHost string
+	// Background has the managed model serve the user's requests first, and not load on battery.
+	Background bool
 
-	chat    model.ChatConfig
-	ceiling int
+	client model.Config
+	api    string
+	// key finds an endpoint's key, which may mean unlocking the keyring.
+	key func(context.Context) (string, error)
+	// ceiling is the largest window to use, and wanted the one to ask for.
+	ceiling, wanted int
 	// timeout bounds one call, and is 0 for none.
 	timeout time.Duration
 	// spec is nil for an endpoint.
@@ -41,29 +44,44 @@ type Model struct {
 
 // Resolve checks that the configured model could be used. It starts nothing.
 func Resolve(dir datadir.Dir, settings config.Config) (Model, error) {
-	chosen := Model{ceiling: settings.Agent.ContextCeiling(), timeout: seconds(settings.Model.RequestTimeoutSeconds)}
-	idle := seconds(settings.Model.StreamIdleSeconds)
+	chosen := endpointModel(dir, settings)
 	if !settings.Model.Managed() {
-		chosen.Name, chosen.RemoteHost = settings.Model.Name, remoteHost(settings.Model.URL)
-		chosen.chat = model.ChatConfig{
-			URL: settings.Model.URL, Model: settings.Model.Name, APIKey: settings.Model.APIKey, IdleTimeout: idle,
-			NoThinking: !settings.Agent.Thinking && chosen.RemoteHost == "", // hosted providers refuse the field
-		}
 		return chosen, nil
 	}
 	path, err := ModelFile(dir, settings)
 	if err != nil {
 		return Model{}, err
 	}
-	program, err := llama.FindServer(dir)
-	if err != nil {
+	spec := SpecFor(dir, path, settings)
+	if spec.Program, err = llama.FindServer(dir); err != nil {
 		return Model{}, err
 	}
-	chosen.Name = gguf.Title(path)
-	chosen.chat = model.ChatConfig{URL: config.DefaultModelURL, Model: chosen.Name, NoThinking: !settings.Agent.Thinking, IdleTimeout: idle}
-	spec := SpecFor(dir, path, settings)
-	spec.Program, chosen.spec = program, &spec
+	chosen.Name, chosen.spec = gguf.Title(path), &spec
+	chosen.client.Model, chosen.client.Vendor = chosen.Name, model.LlamaCpp
 	return chosen, nil
+}
+
+func endpointModel(dir datadir.Dir, settings config.Config) Model {
+	at := settings.Model
+	return Model{
+		Name: at.Name, RemoteHost: remoteHost(at.Endpoint), api: at.API,
+		ceiling: settings.Agent.ContextCeiling(), wanted: wantedContext(settings), timeout: seconds(at.RequestTimeoutSeconds),
+		client: model.Config{
+			URL: model.BaseURL(at.URL), Model: at.Name, Vendor: vendorOf(at.Endpoint), Headers: at.Headers, NoStore: !at.Store,
+			NoThinking: !settings.Agent.Thinking || settings.Agent.ReasoningEffort == "none", Effort: settings.Agent.ReasoningEffort,
+			IdleTimeout: seconds(at.StreamIdleSeconds),
+		},
+		key: func(ctx context.Context) (string, error) {
+			return key(ctx, secrets.Store{Dir: dir}, at.Profile, at.Endpoint, os.Getenv(keyVariable))
+		},
+	}
+}
+
+func wantedContext(settings config.Config) int {
+	if size := settings.Agent.ContextWindowSize; size != nil {
+		return *size
+	}
+	return managedContext
 }
 
 // ModelFile returns the path of the model that the managed server would run.
@@ -77,11 +95,8 @@ func ModelFile(dir datadir.Dir, settings config.Config) (string, error) {
 // SpecFor says how the settings would have a model file run, by whichever program.
 func SpecFor(dir datadir.Dir, path string, settings config.Config) llama.Spec {
 	spec := llama.Spec{
-		Model: path, Projector: llama.FindProjector(dir, path), ContextSize: managedContext,
+		Model: path, Projector: llama.FindProjector(dir, path), ContextSize: wantedContext(settings),
 		ThinkingTokens: llama.AutomaticThinking, IdleUnload: seconds(settings.Model.IdleUnloadSeconds),
-	}
-	if size := settings.Agent.ContextWindowSize; size != nil {
-		spec.ContextSize = *size
 	}
 	if tokens := settings.Agent.MaxThinkingTokens; tokens != nil {
 		spec.ThinkingTokens = *tokens
@@ -91,61 +106,49 @@ func SpecFor(dir datadir.Dir, path string, settings config.Config) llama.Spec {
 
 func seconds(count int) time.Duration { return time.Duration(count) * time.Second }
 
-func (m Model) client() model.Client {
-	if m.timeout == 0 {
-		return model.NewChat(m.chat)
+func (m Model) newClient() (client model.Client) {
+	switch {
+	case m.api == config.ResponsesAPI:
+		client = model.NewResponses(m.client)
+	case m.client.Vendor == model.Ollama:
+		client = model.NewOllamaChat(m.client)
+	default:
+		client = model.NewChat(m.client)
 	}
-	return deadline{Client: model.NewChat(m.chat), limit: m.timeout}
+	if m.timeout > 0 {
+		return deadline{Client: client, limit: m.timeout}
+	}
+	return client
 }
 
 // Connect returns the model's part of an agent: its client, its window and its way with
-// tools. Whenever there is a wait, it tells onWait what for, and then "".
-func (m Model) Connect(ctx context.Context, keeper *llama.Client, onWait func(string)) (agent.Config, error) {
-	if m.spec == nil {
-		return agent.Config{Client: m.client(), ContextWindow: m.ceiling}, nil
+// tools and images. Whenever there is a wait, it tells onWait what for, and then "".
+func (m Model) Connect(ctx context.Context, keeper *llama.Client, memory *Memory, onWait func(string)) (setup agent.Config, err error) {
+	if m.spec != nil {
+		announcing("Loading "+m.Name, onWait, func() { setup, err = m.connectManaged(ctx, keeper) })
+	} else if announcing("Waiting for the keyring", onWait, func() { m.client.APIKey, err = m.key(ctx) }); err == nil {
+		setup = m.connectEndpoint(ctx, memory)
 	}
+	setup.Client = narrated{setup.Client, onWait}
+	return setup, err
+}
+
+func (m Model) connectManaged(ctx context.Context, keeper *llama.Client) (agent.Config, error) {
+	loaded, err := keeper.Load(ctx, *m.spec, m.Background)
+	m.client.Transport = keeper.Transport(*m.spec, m.Background)
+	window := min(cmp.Or(loaded.ContextSize, m.ceiling), m.ceiling)
+	return agent.Config{Client: m.newClient(), ContextWindow: window, ToolsInPrompt: loaded.IgnoresTools, NoVision: !loaded.Vision}, err
+}
+
+// announcing names the wait for work, if there is one to speak of.
+func announcing(wait string, onWait func(string), work func()) {
 	announced := make(chan struct{})
-	slow := time.AfterFunc(150*time.Millisecond, func() {
-		onWait("Loading " + m.Name)
+	slow := time.AfterFunc(250*time.Millisecond, func() {
+		onWait(wait)
 		close(announced)
 	})
-	loaded, err := keeper.Load(ctx, *m.spec)
-	if !slow.Stop() {
+	if work(); !slow.Stop() {
 		<-announced
 		onWait("")
 	}
-	m.chat.Transport, m.chat.Progress = keeper.Transport(*m.spec, false), true
-	window := min(cmp.Or(loaded.ContextSize, m.ceiling), m.ceiling)
-	return agent.Config{Client: narrated{m.client(), onWait}, ContextWindow: window, ToolsInPrompt: loaded.IgnoresTools}, err
-}
-
-func remoteHost(address string) string {
-	parsed, err := url.Parse(address)
-	if err != nil {
-		return address
-	}
-	if host := parsed.Hostname(); host != "localhost" && !net.ParseIP(host).IsLoopback() {
-		return host
-	}
-	return ""
-}
-
-// Explain words a failed model call for the user, with the way out.
-func Explain(err error) string {
-	for _, known := range []struct {
-		kind   error
-		advice string
-	}{
-		{model.ErrUnreachable, "Check that the server is running, and its address."},
-		{model.ErrUnauthorized, "Set the right one as model.apiKey or OSAGENT_API_KEY."},
-		{model.ErrContextOverflow, "Start a new chat, send less, or give the model a larger context."},
-		{model.ErrStreamCut, "Finished steps are saved; send a message to go on."},
-		{agent.ErrEmptyReply, "Try again, or put the request another way."},
-		{agent.ErrTruncated, "Ask it to go on, or for less at a time."},
-	} {
-		if errors.Is(err, known.kind) {
-			return fmt.Sprintf("%s. %s", strings.TrimRight(err.Error(), "."), known.advice)
-		}
-	}
-	return err.Error()
 }

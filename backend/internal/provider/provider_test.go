@@ -14,15 +14,16 @@ import (
 
 func TestBothTimeLimitsComeFromTheSettings(t *testing.T) {
 	silent := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
-		_, _ = io.Copy(io.Discard, r.Body)
-		<-r.Context().Done()
+		if _, _ = io.Copy(io.Discard, r.Body); r.Method == http.MethodPost {
+			<-r.Context().Done()
+		}
 	}))
 	defer silent.Close()
 	settings := config.Default()
 	settings.Model.URL, settings.Model.StreamIdleSeconds, settings.Model.RequestTimeoutSeconds = silent.URL, 1, 2
 	chosen, err := Resolve(testenv.DataDir(t), settings)
 	testenv.Must(t, err)
-	setup, err := chosen.Connect(t.Context(), nil, nil)
+	setup, err := chosen.Connect(t.Context(), nil, &Memory{}, func(string) {})
 	testenv.Must(t, err)
 	var retried string
 	_, err = setup.Client.Stream(t.Context(), model.Request{Messages: []model.Message{{Role: model.User, Content: "hi"}}}, func(delta model.Delta) {

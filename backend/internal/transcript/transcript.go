@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/picture"
 	"osagent/backend/model"
 	"osagent/backend/protocol"
 )
@@ -29,12 +30,12 @@ func last[R protocol.Record](log Log, matches func(R) bool) (R, bool) {
 }
 
 // History returns the messages that the model is sent.
-func (log Log) History() ([]model.Message, error) {
+func (log Log) History(album picture.Album) ([]model.Message, error) {
 	var history []model.Message
 	for _, entry := range log {
 		switch record := entry.Body.Value.(type) {
 		case protocol.UserMessage:
-			history = append(history, model.Message{Role: model.User, Content: prompt(record)})
+			history = append(history, model.Message{Role: model.User, Content: prompt(record), Images: album.Load(record.Images)})
 		case protocol.Reply:
 			message := model.Message{Role: model.Assistant, Content: record.Text, Reasoning: record.Reasoning, Opaque: record.Opaque}
 			for _, call := range record.Calls {
@@ -42,11 +43,14 @@ func (log Log) History() ([]model.Message, error) {
 			}
 			history = append(history, message)
 		case protocol.ToolResult:
-			history = append(history, model.Message{Role: model.Tool, ToolCallID: record.CallID, Content: record.Content})
+			history = append(history, model.Message{Role: model.Tool, ToolCallID: record.CallID, Content: record.Content, Images: album.Load(record.Images)})
 		case protocol.Compaction:
 			history = nil
 			if err := json.Unmarshal(record.History, &history); err != nil {
 				return nil, fmt.Errorf("entry %d of the chat is damaged: %w", entry.Seq, err)
+			}
+			for i := range min(len(record.Images), len(history)) {
+				history[i].Images = album.Load(record.Images[i])
 			}
 		}
 	}

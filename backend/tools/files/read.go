@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/picture"
 	"osagent/backend/internal/textfile"
+	"osagent/backend/model"
 	"osagent/backend/tools/internal/cloud"
 	"osagent/backend/tools/internal/document"
 	"osagent/backend/tools/internal/report"
@@ -25,13 +27,21 @@ type readInput struct {
 func readTool(files FS, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[readInput]{
 		Name:        "read_file",
-		Description: "Read a text file or list a folder.",
+		Description: "Read a text file, view an image or list a folder.",
 		Effects:     func(in readInput) agent.Effects { return document.ReadEffects(files, in.Path) },
 		Run: func(_ context.Context, in readInput, _ io.Writer) agent.Result {
 			if in.Offset < 0 || in.Limit < 0 {
 				return agent.Fail("offset and limit cannot be negative")
 			}
-			content, err := contents(files, in.Path)
+			file, err := files.Open(in.Path)
+			if err != nil {
+				return agent.Fail(err.Error())
+			}
+			defer file.Close()
+			if picture.Is(file) {
+				return view(file, in.Path)
+			}
+			content, err := contents(file, in.Path)
 			if err != nil {
 				return agent.Fail(err.Error())
 			}
@@ -51,12 +61,15 @@ type pages struct {
 	note, instead string
 }
 
-func contents(files FS, name string) (pages, error) {
-	file, err := files.Open(name)
+func view(file *os.File, name string) agent.Result {
+	image, err := picture.Prepare(file)
 	if err != nil {
-		return pages{}, err
+		return agent.Fail(name + " " + err.Error())
 	}
-	defer file.Close()
+	return agent.Result{Content: "[Image: " + name + "]", Images: []model.Image{image}, Display: agent.Display{Summary: "image"}}
+}
+
+func contents(file *os.File, name string) (pages, error) {
 	if info, err := file.Stat(); err == nil && info.IsDir() {
 		return listing(file)
 	}

@@ -49,6 +49,8 @@ let stopWatching = () => {};
 /** How much of the chat was on screen when the user left, so that an unread answer is never put away. */
 let entriesSeen = 0;
 
+export const reasonOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
 /** Runs an action, showing its failure instead of throwing it. */
 export async function attempt(action: () => Promise<unknown>): Promise<void> {
   set({ problem: "" });
@@ -56,7 +58,7 @@ export async function attempt(action: () => Promise<unknown>): Promise<void> {
     await action();
   } catch (error) {
     if (error instanceof GatewayError && error.status === 401) set({ needsToken: true });
-    else set({ problem: error instanceof Error ? error.message : String(error) });
+    else set({ problem: reasonOf(error) });
   }
 }
 

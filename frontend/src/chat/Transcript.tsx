@@ -77,8 +77,8 @@ function Row({ item }: { item: Item }) {
       return <Checklist lines={item.lines} />;
     case "receipt":
       return <ReceiptCard run={item.run} receipt={item.receipt} />;
-    case "compaction":
-      return <Notice tone="quiet">Earlier steps were shortened for the model, to make room.</Notice>;
+    case "notice":
+      return <Notice tone="quiet">{item.text}</Notice>;
     case "end":
       return <Notice tone={item.end.status === "failed" ? "error" : "quiet"}>{describeEnd(item.end)}</Notice>;
   }

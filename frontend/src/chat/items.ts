@@ -27,7 +27,7 @@ export type Item = { key: string } & (
   | { kind: "question"; question: Question }
   | { kind: "checklist"; lines: string[] }
   | { kind: "receipt"; run: string; receipt: Receipt }
-  | { kind: "compaction" }
+  | { kind: "notice"; text: string }
   | { kind: "end"; end: RunEnded }
 );
 
@@ -77,7 +77,10 @@ export function itemsOf(entries: Entry[]): Item[] {
         hidden.add(calls.get(body.data.call?.id ?? body.data.id.replace("clarify-", "")));
         break;
       case "compaction":
-        items.push({ key, kind: "compaction" });
+        items.push({ key, kind: "notice", text: "Earlier steps were shortened for the model, to make room." });
+        break;
+      case "notice":
+        items.push({ key, kind: "notice", text: body.data.text });
         break;
       case "run_ended":
         if (body.data.status !== "finished" && body.data.status !== "partial")

@@ -4,6 +4,7 @@ import type {
   Changes,
   Chat,
   ChatEvent,
+  Connection,
   Download,
   DownloadRequest,
   Failure,
@@ -13,8 +14,12 @@ import type {
   ModelChoice,
   Models,
   NewChat,
+  Profile,
+  ProfileDraft,
+  Providers,
   Restored,
   Selection,
+  Settings,
   Started,
   Status,
   UndoUsage,
@@ -50,6 +55,13 @@ export class Gateway {
   pauseDownload = (id: string) => this.call<object>("POST", `/api/downloads/${id}/pause`);
   resumeDownload = (id: string) => this.call<object>("POST", `/api/downloads/${id}/resume`);
   discardDownload = (id: string) => this.call<object>("DELETE", `/api/downloads/${id}`);
+  providers = () => this.call<Providers>("GET", "/api/providers");
+  saveProfile = (draft: ProfileDraft) => this.call<Profile>("POST", "/api/providers", draft);
+  testProfile = (draft: ProfileDraft) => this.call<Connection>("POST", "/api/providers/test", draft);
+  discover = (draft: ProfileDraft) => this.call<Connection>("POST", "/api/providers/discover", draft);
+  removeProfile = (name: string) => this.call<object>("DELETE", `/api/providers/${encodeURIComponent(name)}`);
+  settings = () => this.call<Settings>("GET", "/api/settings");
+  changeSettings = (values: Partial<Settings>) => this.call<Settings>("PATCH", "/api/settings", values);
   warm = () => this.call<object>("POST", "/api/warm");
   chats = () => this.call<Chat[]>("GET", "/api/chats");
   createChat = (chat: NewChat) => this.call<Chat>("POST", "/api/chats", chat);

@@ -75,6 +75,10 @@ export type LogRecord =
       data: Compaction;
     }
   | {
+      type: "notice";
+      data: Notice;
+    }
+  | {
       type: "receipt";
       data: Receipt;
     }
@@ -156,8 +160,14 @@ export interface RunStarted {
 export interface UserMessage {
   text: string;
   attachments?: string[];
+  images?: Image[];
   context?: string;
   notes?: string;
+}
+export interface Image {
+  name: string;
+  width: number;
+  height: number;
 }
 export interface Reply {
   text: string;
@@ -177,6 +187,7 @@ export interface Usage {
   cachedTokens: number;
   completionTokens: number;
   reasoningTokens: number;
+  costUsd?: null | number;
 }
 export interface Intent {
   call: ToolCall;
@@ -207,6 +218,7 @@ export interface ToolResult {
   callId: string;
   status: "ok" | "error" | "blocked";
   content: string;
+  images?: Image[];
   summary?: string;
   text?: string;
   diff?: string;
@@ -227,6 +239,10 @@ export interface Choice {
 }
 export interface Compaction {
   history: unknown;
+  images?: (null | Image[])[];
+}
+export interface Notice {
+  text: string;
 }
 export interface Receipt {
   changes: Changes;
@@ -279,6 +295,16 @@ export interface ContextUse {
 }
 export interface Jobs {
   running?: Job[];
+}
+export interface Connection {
+  problem?: string;
+  field?: string;
+  url: string;
+  model: string;
+  api: string;
+  models?: string[];
+  findings?: string[];
+  warnings?: string[];
 }
 export interface Download {
   id: string;
@@ -337,9 +363,7 @@ export interface Message {
 }
 export interface ModelChoice {
   file?: string;
-  url?: string;
-  name?: string;
-  apiKey?: string;
+  profile?: string;
 }
 export interface Models {
   machine: Machine;
@@ -354,6 +378,38 @@ export interface NewChat {
   workspace?: string;
   confineReads?: boolean;
 }
+export interface Preset {
+  id: string;
+  title: string;
+  url: string;
+  api: string;
+  keyVariable?: string;
+}
+export interface Profile {
+  name: string;
+  preset: string;
+  url: string;
+  model: string;
+  api: string;
+  keyIn?: string;
+  remoteHost?: string;
+  inUse?: boolean;
+}
+export interface ProfileDraft {
+  name?: string;
+  replaces?: string;
+  preset?: string;
+  url?: string;
+  model?: string;
+  api?: string;
+  apiKey?: string;
+  forgetKey?: boolean;
+  use?: boolean;
+}
+export interface Providers {
+  presets: Preset[];
+  profiles?: Profile[];
+}
 export interface Restored {
   files?: FileChange[];
   total: number;
@@ -367,6 +423,10 @@ export interface Selection {
   since?: number;
   path?: string;
   force?: boolean;
+}
+export interface Settings {
+  "agent.thinking": boolean;
+  "agent.reasoningEffort": string;
 }
 export interface Started {
   run: string;

@@ -2,35 +2,25 @@ import "./setup.css";
 import { type FormEvent, useId, useState } from "react";
 import { Notice } from "../app/Notice";
 import { chooseModel, show } from "../app/session";
-import type { ModelChoice, Status } from "../gateway/protocol.gen";
+import type { Status } from "../gateway/protocol.gen";
 import { bridge } from "../host/host";
+import { Providers } from "../providers/Providers";
+import { Thinking } from "../providers/Thinking";
 import { LocalModels } from "./LocalModels";
 
 export function ModelSetup({ status }: { status: Status }) {
-  const [choice, setChoice] = useState<Required<ModelChoice>>({ file: "", url: "", name: "", apiKey: "" });
-  const [checking, setChecking] = useState<"file" | "url">();
+  const [file, setFile] = useState("");
   const knownFiles = useId();
 
-  const field = (name: keyof ModelChoice) => ({
-    value: choice[name],
-    onChange: (event: FormEvent<HTMLInputElement>) => setChoice({ ...choice, [name]: event.currentTarget.value }),
-    spellCheck: false,
-    autoComplete: "off",
-  });
-  const choose = async (picked: ModelChoice) => {
-    setChecking(picked.file ? "file" : "url");
-    await chooseModel(picked);
-    setChecking(undefined);
-  };
-  const submit = (picked: ModelChoice) => (event: FormEvent) => {
+  const submit = (event: FormEvent) => {
     event.preventDefault();
-    void choose(picked);
+    void chooseModel({ file });
   };
   const browse = async () => {
-    const file = await bridge?.PickModel();
-    if (!file) return;
-    setChoice({ ...choice, file });
-    await choose({ file });
+    const picked = await bridge?.PickModel();
+    if (!picked) return;
+    setFile(picked);
+    await chooseModel({ file: picked });
   };
 
   return (
@@ -46,12 +36,17 @@ export function ModelSetup({ status }: { status: Status }) {
       {status.modelProblem && <Notice tone="error">{status.modelProblem}</Notice>}
 
       <LocalModels hasModel={status.model !== ""} />
-      <form onSubmit={submit({ file: choice.file })}>
+      <form onSubmit={submit}>
         <div className="fields">
           <label>
             A GGUF file that you already have
-            {/* biome-ignore lint/a11y/noAutofocus: the overlay opens ready for typing */}
-            <input {...field("file")} list={knownFiles} placeholder="~/Downloads/model.gguf" autoFocus />
+            <input
+              value={file}
+              onChange={(event) => setFile(event.currentTarget.value)}
+              list={knownFiles}
+              placeholder="~/Downloads/model.gguf"
+              spellCheck={false}
+            />
           </label>
           <datalist id={knownFiles}>
             {status.modelFiles?.map((name) => (
@@ -63,33 +58,18 @@ export function ModelSetup({ status }: { status: Status }) {
               Browse…
             </button>
           )}
-          <button type="submit" className="button primary" disabled={!choice.file.trim() || checking !== undefined}>
+          <button type="submit" className="button primary" disabled={!file.trim()}>
             Use file
           </button>
         </div>
       </form>
 
-      <form onSubmit={submit({ url: choice.url, name: choice.name, apiKey: choice.apiKey })}>
+      <section>
         <h2>Or connect to a server</h2>
-        <p>Ollama, LM Studio or any OpenAI-compatible server. It sees your messages and files.</p>
-        <div className="fields">
-          <label className="wide">
-            Address
-            <input {...field("url")} placeholder="http://localhost:11434/v1" />
-          </label>
-          <label>
-            Model
-            <input {...field("name")} placeholder="First listed" />
-          </label>
-          <label>
-            API key
-            <input {...field("apiKey")} type="password" placeholder="If needed" />
-          </label>
-          <button type="submit" className="button primary" disabled={!choice.url.trim() || checking !== undefined}>
-            {checking === "url" ? "Checking…" : "Connect"}
-          </button>
-        </div>
-      </form>
+        <p>Ollama, LM Studio, a server of your own, or a hosted service.</p>
+        <Providers onChosen={() => show("chat")} />
+      </section>
+      {status.model && <Thinking />}
     </div>
   );
 }

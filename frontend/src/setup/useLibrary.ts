@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useState } from "react";
-import { attempt, gateway, useSession } from "../app/session";
+import { attempt, gateway, reasonOf, useSession } from "../app/session";
 import type { Download, Models } from "../gateway/protocol.gen";
 
 export interface Library {
@@ -17,7 +17,6 @@ export interface Library {
 export const isRunning = ({ state }: Download) => state === "downloading" || state === "verifying";
 
 const pollWait = 500;
-const reason = (error: unknown) => (error instanceof Error ? error.message : String(error));
 
 /** Keeps the models current, following downloads while any is unfinished. */
 export function useLibrary(): Library {
@@ -33,7 +32,7 @@ export function useLibrary(): Library {
       setModels(latest);
       setProblem("");
     } catch (error) {
-      setProblem(reason(error));
+      setProblem(reasonOf(error));
     }
   }, []);
 

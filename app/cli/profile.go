@@ -1,0 +1,121 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"golang.org/x/term"
+
+	"osagent/backend/protocol"
+)
+
+// profileFlags are what adding and editing a provider share.
+type profileFlags struct {
+	As     string `placeholder:"NAME" help:"The name to save it under."`
+	URL    string `name:"url" placeholder:"URL" help:"The server's address."`
+	API    string `name:"api" placeholder:"API" help:"The protocol: chat or responses."`
+	Key    bool   `help:"Ask for the API key, or read it from standard input."`
+	NoTest bool   `help:"Save it without trying it."`
+}
+
+type addProviderCommand struct {
+	Server string       `arg:"" help:"A preset, such as ollama or openai, or a server's address."`
+	NoUse  bool         `help:"Save it, but keep the present model."`
+	Flags  profileFlags `embed:""`
+}
+
+func (c addProviderCommand) Run(in invocation) error {
+	draft := protocol.ProfileDraft{Preset: c.Server, URL: c.Flags.URL, Use: !c.NoUse}
+	if strings.ContainsAny(c.Server, ".:/") {
+		draft.Preset, draft.URL = "", c.Server
+	}
+	return c.Flags.save(in, draft)
+}
+
+type editProviderCommand struct {
+	Name      string       `arg:"" help:"A saved provider."`
+	ForgetKey bool         `help:"Delete its key."`
+	Flags     profileFlags `embed:""`
+}
+
+func (c editProviderCommand) Run(in invocation) error {
+	return c.Flags.save(in, protocol.ProfileDraft{Replaces: c.Name, URL: c.Flags.URL, ForgetKey: c.ForgetKey})
+}
+
+func (f profileFlags) save(in invocation, draft protocol.ProfileDraft) (err error) {
+	draft.Name, draft.API, draft.Model = f.As, f.API, in.overrides.Model
+	if f.Key {
+		if draft.APIKey, err = readKey(in.ctx); err != nil {
+			return err
+		}
+	}
+	if !f.NoTest && !draft.ForgetKey {
+		if draft, err = tested(in, draft); err != nil {
+			return err
+		}
+	}
+	profile, err := in.profiles().Save(in.ctx, draft)
+	if err != nil {
+		return err
+	}
+	where := map[string]string{"keyring": " Its key is in the system's keyring.", "file": " There is no keyring, so its key is in " + in.dir.Secrets() + ", which only you can read."}
+	if say("Saved " + profile.Name + "." + where[profile.KeyIn]); profile.InUse {
+		sayInUse(profile)
+	}
+	return nil
+}
+
+// tested returns the draft with the address and model that worked. A person is asked for a key that is missing.
+func tested(in invocation, draft protocol.ProfileDraft) (protocol.ProfileDraft, error) {
+	note("Testing…")
+	result, err := in.profiles().Test(in.ctx, draft)
+	switch {
+	case in.ctx.Err() != nil:
+		return draft, errInterrupted
+	case err != nil:
+		return draft, err
+	case result.Field == "apiKey" && draft.APIKey == "" && isTerminal(os.Stdin):
+		if draft.APIKey, err = readKey(in.ctx); err != nil {
+			return draft, err
+		}
+		return tested(in, draft)
+	case result.Problem != "":
+		return draft, fmt.Errorf("%w\nNothing was saved", problemOf(result))
+	}
+	sayConnection(result)
+	draft.URL, draft.Model, draft.API = result.URL, result.Model, result.API
+	return draft, nil
+}
+
+// readKey never takes a key from the command line, where other programs and the shell's history would see it.
+func readKey(ctx context.Context) (string, error) {
+	const limit = 64 << 10
+	read := func() ([]byte, error) { return io.ReadAll(io.LimitReader(os.Stdin, limit)) }
+	if input := int(os.Stdin.Fd()); isTerminal(os.Stdin) {
+		state, err := term.GetState(input)
+		if err != nil {
+			return "", err
+		}
+		defer func() { _ = term.Restore(input, state); note("") }() // also after an interrupt
+		fmt.Fprint(os.Stderr, "API key (not shown): ")
+		read = func() ([]byte, error) { return term.ReadPassword(input) }
+	}
+	typed := make(chan string, 1)
+	go func() {
+		data, _ := read() // a failure shows as no key
+		typed <- strings.TrimSpace(strings.TrimPrefix(string(data), "\uFEFF"))
+	}()
+	select {
+	case key := <-typed:
+		if key == "" {
+			return "", errors.New("no key was given, so nothing was saved")
+		}
+		return key, nil
+	case <-ctx.Done():
+		return "", errInterrupted
+	}
+}

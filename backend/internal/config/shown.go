@@ -1,0 +1,57 @@
+package config
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"osagent/backend/protocol"
+	"osagent/internal/datadir"
+)
+
+func shownKeys() (keys []string) {
+	for field := range reflect.TypeFor[protocol.Settings]().Fields() {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+// Shown returns the settings that a front end may see.
+func (c Config) Shown() (shown protocol.Settings, err error) {
+	whole, err := json.Marshal(c)
+	if err != nil {
+		return shown, err
+	}
+	flat := map[string]json.RawMessage{}
+	for _, key := range shownKeys() {
+		value := whole
+		for name := range strings.SplitSeq(key, ".") {
+			var object map[string]json.RawMessage
+			if err := json.Unmarshal(value, &object); err != nil {
+				return shown, err
+			}
+			value = object[name]
+		}
+		flat[key] = value
+	}
+	if whole, err = json.Marshal(flat); err != nil {
+		return shown, err
+	}
+	return shown, json.Unmarshal(whole, &shown)
+}
+
+// SaveShown is Save for the keys of protocol.Settings alone.
+func SaveShown(dir datadir.Dir, values map[string]json.RawMessage) error {
+	var changes []Change
+	for _, key := range slices.Sorted(maps.Keys(values)) {
+		if !slices.Contains(shownKeys(), key) {
+			return fmt.Errorf("%q cannot be changed here; the keys are %s", key, strings.Join(shownKeys(), ", "))
+		}
+		changes = append(changes, Change{Key: key, Value: values[key]})
+	}
+	return Save(dir, changes...)
+}
