@@ -72,7 +72,12 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Models](), reflect.TypeFor[protocol.Machine](), reflect.TypeFor[protocol.LocalModel](),
 		reflect.TypeFor[protocol.DownloadRequest](), reflect.TypeFor[protocol.Download](), reflect.TypeFor[protocol.Image](),
 		reflect.TypeFor[protocol.Providers](), reflect.TypeFor[protocol.Preset](), reflect.TypeFor[protocol.Profile](),
-		reflect.TypeFor[protocol.ProfileDraft](), reflect.TypeFor[protocol.Connection](), reflect.TypeFor[protocol.Settings]())
+		reflect.TypeFor[protocol.ProfileDraft](), reflect.TypeFor[protocol.Connection](), reflect.TypeFor[protocol.Settings](),
+		reflect.TypeFor[protocol.Nearby](), reflect.TypeFor[protocol.ToolInfo](), reflect.TypeFor[protocol.Diagnostics](),
+		reflect.TypeFor[protocol.Check](), reflect.TypeFor[protocol.NewGrant](), reflect.TypeFor[protocol.Artifact](),
+		reflect.TypeFor[protocol.Preview](), reflect.TypeFor[protocol.Location](), reflect.TypeFor[protocol.Export](),
+		reflect.TypeFor[protocol.Change](), reflect.TypeFor[protocol.Destination](), reflect.TypeFor[protocol.ChatChange](),
+		reflect.TypeFor[protocol.PastRun]())
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[json.RawMessage]():                  {},
 		reflect.TypeFor[protocol.Tagged[protocol.Record]](): reference("LogRecord"),

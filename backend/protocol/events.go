@@ -24,6 +24,8 @@ type Live struct {
 	Activity string `json:"activity"`
 	// Jobs lists the background jobs that are running.
 	Jobs []Job `json:"jobs,omitempty"`
+	// Queued lists the messages that wait for the run's next step.
+	Queued []Message `json:"queued,omitempty"`
 }
 
 // Job is a command that runs on in the background.
@@ -35,6 +37,11 @@ type Job struct {
 // Jobs replaces the list of running jobs.
 type Jobs struct {
 	Running []Job `json:"running,omitempty"`
+}
+
+// Queue replaces the list of queued messages.
+type Queue struct {
+	Messages []Message `json:"messages,omitempty"`
 }
 
 // MaxLiveOutput is how many bytes of a running call's latest output are kept.
@@ -75,7 +82,7 @@ type ContextUse struct {
 
 // Events returns one value of each kind of Event.
 func Events() []Event {
-	return []Event{Snapshot{}, Entry{}, TextDelta{}, ReasoningDelta{}, OutputDelta{}, Activity{}, Retry{}, ContextUse{}, Jobs{}}
+	return []Event{Snapshot{}, Entry{}, TextDelta{}, ReasoningDelta{}, OutputDelta{}, Activity{}, Retry{}, ContextUse{}, Jobs{}, Queue{}}
 }
 
 func (Snapshot) Tag() string       { return "snapshot" }
@@ -86,6 +93,7 @@ func (OutputDelta) Tag() string    { return "tool_output_delta" }
 func (Activity) Tag() string       { return "activity" }
 func (Retry) Tag() string          { return "retry" }
 func (Jobs) Tag() string           { return "jobs" }
+func (Queue) Tag() string          { return "queue" }
 func (ContextUse) Tag() string     { return "context:update" }
 
 func (Snapshot) event()       {}
@@ -96,4 +104,5 @@ func (OutputDelta) event()    {}
 func (Activity) event()       {}
 func (Retry) event()          {}
 func (Jobs) event()           {}
+func (Queue) event()          {}
 func (ContextUse) event()     {}

@@ -64,6 +64,9 @@ type Reply struct {
 	// Opaque is what the provider needs back in later requests.
 	Opaque json.RawMessage `json:"opaque,omitempty"`
 	Usage  Usage           `json:"usage,omitzero"`
+	// Window is the model's context window then, and TokensPerSecond how fast it wrote, if known.
+	Window          int     `json:"window,omitempty"`
+	TokensPerSecond float64 `json:"tokensPerSecond,omitempty"`
 	// Partial means it was stopped or cut short.
 	Partial bool `json:"partial,omitempty"`
 }
@@ -132,13 +135,14 @@ type Outcome struct {
 
 // ToolResult answers a call: Content for the model, the rest for the screen.
 type ToolResult struct {
-	CallID  string     `json:"callId"`
-	Status  CallStatus `json:"status"`
-	Content string     `json:"content"`
-	Images  []Image    `json:"images,omitempty"`
-	Summary string     `json:"summary,omitempty"`
-	Text    string     `json:"text,omitempty"`
-	Diff    string     `json:"diff,omitempty"`
+	CallID   string     `json:"callId"`
+	Status   CallStatus `json:"status"`
+	Content  string     `json:"content"`
+	Images   []Image    `json:"images,omitempty"`
+	Summary  string     `json:"summary,omitempty"`
+	Text     string     `json:"text,omitempty"`
+	Diff     string     `json:"diff,omitempty"`
+	Artifact *Artifact  `json:"artifact,omitempty"`
 }
 
 // CallStatus says how a call ended.

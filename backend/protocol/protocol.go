@@ -20,6 +20,17 @@ type Chat struct {
 	Origin    string    `json:"origin"`
 	State     ChatState `json:"state"`
 	UpdatedAt time.Time `json:"updatedAt"`
+	Pinned    bool      `json:"pinned,omitempty"`
+	Archived  bool      `json:"archived,omitempty"`
+	// Match is the text around a search's words, if it found them in a message.
+	Match string `json:"match,omitempty"`
+}
+
+// ChatChange sets what it has.
+type ChatChange struct {
+	Title    *string `json:"title,omitempty"`
+	Pinned   *bool   `json:"pinned,omitempty"`
+	Archived *bool   `json:"archived,omitempty"`
 }
 
 // ChatState says whether a chat has a run in progress.
@@ -42,11 +53,16 @@ type NewChat struct {
 type Message struct {
 	Text        string   `json:"text"`
 	Attachments []string `json:"attachments,omitempty"`
+	// Replaces is the Seq of the message that began an earlier run. The chat goes on from
+	// just before that run, which stays in the log but leaves the chat.
+	Replaces int `json:"replaces,omitempty"`
 }
 
 // Started is the reply to a Message.
 type Started struct {
 	Run string `json:"run"`
+	// Queued means that the run was already at work, and gets the message at its next step.
+	Queued bool `json:"queued,omitempty"`
 }
 
 // ModelChoice sets the model: either a GGUF File, or a saved Profile.
@@ -58,7 +74,8 @@ type ModelChoice struct {
 // Status is what a front end shows outside any chat. It never holds a key.
 type Status struct {
 	// Model is "" until there is one to use.
-	Model string `json:"model"`
+	Model      string     `json:"model"`
+	ModelState ModelState `json:"modelState,omitempty"`
 	// ModelProblem says why a chosen model cannot be used.
 	ModelProblem string `json:"modelProblem,omitempty"`
 	// RemoteHost is where prompts go, if they leave this machine.

@@ -62,3 +62,11 @@ type Connection struct {
 	Findings []string `json:"findings,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
 }
+
+// Nearby is a model server that is running on this computer.
+type Nearby struct {
+	Preset string   `json:"preset"`
+	Title  string   `json:"title"`
+	URL    string   `json:"url"`
+	Models []string `json:"models,omitempty"`
+}

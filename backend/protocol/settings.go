@@ -3,6 +3,60 @@ package protocol
 // Settings are the keys of config.json that a front end may read and change, under their
 // names there. None holds a secret.
 type Settings struct {
-	Thinking        bool   `json:"agent.thinking"`
-	ReasoningEffort string `json:"agent.reasoningEffort"`
+	Hotkey string `json:"hotkey"`
+	// Theme is "system", "light" or "dark".
+	Theme            string `json:"desktop.theme"`
+	StartAtLogin     bool   `json:"desktop.startAtLogin"`
+	KeepOverlayReady bool   `json:"desktop.keepOverlayReady"`
+	Notifications    bool   `json:"desktop.notifications"`
+
+	IdleUnloadSeconds int    `json:"model.idleUnloadSeconds"`
+	Thinking          bool   `json:"agent.thinking"`
+	ReasoningEffort   string `json:"agent.reasoningEffort"`
+	// ContextWindowSize is absent unless the user chose one. Null unsets it.
+	ContextWindowSize *int `json:"agent.contextWindowSize,omitempty"`
+	MaxToolCalls      int  `json:"agent.maxToolCalls"`
+
+	Policy        string   `json:"tools.policy"`
+	DisabledTools []string `json:"tools.disabled,omitempty"`
+
+	Sandbox       bool     `json:"sandbox.enabled"`
+	AllowNetwork  bool     `json:"sandbox.allowNetwork"`
+	WritablePaths []string `json:"sandbox.writablePaths,omitempty"`
+	ConfineReads  bool     `json:"sandbox.confineReads"`
+	UndoQuotaMB   int      `json:"undo.quotaMB"`
+	UndoKeepDays  int      `json:"undo.keepDays"`
+}
+
+// ToolInfo describes a tool to the user.
+type ToolInfo struct {
+	Name string `json:"name"`
+	// Group is its family, and Description what it does, both in plain words.
+	Group       string `json:"group"`
+	Description string `json:"description"`
+	// Risk is the worst that it can do: "reads", "changes" (which can be undone), "runs"
+	// (code, in the sandbox), or "acts" (outside the sandbox and undo).
+	Risk    string `json:"risk"`
+	Enabled bool   `json:"enabled"`
+}
+
+// Diagnostics is the state of all that OSagent depends on.
+type Diagnostics struct {
+	Checks []Check `json:"checks"`
+}
+
+// Check is one line of Diagnostics.
+type Check struct {
+	Name string `json:"name"`
+	OK   bool   `json:"ok"`
+	// Optional marks a program that only some tasks need.
+	Optional bool `json:"optional,omitempty"`
+	// Detail says what was found, and Fix what to do if it is not OK.
+	Detail string `json:"detail"`
+	Fix    string `json:"fix,omitempty"`
+}
+
+// NewGrant is the request to let every chat change a folder.
+type NewGrant struct {
+	Folder string `json:"folder"`
 }

@@ -84,6 +84,16 @@ type Operation struct {
 	Undone int `json:"undone"`
 }
 
+// PastRun is a run in the undo history.
+type PastRun struct {
+	Run string `json:"run"`
+	// Chat is "" if it has been deleted, or was never saved.
+	Chat string `json:"chat,omitempty"`
+	// Title is the start of what the user asked, or else its first step's label.
+	Title string    `json:"title"`
+	Time  time.Time `json:"time"`
+}
+
 // Excepted is a path that undo does not cover, or has left alone.
 type Excepted struct {
 	Path   string `json:"path"`

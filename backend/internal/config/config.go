@@ -26,6 +26,7 @@ type Config struct {
 	Sandbox   Sandbox             `json:"sandbox"`
 	Tools     Tools               `json:"tools"`
 	Undo      Undo                `json:"undo"`
+	Desktop   Desktop             `json:"desktop"`
 	Hotkey    string              `json:"hotkey"`
 }
 
@@ -73,6 +74,16 @@ type Undo struct {
 // Tools says what runs without asking.
 type Tools struct {
 	Policy Policy `json:"policy"`
+	// Disabled names the tools that the model is not given.
+	Disabled []string `json:"disabled"`
+}
+
+// Desktop tunes the windows and the service.
+type Desktop struct {
+	Theme            string `json:"theme"`
+	StartAtLogin     bool   `json:"startAtLogin"`
+	KeepOverlayReady bool   `json:"keepOverlayReady"`
+	Notifications    bool   `json:"notifications"`
 }
 
 // Policy is a value of tools.policy.
@@ -95,6 +106,7 @@ func Default() Config {
 		Sandbox: Sandbox{Enabled: true},
 		Tools:   Tools{Policy: PolicyAuto},
 		Undo:    Undo{MaxFileMB: 64, MaxFolderMB: 512, QuotaMB: 5120, MinFreeMB: 1024, KeepDays: 30},
+		Desktop: Desktop{Theme: "system", KeepOverlayReady: true, Notifications: true},
 		Hotkey:  "Ctrl+Shift+Space",
 	}
 }

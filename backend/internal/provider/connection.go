@@ -90,7 +90,7 @@ func (p Profiles) begin(ctx context.Context, draft protocol.ProfileDraft) (t tri
 		t.result.Problem, t.result.Field = err.Error(), field
 		return t, nil
 	}
-	settings.Model.Endpoint = e.Endpoint
+	settings.Model.Profile, settings.Model.Endpoint = "", e.Endpoint
 	t.model = endpointModel(p.Dir, settings)
 	t.model.client.APIKey, t.model.client.Attempts = apiKey, 1
 	return t, nil
@@ -102,6 +102,7 @@ func (t *trial) fail(err error) {
 		return
 	}
 	t.result.Problem, t.result.Field = advise(err, cmp.Or(t.server.Vendor, t.model.client.Vendor))
+	t.result.Problem = strings.Replace(t.result.Problem, orVariable, "", 1) // a new address is not sent that key
 }
 
 func (t *trial) list(ctx context.Context) (err error) {
@@ -144,7 +145,7 @@ func (t *trial) converse(ctx context.Context) {
 		}
 		return
 	}
-	t.result.Findings = []string{fmt.Sprintf("%s answered in %.1f s.", t.result.Model, time.Since(start).Seconds())}
+	t.result.Findings = []string{fmt.Sprintf("The model %s answered in %.1f s.", t.result.Model, time.Since(start).Seconds())}
 	t.review(setup, response)
 }
 

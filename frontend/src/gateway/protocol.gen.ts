@@ -1,5 +1,21 @@
 // Generated from backend/protocol by `go run ./build generate`. Do not edit.
 
+export type Chat = {
+  id: string;
+  title: string;
+  workspace: string;
+  confineReads?: boolean;
+  origin: string;
+  state: "idle" | "running" | "waiting";
+  updatedAt: string;
+  pinned?: boolean;
+  archived?: boolean;
+  match?: string;
+} & null;
+export type RunEnded = {
+  status: "finished" | "partial" | "stopped" | "failed" | "interrupted";
+  error?: string;
+} & null;
 export type ChatEvent =
   | {
       type: "snapshot";
@@ -36,6 +52,10 @@ export type ChatEvent =
   | {
       type: "jobs";
       data: Jobs;
+    }
+  | {
+      type: "queue";
+      data: Queue;
     };
 export type LogRecord =
   | {
@@ -84,8 +104,15 @@ export type LogRecord =
     }
   | {
       type: "run_ended";
-      data: RunEnded;
+      data: RunEnded1;
     };
+export type Artifact1 = {
+  id: string;
+  name: string;
+  title?: string;
+  bytes: number;
+  source: string;
+} & null;
 
 export interface Activity {
   text: string;
@@ -95,6 +122,19 @@ export interface Answer {
   approved: boolean;
   scope?: "once" | "chat" | "always";
   reason?: string;
+  text?: string;
+}
+export interface Artifact {
+  id: string;
+  name: string;
+  title?: string;
+  bytes: number;
+  source: string;
+}
+export interface Change {
+  topic: string;
+  chat?: Chat;
+  ended?: RunEnded;
   text?: string;
 }
 export interface Changes {
@@ -131,7 +171,7 @@ export interface Excepted {
   reason: string;
   forcible?: boolean;
 }
-export interface Chat {
+export interface Chat1 {
   id: string;
   title: string;
   workspace: string;
@@ -139,9 +179,17 @@ export interface Chat {
   origin: string;
   state: "idle" | "running" | "waiting";
   updatedAt: string;
+  pinned?: boolean;
+  archived?: boolean;
+  match?: string;
+}
+export interface ChatChange {
+  title?: null | string;
+  pinned?: null | boolean;
+  archived?: null | boolean;
 }
 export interface Snapshot {
-  chat: Chat;
+  chat: Chat1;
   entries?: Entry[];
   live: Live;
 }
@@ -175,6 +223,8 @@ export interface Reply {
   calls?: ToolCall[];
   opaque?: unknown;
   usage?: Usage;
+  window?: number;
+  tokensPerSecond?: number;
   partial?: boolean;
 }
 export interface ToolCall {
@@ -222,6 +272,7 @@ export interface ToolResult {
   summary?: string;
   text?: string;
   diff?: string;
+  artifact?: Artifact1;
 }
 export interface Question {
   id: string;
@@ -258,7 +309,7 @@ export interface FailedCall {
   label: string;
   summary: string;
 }
-export interface RunEnded {
+export interface RunEnded1 {
   status: "finished" | "partial" | "stopped" | "failed" | "interrupted";
   error?: string;
 }
@@ -270,10 +321,16 @@ export interface Live {
   };
   activity: string;
   jobs?: Job[];
+  queued?: Message[];
 }
 export interface Job {
   id: number;
   command: string;
+}
+export interface Message {
+  text: string;
+  attachments?: string[];
+  replaces?: number;
 }
 export interface TextDelta {
   delta: string;
@@ -296,6 +353,16 @@ export interface ContextUse {
 export interface Jobs {
   running?: Job[];
 }
+export interface Queue {
+  messages?: Message[];
+}
+export interface Check {
+  name: string;
+  ok: boolean;
+  optional?: boolean;
+  detail: string;
+  fix?: string;
+}
 export interface Connection {
   problem?: string;
   field?: string;
@@ -305,6 +372,12 @@ export interface Connection {
   models?: string[];
   findings?: string[];
   warnings?: string[];
+}
+export interface Destination {
+  page?: string;
+}
+export interface Diagnostics {
+  checks: Check[];
 }
 export interface Download {
   id: string;
@@ -321,6 +394,10 @@ export interface DownloadRequest {
   installServer?: boolean;
   noVision?: boolean;
   use?: boolean;
+}
+export interface Export {
+  name: string;
+  markdown: string;
 }
 export interface Failure {
   error: string;
@@ -349,6 +426,10 @@ export interface LocalModel {
   inUse?: boolean;
   problem?: string;
 }
+export interface Location {
+  path: string;
+  folder?: boolean;
+}
 export interface Machine {
   cpu: string;
   cores: number;
@@ -356,10 +437,6 @@ export interface Machine {
   freeDiskBytes: number;
   gpu?: string;
   gpuBytes?: number;
-}
-export interface Message {
-  text: string;
-  attachments?: string[];
 }
 export interface ModelChoice {
   file?: string;
@@ -374,9 +451,24 @@ export interface Models {
   catalogue?: LocalModel[];
   downloads?: Download[];
 }
+export interface Nearby {
+  preset: string;
+  title: string;
+  url: string;
+  models?: string[];
+}
 export interface NewChat {
   workspace?: string;
   confineReads?: boolean;
+}
+export interface NewGrant {
+  folder: string;
+}
+export interface PastRun {
+  run: string;
+  chat?: string;
+  title: string;
+  time: string;
 }
 export interface Preset {
   id: string;
@@ -384,6 +476,13 @@ export interface Preset {
   url: string;
   api: string;
   keyVariable?: string;
+}
+export interface Preview {
+  kind: string;
+  image?: string;
+  rows?: (null | string[])[];
+  text?: string;
+  note?: string;
 }
 export interface Profile {
   name: string;
@@ -425,14 +524,32 @@ export interface Selection {
   force?: boolean;
 }
 export interface Settings {
+  hotkey: string;
+  "desktop.theme": string;
+  "desktop.startAtLogin": boolean;
+  "desktop.keepOverlayReady": boolean;
+  "desktop.notifications": boolean;
+  "model.idleUnloadSeconds": number;
   "agent.thinking": boolean;
   "agent.reasoningEffort": string;
+  "agent.contextWindowSize"?: null | number;
+  "agent.maxToolCalls": number;
+  "tools.policy": string;
+  "tools.disabled"?: string[];
+  "sandbox.enabled": boolean;
+  "sandbox.allowNetwork": boolean;
+  "sandbox.writablePaths"?: string[];
+  "sandbox.confineReads": boolean;
+  "undo.quotaMB": number;
+  "undo.keepDays": number;
 }
 export interface Started {
   run: string;
+  queued?: boolean;
 }
 export interface Status {
   model: string;
+  modelState?: string;
   modelProblem?: string;
   remoteHost?: string;
   modelFiles?: string[];
@@ -442,6 +559,13 @@ export interface Status {
   home?: string;
   folders?: string[];
   hotkeyProblem?: string;
+}
+export interface ToolInfo {
+  name: string;
+  group: string;
+  description: string;
+  risk: string;
+  enabled: boolean;
 }
 export interface UndoUsage {
   copiedBytes: number;
