@@ -9,7 +9,6 @@ import (
 	"math/rand/v2"
 	"net/http"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 )
@@ -106,7 +105,8 @@ func (c *caller) dropRefused(x *exchange, failure *Error) bool {
 	defer c.mutex.Unlock()
 	named := false
 	for _, field := range x.optional {
-		if strings.Contains(failure.body, field) {
+		// Gemini words a refused effort in terms of its own.
+		if failure.says(field) || field == "reasoning_effort" && failure.says("thinking") {
 			c.refused[field], named = true, true
 		}
 	}

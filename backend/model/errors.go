@@ -98,9 +98,11 @@ func (e *Error) namesUnknownModel() bool {
 		e.Status == http.StatusNotFound && strings.Contains(message, "model") && !strings.Contains(message, "/models") && e.says("not found", "not_found", "does not exist")
 }
 
-// refusesImages is only a guess, for a request that had some.
+// refusesImages is only a guess, for a request that had some. A proxy's error page
+// has images of its own.
 func (e *Error) refusesImages() bool {
-	return (e.kind == nil || errors.Is(e.kind, ErrWrongAddress)) && e.Status != http.StatusTooManyRequests && e.says("image", "multimodal", "multi-modal", " vision")
+	busy := e.Status == http.StatusTooManyRequests || e.Status > http.StatusNotImplemented
+	return (e.kind == nil || errors.Is(e.kind, ErrWrongAddress)) && !busy && !e.says("<html") && e.says("image", "multimodal", "multi-modal", " vision")
 }
 
 type errorDetail struct {

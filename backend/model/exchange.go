@@ -164,12 +164,14 @@ func (c Config) addHeaders(request *http.Request) {
 	}
 }
 
-// hideKey is for servers that quote the key they refuse.
+// hideKey is for servers that quote the key they refuse. Some take theirs in a header of their own.
 func (c Config) hideKey(text string) string {
-	if len(c.APIKey) < 8 {
-		return text
+	for _, key := range append([]string{c.APIKey}, slices.Collect(maps.Values(c.Headers))...) {
+		if key = strings.TrimPrefix(key, "Bearer "); len(key) >= 8 {
+			text = strings.ReplaceAll(text, key, "[key]")
+		}
 	}
-	return strings.ReplaceAll(text, c.APIKey, "[key]")
+	return text
 }
 
 func (c Config) withoutKey(err error) error {
@@ -183,7 +185,11 @@ func connectionError(err error) error {
 	if wrapped, ok := errors.AsType[*url.Error](err); ok {
 		err = wrapped.Err
 	}
-	if _, network := errors.AsType[net.Error](err); network || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+	// net/http does not export its errors for a kept connection that the server has dropped.
+	dropped := slices.ContainsFunc([]string{"server closed idle connection", "GOAWAY", "stream error:", "connection lost"}, func(phrase string) bool {
+		return strings.Contains(err.Error(), phrase)
+	})
+	if _, network := errors.AsType[net.Error](err); network || dropped || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		return &Error{kind: ErrUnreachable, Message: err.Error(), retryable: true}
 	}
 	return err

@@ -66,6 +66,7 @@ func Inspect(ctx context.Context, config Config) (Server, error) {
 	case server.Vendor == Ollama, server.Vendor == "" && !slices.ContainsFunc(server.Models, untagged):
 		server.askOllama(ctx, config)
 	}
+	server.ContextWindow, server.LargestWindow = max(server.ContextWindow, 0), max(server.LargestWindow, 0) // -1 is said for no limit
 	return server, nil
 }
 

@@ -122,6 +122,11 @@ func (b *replyBuilder) continuedCall(delta callDelta) *partialCall {
 		if delta.ID != "" && call.id != "" && delta.ID != call.id && delta.Function.Name != "" {
 			return nil
 		}
+		// Without ids, it shows in a name that comes after whole arguments.
+		if call.id == "" && call.name != "" && delta.Function.Name != "" && json.Valid(call.arguments) &&
+			(delta.Function.Name != call.name || present(delta.Function.Arguments) && string(delta.Function.Arguments) != `""`) {
+			return nil
+		}
 		return call
 	}
 	return nil

@@ -20,6 +20,9 @@ type Responses struct {
 	lost atomic.Int32
 }
 
+// mostLost is how many responses in a row a server loses before it is taken to keep none.
+const mostLost = 2
+
 // NewResponses returns a client. It makes no request.
 func NewResponses(config Config) *Responses { return &Responses{caller: newCaller(config)} }
 
@@ -38,9 +41,8 @@ const (
 // Stream implements Client.
 func (r *Responses) Stream(ctx context.Context, request Request, onDelta func(Delta)) (Response, error) {
 	config, how := r.caller.config, continued
-	// Ollama ignores the field, which would lose the history in silence. A server that
-	// has lost two responses in a row does not keep any.
-	if config.NoStore || config.Vendor == Ollama || config.Vendor == LlamaCpp || r.lost.Load() >= 2 {
+	// Ollama ignores the field, which would lose the history in silence.
+	if config.NoStore || config.Vendor == Ollama || config.Vendor == LlamaCpp || r.lost.Load() >= mostLost {
 		how = whole
 	}
 	return r.caller.call(ctx, request, onDelta, func(ctx context.Context, x *exchange) (Response, error) {
@@ -50,6 +52,12 @@ func (r *Responses) Stream(ctx context.Context, request Request, onDelta func(De
 			switch {
 			case err == nil && input.previous != "":
 				r.lost.Store(0)
+			case errors.Is(err, errNotContinued):
+				r.lost.Store(mostLost)
+				how = whole
+				continue
+			case x.accepted && err != nil && input.previous != "":
+				how = whole // for the retry, since some servers refuse only inside the stream
 			case x.accepted:
 			case input.previous != "" && refusalNames(err, "previous_response", "previous response", input.previous, "no tool call found", "no tool output found"):
 				r.lost.Add(1)
@@ -105,7 +113,7 @@ func (x *exchange) streamResponse(ctx context.Context, request Request, input re
 		return Response{}, err
 	}
 	defer func() { _ = stream.Close() }()
-	var reply responseBuilder
+	reply := responseBuilder{continues: input.previous != ""}
 	if err := eachPayload(stream.RecvRaw, func(payload []byte) error { return reply.add(payload, onDelta) }); err != nil {
 		return Response{}, err
 	}

@@ -18,15 +18,21 @@ type responseEvent struct {
 }
 
 type wireResponse struct {
-	ID     string               `json:"id"`
-	Store  *bool                `json:"store"`
-	Output []json.RawMessage    `json:"output"`
-	Error  json.RawMessage      `json:"error"`
-	Usage  openai.ResponseUsage `json:"usage"`
+	ID       string               `json:"id"`
+	Store    *bool                `json:"store"`
+	Previous json.RawMessage      `json:"previous_response_id"`
+	Output   []json.RawMessage    `json:"output"`
+	Error    json.RawMessage      `json:"error"`
+	Usage    openai.ResponseUsage `json:"usage"`
 }
+
+// errNotContinued means that the server took a continuation for a new conversation.
+var errNotContinued = errors.New("the server ignored previous_response_id")
 
 // responseBuilder joins a stream's events into a Response.
 type responseBuilder struct {
+	// continues is set if the request named a previous response.
+	continues       bool
 	text, reasoning strings.Builder
 	items           []json.RawMessage
 	// end is the stream's last event, once it has come.
@@ -41,6 +47,10 @@ func (b *responseBuilder) add(payload []byte, onDelta func(Delta)) error {
 	}
 	var delta Delta
 	switch strings.TrimPrefix(event.Type, "response.") {
+	case "created":
+		if b.continues && string(event.Response.Previous) == "null" {
+			return errNotContinued
+		}
 	case "output_text.delta", "refusal.delta":
 		delta.Text = event.Delta
 	case "reasoning_summary_text.delta", "reasoning_text.delta":
@@ -87,7 +97,7 @@ func (b *responseBuilder) finish(config Config, before string) (Response, error)
 	message.Content = cmp.Or(b.text.String(), message.Content)
 
 	saved := savedResponse{Model: config.Model, Before: before, Own: digest("", config.plainItems(message))}
-	if !config.NoStore && (final.Store == nil && config.Vendor == OpenAI || final.Store != nil && *final.Store) {
+	if !config.NoStore && (final.Store == nil && VendorOf(config.URL) == OpenAI || final.Store != nil && *final.Store) {
 		saved.ID = final.ID
 	}
 	if worthReplaying(items) && !slices.ContainsFunc(b.items, func(raw json.RawMessage) bool { return !present(raw) }) {

@@ -107,3 +107,25 @@ func TestResponsesThatEndBadly(t *testing.T) {
 		}
 	}
 }
+
+func TestResponsesRecoverFromAContinuationThatWasAccepted(t *testing.T) {
+	for name, reply := range map[string]modeltest.Reply{
+		"ignored": modeltest.Events(`{"type":"response.created","response":{"previous_response_id":null}}`,
+			`{"type":"response.completed","response":{"output":[{"type":"function_call","call_id":"blind","name":"read"}]}}`),
+		"refused in the stream": modeltest.Events(`{"type":"error","code":"previous_response_not_found"}`),
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := converse(t, calling("one", true), reply, calling("two", true))
+			c.config.Attempts = 2
+			c.step()
+			c.step("!previous_response_id", "hello", "result of call_one")
+		})
+	}
+}
+
+func TestOnlyOpenAIItselfIsTakenToStoreUnasked(t *testing.T) {
+	c := converse(t, modeltest.Events(`{"type":"response.completed","response":{"id":"one","output":[{"type":"function_call","call_id":"a","name":"read"}]}}`))
+	c.config.Vendor = model.OpenAI
+	c.step()
+	c.step("!previous_response_id", "hello")
+}

@@ -137,7 +137,8 @@ func TestInspect(t *testing.T) {
 		routes modeltest.Routes
 		want   model.Server
 	}{
-		"unknown": {modeltest.Routes{"GET /v1/models": body(`[{"id":"models/m","context_length":"big"}]`)}, model.Server{Models: []string{"m"}}},
+		"unknown":  {modeltest.Routes{"GET /v1/models": body(`[{"id":"models/m","context_length":"big"}]`)}, model.Server{Models: []string{"m"}}},
+		"no limit": {modeltest.Routes{"GET /v1/models": body(`[{"id":"m","context_length":-1}]`)}, model.Server{Models: []string{"m"}}},
 		"vLLM": {
 			modeltest.Routes{"GET /v1/models": body(`{"data":[{"id":"m","owned_by":"vllm","max_model_len":9000}]}`)},
 			model.Server{Vendor: model.VLLM, Models: []string{"m"}, ContextWindow: 9000},
@@ -196,4 +197,46 @@ func TestOllamaIsToldNotToTruncate(t *testing.T) {
 		t.Errorf("error = %v", err)
 	}
 	wantSent(t, site.Last().Raw, `"truncate":false`, `"num_ctx":16384`, `"thinking":"hm"`, `"arguments":{"n":1}`, `"tool_name":"read"`, `!"think"`)
+}
+
+func TestFailuresThatAnotherAttemptMends(t *testing.T) {
+	pictured := model.Request{Messages: []model.Message{{Role: model.User, Images: []model.Image{{MediaType: "image/png", Data: []byte("x")}}}}}
+	for body, status := range map[string]int{
+		`<html><img src="/images/down.png"></html>`:                                              502,
+		`[{"error":{"message":"Budget 0 is invalid. This model only works in thinking mode."}}]`: 400,
+	} {
+		site := modeltest.Serve(t, modeltest.Routes{"POST /": {modeltest.Fail(status, body), modeltest.Say("ok")}})
+		if _, _, err := stream(t, model.Config{URL: site.URL, Vendor: model.Gemini, NoThinking: true, Attempts: 2}, pictured); err != nil {
+			t.Errorf("%s: %v", body, err)
+		}
+	}
+}
+
+type failingTransport struct{ error }
+
+func (f failingTransport) RoundTrip(*http.Request) (*http.Response, error) { return nil, f.error }
+
+func TestADroppedConnectionIsALostOne(t *testing.T) {
+	config := model.Config{URL: "http://server", Attempts: 1, Transport: failingTransport{errors.New("http: server closed idle connection")}}
+	if _, _, err := stream(t, config, hello); !errors.Is(err, model.ErrUnreachable) {
+		t.Errorf("error = %v", err)
+	}
+}
+
+func TestAKeyInAHeaderIsNotQuoted(t *testing.T) {
+	server := modeltest.Start(t, modeltest.Fail(401, "bad key 0123456789"))
+	if _, _, err := stream(t, model.Config{URL: server.URL, Headers: map[string]string{"Api-Key": "0123456789"}}, hello); err == nil || !strings.HasSuffix(err.Error(), "bad key [key]") {
+		t.Errorf("error = %v", err)
+	}
+}
+
+func TestCallsWithoutIDsStayApart(t *testing.T) {
+	call := func(arguments string) string {
+		return `{"choices":[{"delta":{"tool_calls":[{"index":0,"id":"","function":{"name":"read","arguments":"` + arguments + `"}}]}}]}`
+	}
+	server := modeltest.Start(t, modeltest.Events(call("{"), call("}"), call("{ }"), call(""), `{"choices":[{"finish_reason":"stop"}]}`))
+	response, _, err := stream(t, model.Config{URL: server.URL}, hello)
+	if want := []model.ToolCall{{Name: "read", Arguments: "{}"}, {Name: "read", Arguments: "{ }"}}; err != nil || !reflect.DeepEqual(response.Message.ToolCalls, want) {
+		t.Errorf("%+v, %v", response.Message.ToolCalls, err)
+	}
 }
