@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"golang.org/x/term"
@@ -58,9 +59,14 @@ func (f profileFlags) save(in invocation, draft protocol.ProfileDraft) (err erro
 			return err
 		}
 	}
+	before, _ := in.profiles().List() // Save reports a failure
 	profile, err := in.profiles().Save(in.ctx, draft)
 	if err != nil {
 		return err
+	}
+	hadKey := func(old protocol.Profile) bool { return strings.EqualFold(old.Name, draft.Replaces) && old.KeyIn != "" }
+	if profile.KeyIn == "" && !draft.ForgetKey && slices.ContainsFunc(before.Profiles, hadKey) {
+		note("Its key was for the old address, so it has none now. --key gives it one.")
 	}
 	where := map[string]string{"keyring": " Its key is in the system's keyring.", "file": " There is no keyring, so its key is in " + in.dir.Secrets() + ", which only you can read."}
 	if say("Saved " + profile.Name + "." + where[profile.KeyIn]); profile.InUse {

@@ -2,8 +2,8 @@ package provider
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
+	"maps"
 	"strings"
 
 	"osagent/backend/internal/config"
@@ -40,15 +40,21 @@ func (p Profiles) Choose(ctx context.Context, choice protocol.ModelChoice) error
 }
 
 // leave turns a server that was set by hand into a profile, so that choosing another loses
-// neither its address nor its key.
+// neither its address, its headers nor its key.
 func (p Profiles) leave(ctx context.Context, settings config.Config) ([]config.Change, error) {
 	current := settings.Model.Endpoint
-	_, saved, missing := findProfile(settings, settings.Model.Profile)
+	name, saved, missing := findProfile(settings, settings.Model.Profile)
 	isSaved := missing == nil && model.BaseURL(saved.URL) == model.BaseURL(current.URL) && (!hasOwnKey(current) || current.APIKey == saved.APIKey)
-	if settings.Model.Managed() || isSaved {
+	current = inForce(settings)
+	switch {
+	case settings.Model.Managed():
 		return nil, nil
+	case isSaved:
+		kept := saved
+		kept.Headers = current.Headers
+		return editProfile(name, saved, kept), nil
 	}
-	name := freeName(settings, current)
+	name = freeName(settings, current)
 	if hasOwnKey(current) {
 		if _, err := p.secrets().Set(ctx, secretName(name, current), current.APIKey); err != nil {
 			return nil, err
@@ -58,8 +64,29 @@ func (p Profiles) leave(ctx context.Context, settings config.Config) ([]config.C
 	return []config.Change{setProfile(name, current)}, nil
 }
 
-// use copies a profile to the model's settings.
+// inForce is the model's settings, over the key and headers that are written in its profile.
+func inForce(settings config.Config) config.Endpoint {
+	at := settings.Model.Endpoint
+	_, saved, missing := findProfile(settings, settings.Model.Profile)
+	if missing != nil || origin(saved.URL) != origin(at.URL) {
+		return at
+	}
+	if !hasOwnKey(at) && hasOwnKey(saved) {
+		at.APIKey = saved.APIKey
+	}
+	if len(saved.Headers) > 0 {
+		at.Headers = maps.Clone(saved.Headers)
+		maps.Copy(at.Headers, settings.Model.Headers)
+	}
+	return at
+}
+
+// use copies a profile to the model's settings. Its key and headers stay behind, since a
+// copy would go stale, and would follow an edited model.url to another host.
 func use(profile string, at config.Endpoint) []config.Change {
+	if profile != "" {
+		at.APIKey = ""
+	}
 	changes := []config.Change{config.Set("model.url", at.URL), config.Set("model.name", at.Name), config.Set("model.apiKey", at.APIKey)}
 	for _, optional := range [][2]string{{"model.profile", profile}, {"model.preset", at.Preset}, {"model.api", at.API}} {
 		change := config.Set(optional[0], optional[1])
@@ -68,9 +95,5 @@ func use(profile string, at config.Endpoint) []config.Change {
 		}
 		changes = append(changes, change)
 	}
-	headers := config.Change{Key: "model.headers"}
-	if len(at.Headers) > 0 {
-		headers.Value, _ = json.Marshal(at.Headers) // text always encodes
-	}
-	return append(changes, headers)
+	return append(changes, config.Change{Key: "model.headers"})
 }

@@ -3,6 +3,7 @@ package provider
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"strings"
 
 	"osagent/backend/internal/config"
@@ -16,6 +17,7 @@ type edited struct {
 	// oldName and old are those of the profile that it replaces, if any.
 	oldName string
 	old     config.Endpoint
+	inUse   bool
 	// newKey is one that was typed, and keepsKey says that the old one still holds.
 	newKey   string
 	keepsKey bool
@@ -27,6 +29,7 @@ func complete(settings config.Config, draft protocol.ProfileDraft) (e edited, fi
 		if e.oldName, e.old, err = findProfile(settings, draft.Replaces); err != nil {
 			return e, "", err
 		}
+		e.inUse, e.old.API = inUse(settings, e.oldName), cmp.Or(e.old.API, config.ChatAPI)
 	}
 	address := withScheme(strings.TrimSpace(draft.URL))
 	preset := hostedPreset(cmp.Or(address, e.old.URL))
@@ -39,12 +42,15 @@ func complete(settings config.Config, draft protocol.ProfileDraft) (e edited, fi
 		return e, "url", errors.New("give the server's address, such as http://localhost:8080/v1")
 	}
 	e.Endpoint = config.Endpoint{URL: model.BaseURL(address), Name: cmp.Or(strings.TrimSpace(draft.Model), e.old.Name), Preset: preset.ID}
-	if e.API = cmp.Or(draft.API, e.old.API, preset.API); draft.API == "" && e.URL != strings.TrimRight(address, "/") {
+	if e.API = cmp.Or(draft.API, e.old.API, preset.API); draft.API == "" && draft.URL != "" && e.URL != strings.TrimRight(address, "/") {
 		e.API = apiAt(address)
 	}
 	e.newKey = strings.TrimPrefix(strings.Trim(draft.APIKey, " \t\r\n\"'"), "Bearer ")
 	if sameHost := origin(e.old.URL) == origin(e.URL); sameHost {
 		e.Headers, e.keepsKey = e.old.Headers, e.newKey == "" && !draft.ForgetKey
+		if e.inUse {
+			e.Headers = inForce(settings).Headers
+		}
 	}
 	if e.keepsKey {
 		e.APIKey = e.old.APIKey
@@ -52,8 +58,11 @@ func complete(settings config.Config, draft protocol.ProfileDraft) (e edited, fi
 	if field, err = e.Check(); err == nil {
 		field, err = "apiKey", config.CheckKey(e.newKey)
 	}
-	if field == "name" {
+	switch field {
+	case "name":
 		field = "model"
+	case "api":
+		err = fmt.Errorf("the API %w", err)
 	}
 	return e, field, err
 }
@@ -64,7 +73,7 @@ func withScheme(address string) string {
 	switch {
 	case address == "" || strings.Contains(address, "://"):
 		return address
-	case strings.Contains(host, ":") || host == "localhost":
+	case strings.Contains(host, ":") && !strings.HasSuffix(host, ":443") && !strings.HasSuffix(host, ":8443") || host == "localhost":
 		return "http://" + address
 	}
 	return "https://" + address

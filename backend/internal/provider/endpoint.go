@@ -106,9 +106,9 @@ func inspect(ctx context.Context, asked model.Config, limit time.Duration) (mode
 	return server, err
 }
 
-// modelOn takes the server's first chat model if none was named.
+// modelOn takes the server's first chat model if none was named, but not OpenRouter's, which could have any price.
 func modelOn(server model.Server, name string) string {
-	if chat := chatModels(server.Models); len(chat) > 0 && (name == "" || name == config.DefaultModelName && !slices.Contains(chat, name)) {
+	if chat := chatModels(server.Models); len(chat) > 0 && server.Vendor != model.OpenRouter && (name == "" || name == config.DefaultModelName && !slices.Contains(chat, name)) {
 		return chat[0]
 	}
 	return name

@@ -11,6 +11,8 @@ import (
 	"osagent/backend/model"
 )
 
+const orVariable = ", or set " + keyVariable
+
 // Explain words a failed model call for the user, with the way out.
 func Explain(err error) string {
 	text, _ := advise(err, "")
@@ -38,7 +40,7 @@ func advise(err error, vendor model.Vendor) (text, field string) {
 		{errors.Is(err, model.ErrUnreachable), "url", "Check that the server is running, and its address." + starts[vendor]},
 		{errors.Is(err, model.ErrWrongAddress), "url", "Check the address, and whether the server has the API that is chosen."},
 		{says("anthropic-workspace-id"), "", `Add "anthropic-workspace-id" to this provider's "headers" in config.json.`},
-		{errors.Is(err, model.ErrUnauthorized), "apiKey", "Enter the right key for this provider, or set OSAGENT_API_KEY."},
+		{errors.Is(err, model.ErrUnauthorized), "apiKey", "Enter the right key for this provider" + orVariable + "."},
 		{errors.Is(err, model.ErrNoCredit), "", "Add credit with the provider, or choose another model."},
 		{errors.Is(err, model.ErrUnknownModel) && vendor == model.Ollama, "model", "Get it with “ollama pull”, or choose one that it has."},
 		{errors.Is(err, model.ErrUnknownModel), "model", "Choose one that the server lists."},

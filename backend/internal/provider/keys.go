@@ -34,8 +34,8 @@ func keyPlace(store secrets.Store, profile string, at config.Endpoint) string {
 	return ""
 }
 
-// key returns the first of: one in the settings, the profile's saved one, fallback,
-// and that in the service's own environment variable.
+// key returns the first of: one in the settings, the profile's saved one, that in the service's
+// own environment variable, and fallback, which may well be meant for another server.
 func key(ctx context.Context, store secrets.Store, profile string, at config.Endpoint, fallback string) (string, error) {
 	if hasOwnKey(at) {
 		return at.APIKey, nil
@@ -45,7 +45,7 @@ func key(ctx context.Context, store secrets.Store, profile string, at config.End
 	if profile != "" {
 		saved, err = store.Get(ctx, secretName(profile, at))
 	}
-	if found := strings.TrimSpace(cmp.Or(saved, fallback, os.Getenv(hostedPreset(at.URL).KeyVariable))); found != "" {
+	if found := strings.TrimSpace(cmp.Or(saved, os.Getenv(hostedPreset(at.URL).KeyVariable), fallback)); found != "" {
 		return found, config.CheckKey(found)
 	}
 	return at.APIKey, err

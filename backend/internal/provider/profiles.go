@@ -80,10 +80,15 @@ func (p Profiles) Save(ctx context.Context, draft protocol.ProfileDraft) (protoc
 		return protocol.Profile{}, err
 	}
 	changes := []config.Change{setProfile(name, e.Endpoint)}
-	if e.oldName != "" && e.oldName != name {
+	if e.oldName == name {
+		changes = editProfile(name, e.old, e.Endpoint)
+	} else if e.oldName != "" {
 		changes = slices.Insert(changes, 0, config.Change{Key: "providers", Within: []string{e.oldName}})
 	}
-	used := draft.Use || e.oldName != "" && inUse(settings, e.oldName)
+	used := draft.Use || e.inUse
+	if e.inUse {
+		settings.Model.Headers = nil // complete has taken them over
+	}
 	if used {
 		settings.Providers = withProfile(settings.Providers, name, e.Endpoint)
 		leaving, err := p.leave(ctx, settings)
@@ -124,6 +129,33 @@ func withProfile(profiles map[string]config.Endpoint, name string, at config.End
 func setProfile(name string, at config.Endpoint) config.Change {
 	value, _ := json.MarshalIndent(at, "    ", "  ") // text always encodes
 	return config.Change{Key: "providers", Within: []string{name}, Value: value}
+}
+
+// editProfile changes only what differs, which keeps the user's comments and unknown keys.
+func editProfile(name string, old, at config.Endpoint) (changes []config.Change) {
+	set := func(value string, path ...string) {
+		change := config.Set("providers", value)
+		if change.Within = append([]string{name}, path...); value == "" {
+			change.Value = nil
+		}
+		changes = append(changes, change)
+	}
+	for _, field := range [][3]string{
+		{"name", old.Name, at.Name}, {"url", old.URL, at.URL}, {"apiKey", old.APIKey, at.APIKey}, {"api", old.API, at.API}, {"preset", old.Preset, at.Preset},
+	} {
+		if field[1] != field[2] {
+			set(field[2], field[0])
+		}
+	}
+	if len(at.Headers) == 0 {
+		set("", "headers")
+	}
+	for _, header := range slices.Sorted(maps.Keys(at.Headers)) {
+		if at.Headers[header] != old.Headers[header] {
+			set(at.Headers[header], "headers", header)
+		}
+	}
+	return changes
 }
 
 // freeName names a profile after its preset or its host.

@@ -137,6 +137,7 @@ func TestTheConnectionTestSaysWhatToChange(t *testing.T) {
 		{protocol.ProfileDraft{URL: chat(modeltest.Fail(402, "pay"))}, "", "Add credit"},
 		{protocol.ProfileDraft{URL: chat(modeltest.Fail(400, `{"message":"tool choice requires --enable-auto-tool-choice"}`))}, "", "Start vLLM with"},
 		{protocol.ProfileDraft{URL: chat(modeltest.Fail(400, `{"message":"Function tools are not supported here. Use /v1/responses."}`))}, "api", `"responses"`},
+		{protocol.ProfileDraft{URL: chat(nil), API: "other"}, "api", "the API must be"},
 		{protocol.ProfileDraft{URL: chat(nil), API: "responses"}, "api", `"chat"`},
 	} {
 		result, err := b.Test(t.Context(), c.draft)
@@ -174,5 +175,50 @@ func TestARefusalIsRememberedForTheNextRun(t *testing.T) {
 	_, _ = chosen.connectEndpoint(t.Context(), memory).Client.Stream(t.Context(), trialRequest, func(model.Delta) {})
 	if window := chosen.connectEndpoint(t.Context(), memory).ContextWindow; window != 4096 || server.LastRequest().Model != "scripted" {
 		t.Errorf("window %d, model %q", window, server.LastRequest().Model)
+	}
+}
+
+func TestAServicesOwnVariableOutranksOurs(t *testing.T) {
+	b := newBook(t, "{}")
+	t.Setenv("OPENAI_API_KEY", "theirs")
+	t.Setenv(keyVariable, "for another server")
+	b.save(protocol.ProfileDraft{Preset: "openai", Model: "m", Use: true})
+	b.wantKey("", "", "theirs")
+}
+
+func TestAProfileWrittenByHandStaysTheUsers(t *testing.T) {
+	b := newBook(t, `{"providers": {"work": {
+  "url": "https://api.openai.com/v1", // ask Sam
+  "name": "m", "later": 1, "apiKey": "first", "headers": {"X-Team": "a"}}}}`)
+	replace := func(old, next string) {
+		testenv.Write(t, b.Dir.Config(), strings.Replace(testenv.Read(t, b.Dir.Config()), old, next, 1))
+	}
+	used := b.save(protocol.ProfileDraft{Replaces: "work", Model: "n", Use: true})
+	if text := testenv.Read(t, b.Dir.Config()); used.API != "chat" || !strings.Contains(text, "// ask Sam") || !strings.Contains(text, `"later": 1`) {
+		t.Errorf("%+v, %s", used, text)
+	}
+	replace(`"first"`, `"second"`)
+	replace(`"a"`, `"b"`)
+	if b.wantKey("", "", "second"); b.resolve("", "").client.Headers["X-Team"] != "b" {
+		t.Error("an edit of the profile in use had no effect")
+	}
+
+	testenv.Must(t, config.Save(b.Dir, config.Set("model.url", "https://two.test/v1")))
+	if b.wantKey("", "", ""); b.resolve("", "").client.Headers != nil {
+		t.Error("the headers followed the address")
+	}
+
+	testenv.Must(t, config.Save(b.Dir, config.Set("model.url", used.URL), config.Set("model.headers.X-One", "1")))
+	b.save(protocol.ProfileDraft{Replaces: "work", Name: "office"})
+	testenv.Must(t, config.Save(b.Dir, config.Set("model.headers.X-Two", "2")))
+	b.save(protocol.ProfileDraft{URL: "three.test:443/v1", Model: "m", Use: true})
+	if got := b.resolve("office", "").client.Headers; len(got) != 3 || b.resolve("", "").client.URL != "https://three.test:443/v1" {
+		t.Errorf("headers %v in %s", got, testenv.Read(t, b.Dir.Config()))
+	}
+}
+
+func TestAPricedModelIsNotChosenForTheUser(t *testing.T) {
+	if name := modelOn(model.Server{Vendor: model.OpenRouter, Models: []string{"dear", "cheap"}}, config.DefaultModelName); name != config.DefaultModelName {
+		t.Errorf("chose %q", name)
 	}
 }

@@ -63,6 +63,7 @@ func Resolve(dir datadir.Dir, settings config.Config) (Model, error) {
 
 func endpointModel(dir datadir.Dir, settings config.Config) Model {
 	at := settings.Model
+	at.Endpoint = inForce(settings)
 	return Model{
 		Name: at.Name, RemoteHost: remoteHost(at.Endpoint), api: at.API,
 		ceiling: settings.Agent.ContextCeiling(), wanted: wantedContext(settings), timeout: seconds(at.RequestTimeoutSeconds),
