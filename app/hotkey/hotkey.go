@@ -95,3 +95,9 @@ func typingKey(name string) (codes, bool) {
 	key, known := namedKeys[name]
 	return key, known
 }
+
+// Check says why keys are not a combination that could be registered.
+func Check(keys string) error {
+	_, err := parse(keys)
+	return err
+}

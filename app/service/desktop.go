@@ -11,6 +11,7 @@ import (
 	"osagent/app/hotkey"
 	"osagent/app/remote"
 	"osagent/app/tray"
+	"osagent/backend/protocol"
 	"osagent/internal/datadir"
 )
 
@@ -87,3 +88,6 @@ func (d *desktop) HotkeyProblem() string {
 	}
 	return ""
 }
+
+func (d *desktop) ShowWindow(protocol.Destination) error { return d.ShowOverlay() }
+func (d *desktop) TryHotkey(keys string) error           { return hotkey.Check(keys) }
