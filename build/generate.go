@@ -102,6 +102,11 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		for _, property := range schema.Properties {
 			if property.Items != nil { // an empty list is left out, never null
 				property.Type, property.Types = "array", nil
+				if property.Items.Items != nil {
+					property.Items.Type, property.Items.Types = "array", nil
+				}
+			} else if property.Ref != "" { // and so is a nil pointer
+				property.Types = nil
 			}
 		}
 		definitions[kind.Name()] = schema

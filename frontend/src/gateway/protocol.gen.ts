@@ -1,21 +1,5 @@
 // Generated from backend/protocol by `go run ./build generate`. Do not edit.
 
-export type Chat = {
-  id: string;
-  title: string;
-  workspace: string;
-  confineReads?: boolean;
-  origin: string;
-  state: "idle" | "running" | "waiting";
-  updatedAt: string;
-  pinned?: boolean;
-  archived?: boolean;
-  match?: string;
-} & null;
-export type RunEnded = {
-  status: "finished" | "partial" | "stopped" | "failed" | "interrupted";
-  error?: string;
-} & null;
 export type ChatEvent =
   | {
       type: "snapshot";
@@ -104,15 +88,8 @@ export type LogRecord =
     }
   | {
       type: "run_ended";
-      data: RunEnded1;
+      data: RunEnded;
     };
-export type Artifact1 = {
-  id: string;
-  name: string;
-  title?: string;
-  bytes: number;
-  source: string;
-} & null;
 
 export interface Activity {
   text: string;
@@ -136,6 +113,22 @@ export interface Change {
   chat?: Chat;
   ended?: RunEnded;
   text?: string;
+}
+export interface Chat {
+  id: string;
+  title: string;
+  workspace: string;
+  confineReads?: boolean;
+  origin: string;
+  state: "idle" | "running" | "waiting";
+  updatedAt: string;
+  pinned?: boolean;
+  archived?: boolean;
+  match?: string;
+}
+export interface RunEnded {
+  status: "finished" | "partial" | "stopped" | "failed" | "interrupted";
+  error?: string;
 }
 export interface Changes {
   files?: FileChange[];
@@ -171,25 +164,13 @@ export interface Excepted {
   reason: string;
   forcible?: boolean;
 }
-export interface Chat1 {
-  id: string;
-  title: string;
-  workspace: string;
-  confineReads?: boolean;
-  origin: string;
-  state: "idle" | "running" | "waiting";
-  updatedAt: string;
-  pinned?: boolean;
-  archived?: boolean;
-  match?: string;
-}
 export interface ChatChange {
   title?: null | string;
   pinned?: null | boolean;
   archived?: null | boolean;
 }
 export interface Snapshot {
-  chat: Chat1;
+  chat: Chat;
   entries?: Entry[];
   live: Live;
 }
@@ -272,7 +253,7 @@ export interface ToolResult {
   summary?: string;
   text?: string;
   diff?: string;
-  artifact?: Artifact1;
+  artifact?: Artifact;
 }
 export interface Question {
   id: string;
@@ -290,7 +271,7 @@ export interface Choice {
 }
 export interface Compaction {
   history: unknown;
-  images?: (null | Image[])[];
+  images?: Image[][];
 }
 export interface Notice {
   text: string;
@@ -308,10 +289,6 @@ export interface FailedCall {
   callId: string;
   label: string;
   summary: string;
-}
-export interface RunEnded1 {
-  status: "finished" | "partial" | "stopped" | "failed" | "interrupted";
-  error?: string;
 }
 export interface Live {
   text: string;
@@ -480,7 +457,7 @@ export interface Preset {
 export interface Preview {
   kind: string;
   image?: string;
-  rows?: (null | string[])[];
+  rows?: string[][];
   text?: string;
   note?: string;
 }
