@@ -13,6 +13,7 @@ import (
 	"osagent/backend/internal/bell"
 	"osagent/backend/internal/feed"
 	"osagent/backend/internal/jobs"
+	"osagent/backend/internal/news"
 	"osagent/backend/internal/picture"
 	"osagent/backend/internal/receipt"
 	"osagent/backend/internal/shell"
@@ -31,6 +32,7 @@ type chat struct {
 	confineReads        bool
 	store               *store.Store
 	history             *undo.History
+	news                *news.Hub
 	jobs                *jobs.List
 	shell               *shell.Shell
 	feed                feed.Feed
@@ -47,8 +49,17 @@ type chat struct {
 
 func (c *chat) append(run string, records ...protocol.Record) error {
 	entries, err := c.store.Append(c.id, run, records...)
-	c.publish(entries)
+	before := c.log.State()
+	if c.publish(entries); c.log.State() != before {
+		c.announceState()
+	}
 	return err
+}
+
+func (c *chat) announceState() {
+	if stored, err := c.store.Chat(c.id); err == nil {
+		c.news.Publish(c.log.Change(stored))
+	}
 }
 
 func (c *chat) publish(entries []protocol.Entry) {

@@ -108,7 +108,7 @@ func (e *Engine) load(id string) (*chat, error) {
 		if err != nil {
 			return nil, err
 		}
-		c = &chat{id: id, folder: e.Folder(stored), confineReads: stored.ConfineReads, session: e.dir.Session(id), store: e.store, history: e.history}
+		c = &chat{id: id, folder: e.Folder(stored), confineReads: stored.ConfineReads, session: e.dir.Session(id), store: e.store, history: e.history, news: e.news}
 		c.shell = shell.New(filepath.Join(c.session, ".folder"))
 		c.jobs = jobs.New(c.shell, c.outputDir(), func(running []protocol.Job) { c.feed.Publish(protocol.Jobs{Running: running}) })
 		c.unused = time.AfterFunc(unloadAfter, func() { e.unloadIfUnused(c) })

@@ -5,7 +5,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"os"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/llama"
 	"osagent/backend/internal/models"
+	"osagent/backend/internal/news"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/store"
@@ -90,6 +90,7 @@ type Engine struct {
 	keeper  *llama.Client
 	servers provider.Memory
 	models  *models.Library
+	news    *news.Hub
 	// ctx is the parent of every run, and of first checkpoints.
 	ctx  context.Context
 	quit context.CancelFunc
@@ -123,6 +124,7 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 	if options.Trial != "" {
 		e.grants.Lasting, e.history = e.store.DB(), undo.Open(options.Trial, e.undoLimits)
 	}
+	e.news = news.New(e.dir, options.Origin)
 	e.models = models.Open(e.dir, e.settings, e.ChooseModel)
 	e.ctx, e.quit = context.WithCancel(context.Background())
 	return e, nil
@@ -142,6 +144,7 @@ func (e *Engine) Close() error {
 	for _, c := range chats {
 		e.unload(c)
 	}
+	e.news.Close()
 	e.history.ReleasePins()
 	e.keeper.Close()
 	return errors.Join(e.history.Close(), e.store.Close(), e.saved.Close())
@@ -200,20 +203,6 @@ func (e *Engine) Status() protocol.Status {
 		status.ModelProblem = err.Error()
 	}
 	return status
-}
-
-// Settings returns those that a front end may show.
-func (e *Engine) Settings() (protocol.Settings, error) {
-	settings, err := config.Load(e.dir)
-	if err != nil {
-		return protocol.Settings{}, err
-	}
-	return settings.Shown()
-}
-
-// ChangeSettings saves values under the keys of protocol.Settings, all or none.
-func (e *Engine) ChangeSettings(values map[string]json.RawMessage) error {
-	return config.SaveShown(e.dir, values)
 }
 
 // KeeperCommand is the argument on which a program that uses an Engine must call Keep.

@@ -22,7 +22,7 @@ func (e *Engine) Revoke(id int) error {
 			c.jobs.StopAll()
 		}
 	}
-	return err
+	return e.announce(protocol.SettingsChanged, err)
 }
 
 // grantChoice saves what an approval goes on allowing, and names its scope in the answer.

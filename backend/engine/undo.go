@@ -72,6 +72,7 @@ func (e *Engine) restore(ctx context.Context, within Within, request undo.Reques
 	} else if _, err := e.store.Chat(within.Chat); err != nil {
 		return protocol.Restored{}, err
 	}
+	defer e.news.Changed(protocol.FilesChanged) // one that fails may have done a part
 	return e.history.Restore(ctx, request)
 }
 
@@ -98,7 +99,9 @@ func (e *Engine) Operations(ctx context.Context, folder string, limit int) ([]pr
 func (e *Engine) UndoUsage() (protocol.UndoUsage, error) { return e.history.Usage() }
 
 // FreeUndo forgets one run's undo history or, given "", all of it.
-func (e *Engine) FreeUndo(runID string) error { return e.history.Free(runID) }
+func (e *Engine) FreeUndo(runID string) error {
+	return e.announce(protocol.FilesChanged, e.history.Free(runID))
+}
 
 // StopJob kills one of a chat's background jobs.
 func (e *Engine) StopJob(chatID string, job int) error {

@@ -89,3 +89,15 @@ func (w *Watcher) Close() {
 	w.events.Close()
 	w.engine.release(w.chat)
 }
+
+// WatchAll follows the whole service, and what other processes do to its data. A slow reader
+// holds nothing up. The channel closes after stop, or when the engine does.
+func (e *Engine) WatchAll() (changes <-chan protocol.Change, stop func()) { return e.news.Watch() }
+
+// announce tells of a change unless it failed, and returns err.
+func (e *Engine) announce(topic protocol.Topic, err error) error {
+	if err == nil {
+		e.news.Changed(topic)
+	}
+	return err
+}

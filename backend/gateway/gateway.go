@@ -23,13 +23,6 @@ type Options struct {
 	Desktop Desktop
 }
 
-// Desktop is the service's hold on the overlay and the hotkey.
-type Desktop interface {
-	ShowOverlay() error
-	ToggleOverlay() error
-	HotkeyProblem() string
-}
-
 type gateway struct {
 	engine *engine.Engine
 	Options
@@ -64,6 +57,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("DELETE /api/grants/{number}", numbered(func(_ *http.Request, grant int) error { return e.Revoke(grant) }))
 	api.Handle("POST /api/overlay/show", action(func(*http.Request) error { return g.Desktop.ShowOverlay() }))
 	api.Handle("POST /api/overlay/toggle", action(func(*http.Request) error { return g.Desktop.ToggleOverlay() }))
+	api.Handle("POST /api/window/show", route(g.showWindow))
 	api.HandleFunc("GET /ws", g.watch)
 	api.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		refuse(w, http.StatusNotFound, "there is no route "+r.Method+" "+r.URL.Path)
@@ -150,13 +144,6 @@ func (g *gateway) chooseModel(r *http.Request, choice protocol.ModelChoice) (pro
 		return protocol.Status{}, err
 	}
 	return g.status(r, none{})
-}
-
-func (g *gateway) changeSettings(_ *http.Request, values map[string]json.RawMessage) (protocol.Settings, error) {
-	if err := g.engine.ChangeSettings(values); err != nil {
-		return protocol.Settings{}, err
-	}
-	return g.engine.Settings()
 }
 
 func (g *gateway) listChats(r *http.Request, _ none) ([]protocol.Chat, error) {

@@ -11,6 +11,8 @@ type Change struct {
 	Text  string    `json:"text,omitempty"`
 }
 
+func (Change) Tag() string { return "change" }
+
 // Topic says what a Change is about.
 type Topic string
 

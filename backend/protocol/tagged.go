@@ -12,7 +12,7 @@ type Variant interface {
 	Tag() string
 }
 
-// Tagged holds a Record or an Event, and is written as {"type": tag, "data": value}.
+// Tagged holds a Record, an Event or a Change, and is written as {"type": tag, "data": value}.
 type Tagged[V Variant] struct {
 	Value V
 }
@@ -37,9 +37,9 @@ func (t *Tagged[V]) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-// Decode reads the Record or Event with this tag.
+// Decode reads the Record, Event or Change with this tag.
 func Decode[V Variant](tag string, data []byte) (V, error) {
-	var kinds []Variant
+	kinds := []Variant{Change{}}
 	for _, record := range Records() {
 		kinds = append(kinds, record)
 	}

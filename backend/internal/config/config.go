@@ -147,6 +147,9 @@ func (c Config) check() (key string, err error) {
 	if size := c.Agent.ContextCeiling(); size < smallestWindow || size > largestWindow {
 		return "agent.contextWindowSize", fmt.Errorf("must be from %d to %d", smallestWindow, largestWindow)
 	}
+	if !slices.Contains([]string{"system", "light", "dark"}, c.Desktop.Theme) {
+		return "desktop.theme", fmt.Errorf("%q is not a theme; use system, light or dark", c.Desktop.Theme)
+	}
 	if c.Agent.MaxToolCalls < 1 {
 		return "agent.maxToolCalls", errors.New("must be at least 1")
 	}

@@ -44,14 +44,18 @@ func (c Config) Shown() (shown protocol.Settings, err error) {
 	return shown, json.Unmarshal(whole, &shown)
 }
 
-// SaveShown is Save for the keys of protocol.Settings alone.
+// SaveShown is Save for the keys of protocol.Settings alone. Null removes a key, so that its default applies.
 func SaveShown(dir datadir.Dir, values map[string]json.RawMessage) error {
 	var changes []Change
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		if !slices.Contains(shownKeys(), key) {
 			return fmt.Errorf("%q cannot be changed here; the keys are %s", key, strings.Join(shownKeys(), ", "))
 		}
-		changes = append(changes, Change{Key: key, Value: values[key]})
+		change := Change{Key: key, Value: values[key]}
+		if strings.TrimSpace(string(change.Value)) == "null" {
+			change.Value = nil
+		}
+		changes = append(changes, change)
 	}
 	return Save(dir, changes...)
 }

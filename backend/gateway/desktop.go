@@ -1,0 +1,43 @@
+package gateway
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"osagent/backend/protocol"
+)
+
+// Desktop is the service's hold on the windows and the hotkey.
+type Desktop interface {
+	ShowOverlay() error
+	ToggleOverlay() error
+	ShowWindow(protocol.Destination) error
+	HotkeyProblem() string
+	// TryHotkey says why keys cannot be the hotkey. It is asked before they are saved.
+	TryHotkey(keys string) error
+}
+
+func (g *gateway) showWindow(_ *http.Request, to protocol.Destination) (none, error) {
+	const longestName = 64
+	kind, name, named := strings.Cut(to.Page, "/")
+	plain := name != "" && len(name) <= longestName && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+	switch {
+	case !named && (kind == "" || kind == "new" || kind == "settings"), plain && (kind == "chat" || kind == "settings"):
+		return none{}, g.Desktop.ShowWindow(to)
+	}
+	return none{}, errors.New(`the page must be "", "new", "chat/ID" or "settings/TAB"`)
+}
+
+func (g *gateway) changeSettings(_ *http.Request, values map[string]json.RawMessage) (protocol.Settings, error) {
+	if keys, changes := g.engine.NewHotkey(values); changes {
+		if err := g.Desktop.TryHotkey(keys); err != nil {
+			return protocol.Settings{}, err
+		}
+	}
+	if err := g.engine.ChangeSettings(values); err != nil {
+		return protocol.Settings{}, err
+	}
+	return g.engine.Settings()
+}
