@@ -33,6 +33,9 @@ type Config struct {
 	// OnToolLimit says whether to allow MaxToolCalls more calls. If it says no,
 	// or is nil, the model gets one last turn without tools. It may return ErrPaused.
 	OnToolLimit func(context.Context, ToolLimitReached) (bool, error)
+	// Interjections returns what the user has said since it was last asked, which is before each
+	// model call, once every call has its result. The Recorder is not told. See Interjection.
+	Interjections func() ([]model.Message, error)
 	// MaxToolCalls limits the calls in one turn. The default is 100.
 	MaxToolCalls int
 	// MaxParallelCalls limits the calls running at once. The default is 8.

@@ -33,6 +33,9 @@ func (t *turn) loop(ctx context.Context) (string, error) {
 		if t.final != "" {
 			return t.final, t.addReply(model.Message{Role: model.Assistant, Content: t.final}, model.Usage{}, false)
 		}
+		if err := t.listen(); err != nil {
+			return "", err
+		}
 		t.withoutTools = t.withoutTools || t.repetition.stuck
 		response, err := t.callModelWithinAbilities(ctx)
 		if err != nil {

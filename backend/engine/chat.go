@@ -1,8 +1,9 @@
 package engine
 
 import (
-	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -43,12 +44,19 @@ type chat struct {
 
 	mutex sync.Mutex
 	log   transcript.Log
-	// stop is set while a run advances in this process.
-	stop context.CancelCauseFunc
+	// queue is what the store held when it was last read.
+	queue []protocol.Message
+	// active is set while a run advances in this process.
+	active  *run
+	deleted bool
 }
 
 func (c *chat) append(run string, records ...protocol.Record) error {
-	entries, err := c.store.Append(c.id, run, records...)
+	return c.saved(c.store.Append(c.id, run, records...))
+}
+
+// saved takes in the entries that this process has just stored.
+func (c *chat) saved(entries []protocol.Entry, err error) error {
 	before := c.log.State()
 	if c.publish(entries); c.log.State() != before {
 		c.announceState()
@@ -63,24 +71,32 @@ func (c *chat) announceState() {
 }
 
 func (c *chat) publish(entries []protocol.Entry) {
-	c.log = append(c.log, entries...)
 	for _, entry := range entries {
+		c.log = c.log.With(entry)
 		c.feed.Publish(entry)
 	}
 }
 
 // refresh reads what other processes have appended.
 func (c *chat) refresh() error {
-	entries, err := c.store.Entries(c.id, len(c.log))
-	c.publish(entries)
-	return err
+	entries, err := c.store.Entries(c.id, c.log.LastSeq())
+	if c.publish(entries); err != nil || c.log.State() == protocol.Idle && len(c.queue) == 0 {
+		return err
+	}
+	return c.readQueue()
 }
 
 func (c *chat) lastRunID() string { return c.log[len(c.log)-1].Run }
 
-// endRun closes the last run, with a receipt if it used tools.
+// endRun closes the last run, with the messages that it never got to, and a receipt if it used tools.
 func (c *chat) endRun(end protocol.RunEnded, shortfalls ...string) error {
 	records := c.log.Closing()
+	if len(c.queue) > 0 {
+		if _, err := c.dequeue(records...); err != nil {
+			return err
+		}
+		records = nil
+	}
 	changes, err := c.history.Changes(c.lastRunID())
 	if summary, needed := receipt.Of(c.log.LastRun(), changes, shortfalls); needed {
 		if err != nil {
@@ -99,7 +115,7 @@ func (c *chat) outputDir() string { return filepath.Join(c.session, "output") }
 // claim takes the file lock, and closes a run that a dead process left open.
 // Patience covers another process that is just letting go.
 func (c *chat) claim(patience time.Duration) (*flock.Flock, error) {
-	if c.stop != nil {
+	if c.active != nil {
 		return nil, ErrBusy
 	}
 	if err := os.MkdirAll(c.session, 0o700); err != nil {
@@ -128,7 +144,7 @@ func (c *chat) bellPath() string { return filepath.Join(c.session, ".bell") }
 // changed. If it fails, they catch up when they next act on the chat.
 func (c *chat) wakeOthers() { _ = bell.Ring(c.bellPath()) }
 
-func (c *chat) runsElsewhere() bool { return c.stop == nil && c.log.State() == protocol.Running }
+func (c *chat) runsElsewhere() bool { return c.active == nil && c.log.State() == protocol.Running }
 
 // catchUp brings the log up to date for a reader, crashes included.
 func (c *chat) catchUp() error {
@@ -147,9 +163,27 @@ func (c *chat) catchUp() error {
 // removeFiles deletes the chat's own folder, except for work left in its scratch
 // workspace. It does not need the mutex.
 func (c *chat) removeFiles() {
-	for _, name := range []string{"tmp", "output", "images", ".lock", ".folder", ".bell"} {
+	for _, name := range []string{"tmp", "output", "images", "artifacts", ".lock", ".folder", ".bell"} {
 		_ = os.RemoveAll(filepath.Join(c.session, name))
 	}
 	_ = os.Remove(filepath.Join(c.session, "workspace"))
 	_ = os.Remove(c.session)
+}
+
+// removeSession deletes the chat's own folder with all that is in it.
+func (c *chat) removeSession() error {
+	if os.RemoveAll(c.session) == nil {
+		return nil
+	}
+	// Package caches make their folders read-only.
+	_ = filepath.WalkDir(c.session, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	if err := os.RemoveAll(c.session); err != nil {
+		return fmt.Errorf("the chat is deleted, but not all of its files: %w", err)
+	}
+	return nil
 }

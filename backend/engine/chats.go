@@ -69,20 +69,6 @@ func (e *Engine) Folder(chat protocol.Chat) string {
 	return chat.Workspace
 }
 
-// Chats returns a page of chats, latest first.
-func (e *Engine) Chats(limit, offset int) ([]protocol.Chat, error) {
-	chats, err := e.store.Chats(limit, offset)
-	for i, listed := range chats {
-		if listed.State == protocol.Running && err == nil { // unless its process has died
-			err = e.with(listed.ID, func(c *chat) error {
-				defer func() { chats[i].State = c.log.State() }()
-				return c.catchUp()
-			})
-		}
-	}
-	return chats, err
-}
-
 // with calls use with the chat loaded and its mutex held.
 func (e *Engine) with(id string, use func(*chat) error) error {
 	c, err := e.load(id)
@@ -92,7 +78,29 @@ func (e *Engine) with(id string, use func(*chat) error) error {
 	defer e.release(c)
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	if c.deleted {
+		return ErrNoChat
+	}
 	return use(c)
+}
+
+// withStopped is with, once any run that should stop has been stopped and has ended.
+func (e *Engine) withStopped(id string, should func(*run) bool, use func(*chat) error) error {
+	for {
+		var ended chan struct{}
+		err := e.with(id, func(c *chat) error {
+			if c.active == nil || !should(c.active) {
+				return use(c)
+			}
+			c.active.stop(errStopped)
+			ended = c.active.ended
+			return nil
+		})
+		if ended == nil {
+			return err
+		}
+		<-ended
+	}
 }
 
 // load returns a chat, which stays in memory until it is released.

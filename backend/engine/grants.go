@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -11,6 +12,17 @@ import (
 
 // Grants returns every lasting permission.
 func (e *Engine) Grants() ([]protocol.Grant, error) { return e.grants.All() }
+
+// GrantFolder lets every chat change a folder, which must be one that could be a workspace.
+func (e *Engine) GrantFolder(folder string) error {
+	resolved, err := e.realWorkspace(folder)
+	if err != nil {
+		return fmt.Errorf("cannot allow that folder: %w", err)
+	} else if resolved == "" {
+		return errors.New("name the folder to allow")
+	}
+	return e.announce(protocol.SettingsChanged, e.grants.Add("", 0, protocol.Permission{Kind: protocol.WriteFolder, Subject: resolved}))
+}
 
 // Revoke ends a grant from the next call on. Jobs in this process that may be using it are stopped.
 func (e *Engine) Revoke(id int) error {

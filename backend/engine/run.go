@@ -18,8 +18,10 @@ import (
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shellrules"
+	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/internal/workspace"
+	"osagent/backend/model"
 	"osagent/backend/protocol"
 )
 
@@ -36,41 +38,47 @@ type run struct {
 	rights gate.Rights
 	lock   *flock.Flock
 	id     string
+	// ctx ends when the run is told to stop, and ended is closed once it has let go of the chat.
+	ctx   context.Context
+	stop  context.CancelCauseFunc
+	ended chan struct{}
 }
 
-// startRun claims a chat, lets begin append the opening records, and advances the
-// run in the background.
-func (e *Engine) startRun(chatID string, begin func(*run) error) error {
-	return e.with(chatID, func(c *chat) error {
-		r, err := e.prepare(c)
-		if err != nil {
-			return err
-		}
-		if r.lock, err = c.claim(lockPatience); err != nil {
-			return err
-		}
-		if err := begin(r); err != nil {
-			return errors.Join(err, r.lock.Close())
-		}
-		c.wakeOthers()
-		r.id, r.policy.Readable = c.lastRunID(), c.log.Attachments()
+func (r *run) stopping() bool { return r.ctx.Err() != nil }
 
-		e.mutex.Lock()
-		defer e.mutex.Unlock()
-		if err := e.ctx.Err(); err != nil { // Close is already waiting for the runs
-			return errors.Join(err, r.lock.Close())
+// startRun claims a chat, lets begin append the opening records, and advances the
+// run in the background. It needs the chat's mutex.
+func (e *Engine) startRun(c *chat, begin func(*run) error) error {
+	r, err := e.prepare(c)
+	if err != nil {
+		return err
+	}
+	if r.lock, err = c.claim(lockPatience); err != nil {
+		return err
+	}
+	if err := begin(r); err != nil {
+		return errors.Join(err, r.lock.Close())
+	}
+	c.wakeOthers()
+	r.id, r.policy.Readable = c.lastRunID(), c.log.Attachments()
+
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if err := e.ctx.Err(); err != nil { // Close is already waiting for the runs
+		return errors.Join(err, r.lock.Close())
+	}
+	r.ctx, r.stop = context.WithCancelCause(e.ctx)
+	c.active, r.ended = r, make(chan struct{})
+	c.users++
+	log := c.log
+	e.runs.Go(func() {
+		defer e.release(c)
+		for log != nil {
+			log = r.finish(r.advance(r.ctx, log))
 		}
-		ctx, stop := context.WithCancelCause(e.ctx)
-		c.stop = stop
-		c.users++
-		log := c.log
-		e.runs.Go(func() {
-			defer e.release(c)
-			r.finish(ctx, r.advance(ctx, log))
-			_ = e.history.Tidy() // the next run tries again
-		})
-		return nil
+		_ = e.history.Tidy() // the next run tries again
 	})
+	return nil
 }
 
 func (e *Engine) prepare(c *chat) (r *run, err error) {
@@ -110,8 +118,14 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 		return err
 	}
 	setup.Hooks = agent.Hooks{PreTool: []agent.PreToolHook{shellrules.Hook(r.place)}, PostTool: []agent.PostToolHook{r.tellOfUndo}}
-	setup.Gate, setup.OnToolLimit, setup.Recorder = r.task().Gate(guard.Pass), guard.GoOn, transcript.Recorder{Append: r.append, Album: r.chat.album()}
+	setup.Gate, setup.OnToolLimit = r.task().Gate(guard.Pass), guard.GoOn
+	gauge := &transcript.Gauge{Client: setup.Client, Window: setup.ContextWindow}
+	setup.Client, setup.Recorder = gauge, transcript.Recorder{Append: r.append, Album: r.chat.album(), Gauge: gauge}
+	setup.Interjections = func() ([]model.Message, error) { return r.interjections(guard) }
 	setup.OnEvent = func(event agent.Event) {
+		if use, measured := event.(agent.ContextUpdate); measured { // an overflow can show the window to be smaller
+			gauge.Window = use.MaxTokens
+		}
 		if live := transcript.LiveEvent(event); live != nil {
 			r.chat.feed.Publish(live)
 		} else if notice, needed := transcript.Notice(event, r.model.Name); needed {
@@ -128,9 +142,13 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 func (r *run) connect(ctx context.Context, onWait func(string)) (agent.Config, error) {
 	setup, err := r.model.Connect(ctx, r.engine.keeper, &r.engine.servers, onWait)
 	setup.System, setup.MaxToolCalls, setup.NoRepair = assets.SystemPrompt, r.settings.Agent.MaxToolCalls, r.engine.options.Overrides.NoRepair
-	setup.Tools, setup.Findable = r.tools(setup.ContextWindow)
+	if r.settings.Tools.Policy != config.PolicyOff {
+		offered, findable := r.tools(setup.ContextWindow)
+		setup.Tools, setup.Findable = toolbox.Enabled(offered, findable, r.settings.Tools.Disabled)
+	}
 	if setup.ToolsInPrompt && err == nil {
 		err = json.Unmarshal(assets.ToolExample, &setup.Example)
+		setup.Example = toolbox.Example(setup.Example, r.settings.Tools.Disabled)
 	}
 	return setup, err
 }
@@ -166,30 +184,39 @@ func (r *run) append(records ...protocol.Record) error {
 	return r.chat.append(r.id, records...)
 }
 
-// finish writes the question or the end, and lets go of the chat in the same
-// breath, so that whoever sees that entry can act on it.
-func (r *run) finish(ctx context.Context, err error) {
+// finish writes the question or the end, and lets go of the chat in the same breath, so
+// that whoever sees that entry can act on it. But if a message was queued while the model
+// gave its answer, it returns the log to go on from.
+func (r *run) finish(err error) (goOn transcript.Log) {
 	c := r.chat
 	var shortfalls []string
 	if err == nil {
 		shortfalls = r.task().Shortfalls()
 		if len(c.jobs.Running()) > 0 {
-			_ = r.engine.history.CatchUp(ctx, c.id) // or else when the job ends
+			_ = r.engine.history.CatchUp(r.ctx, c.id) // or else when the job ends
 		}
 	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
+	if err == nil && len(c.queue) > 0 {
+		if err = r.ctx.Err(); err == nil {
+			goOn, err = r.join()
+		}
+		if err == nil && len(goOn) > 0 {
+			return c.log
+		}
+	}
 	paused, isPaused := errors.AsType[gate.NeedsAnswer](err)
 	switch {
-	case len(shortfalls) > 0:
+	case err == nil && len(shortfalls) > 0:
 		err = c.endRun(protocol.RunEnded{Status: protocol.Partial}, shortfalls...)
 	case err == nil:
 		err = c.endRun(protocol.RunEnded{Status: protocol.Finished})
-	case errors.Is(context.Cause(ctx), errStopped):
+	case errors.Is(context.Cause(r.ctx), errStopped):
 		err = c.endRun(protocol.RunEnded{Status: protocol.Stopped})
 	case isPaused:
 		err = c.append(r.id, paused.Question)
-	case ctx.Err() != nil:
+	case r.stopping():
 		err = c.endRun(protocol.RunEnded{Status: protocol.Interrupted})
 	default:
 		err = c.endRun(protocol.RunEnded{Status: protocol.Failed, Error: provider.Explain(err)})
@@ -197,7 +224,9 @@ func (r *run) finish(ctx context.Context, err error) {
 	if err != nil {
 		c.feed.Fail(err)
 	}
-	c.stop(nil)
-	c.stop = nil
+	r.stop(nil)
+	c.active = nil
 	_ = r.lock.Close()
+	close(r.ended)
+	return nil
 }

@@ -12,7 +12,9 @@ import (
 	"osagent/backend/internal/shell"
 	"osagent/backend/internal/shellrules"
 	"osagent/backend/internal/task"
+	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/transcript"
+	"osagent/backend/protocol"
 	"osagent/backend/tools/bash"
 	"osagent/backend/tools/desktop"
 	"osagent/backend/tools/files"
@@ -22,15 +24,22 @@ import (
 	"osagent/backend/tools/system"
 )
 
+// Tools describes every tool, whatever the policy.
+func (e *Engine) Tools() ([]protocol.ToolInfo, error) {
+	settings, err := config.Load(e.dir)
+	if err != nil {
+		return nil, err
+	}
+	offered, findable := (&run{engine: e, chat: &chat{}}).tools(settings.Agent.ContextCeiling())
+	return toolbox.Describe(append(offered, findable...), settings.Tools.Disabled), nil
+}
+
 func (r *run) confined() shell.Confined {
 	return shell.Confined{Shell: r.chat.shell, Rights: r.rights.Current}
 }
 
 // tools returns those that are always offered, in an order that never changes, and the rest.
 func (r *run) tools(window int) (offered, findable []agent.Tool) {
-	if r.settings.Tools.Policy == config.PolicyOff {
-		return nil, nil
-	}
 	// As many bytes as the window has tokens is a little over a quarter of it.
 	maxOutput := min(window, 16000)
 	confined := r.confined()

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -14,6 +15,9 @@ import (
 
 // Within says whose history is meant: one chat's, or else every chat's in one folder.
 type Within struct{ Chat, Folder string }
+
+// AnyChat stands for whichever chat a selection's run was in, even one that is gone.
+const AnyChat = "-"
 
 func (e *Engine) undoLimits() undo.Limits {
 	settings, err := e.settings()
@@ -61,7 +65,7 @@ func (e *Engine) Redo(ctx context.Context, within Within, selection protocol.Sel
 	return e.restore(ctx, within, undo.Request{Selection: selection, Redo: true})
 }
 
-func (e *Engine) restore(ctx context.Context, within Within, request undo.Request) (protocol.Restored, error) {
+func (e *Engine) restore(ctx context.Context, within Within, request undo.Request) (_ protocol.Restored, err error) {
 	if request.Path != "" && !filepath.IsAbs(request.Path) {
 		return protocol.Restored{}, errors.New("the path must be a full one")
 	} else if request.Path != "" { // a link is itself the file that is meant
@@ -69,7 +73,12 @@ func (e *Engine) restore(ctx context.Context, within Within, request undo.Reques
 	}
 	if request.Chat = within.Chat; within.Chat == "" {
 		request.Folder = sandbox.RealPath(within.Folder)
-	} else if _, err := e.store.Chat(within.Chat); err != nil {
+	} else if within.Chat == AnyChat {
+		request.Chat, err = e.history.ChatOf(request.Selection)
+	} else {
+		_, err = e.store.Chat(within.Chat)
+	}
+	if err != nil {
 		return protocol.Restored{}, err
 	}
 	defer e.news.Changed(protocol.FilesChanged) // one that fails may have done a part
@@ -93,6 +102,21 @@ func (e *Engine) Diff(runID, path string) (protocol.FileDiff, error) {
 // Operations returns the latest operations that changed a folder, oldest first.
 func (e *Engine) Operations(ctx context.Context, folder string, limit int) ([]protocol.Operation, error) {
 	return e.history.Operations(ctx, "", sandbox.RealPath(folder), limit)
+}
+
+// PastRuns returns the latest runs that can be undone or redone, latest first: one chat's or, given "", all.
+func (e *Engine) PastRuns(chatID string, limit int) ([]protocol.PastRun, error) {
+	runs, err := e.history.Runs(chatID, limit)
+	for i, past := range runs {
+		title, err := e.store.RunTitle(past.Chat, past.Run)
+		if errors.Is(err, ErrNoChat) {
+			runs[i].Chat = ""
+		} else if err != nil {
+			return nil, err
+		}
+		runs[i].Title = cmp.Or(title, past.Title)
+	}
+	return runs, err
 }
 
 // UndoUsage returns the room that undo takes.

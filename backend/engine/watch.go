@@ -67,7 +67,7 @@ func (w *Watcher) follow() (poll bool, err error) {
 	c := w.chat
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	if c.stop != nil || w.events.Ready() {
+	if c.active != nil || w.events.Ready() {
 		return false, nil
 	}
 	if w.stopListening == nil {

@@ -39,20 +39,13 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("GET /api/settings", route(func(*http.Request, none) (protocol.Settings, error) { return e.Settings() }))
 	api.Handle("PATCH /api/settings", route(g.changeSettings))
 	api.Handle("POST /api/warm", action(func(r *http.Request) error { return e.Warm(r.Context()) }))
-	api.Handle("GET /api/chats", route(g.listChats))
-	api.Handle("POST /api/chats", route(g.createChat))
-	api.Handle("GET /api/chats/{id}", route(g.snapshot))
-	api.Handle("POST /api/chats/{id}/messages", route(g.send))
-	api.Handle("POST /api/chats/{id}/answer", route(g.answer))
-	api.Handle("POST /api/chats/{id}/stop", action(func(r *http.Request) error { return e.Stop(r.PathValue("id")) }))
-	api.Handle("POST /api/chats/{id}/jobs/{number}/stop", numbered(func(r *http.Request, job int) error { return e.StopJob(r.PathValue("id"), job) }))
-	api.Handle("GET /api/chats/{id}/runs/{run}/changes", route(g.changes))
-	api.Handle("GET /api/chats/{id}/runs/{run}/diff", route(g.diff))
-	api.Handle("POST /api/chats/{id}/undo", route(g.restore(e.Undo)))
-	api.Handle("POST /api/chats/{id}/redo", route(g.restore(e.Redo)))
-	api.Handle("GET /api/undo", route(func(*http.Request, none) (protocol.UndoUsage, error) { return e.UndoUsage() }))
-	api.Handle("DELETE /api/undo", action(func(*http.Request) error { return e.FreeUndo("") }))
-	api.Handle("DELETE /api/undo/runs/{run}", action(func(r *http.Request) error { return e.FreeUndo(r.PathValue("run")) }))
+	g.handleChats(api)
+	g.handleUndo(api)
+	handleComposing(api, e)
+	api.Handle("GET /api/tools", route(func(*http.Request, none) ([]protocol.ToolInfo, error) { return e.Tools() }))
+	api.Handle("POST /api/grants", route(func(_ *http.Request, grant protocol.NewGrant) (none, error) {
+		return none{}, e.GrantFolder(grant.Folder)
+	}))
 	api.Handle("GET /api/grants", route(func(*http.Request, none) ([]protocol.Grant, error) { return e.Grants() }))
 	api.Handle("DELETE /api/grants/{number}", numbered(func(_ *http.Request, grant int) error { return e.Revoke(grant) }))
 	api.Handle("POST /api/overlay/show", action(func(*http.Request) error { return g.Desktop.ShowOverlay() }))
@@ -123,7 +116,7 @@ func refuse(w http.ResponseWriter, status int, reason string) {
 
 func fail(w http.ResponseWriter, err error) {
 	status := http.StatusBadRequest
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || errors.Is(err, engine.ErrUploadTooLarge) {
 		status = http.StatusRequestEntityTooLarge
 	} else if errors.Is(err, engine.ErrNoChat) || errors.Is(err, engine.ErrNoGrant) || errors.Is(err, engine.ErrNoJob) || errors.Is(err, engine.ErrNoDownload) || errors.Is(err, engine.ErrNoProfile) {
 		status = http.StatusNotFound
@@ -146,15 +139,6 @@ func (g *gateway) chooseModel(r *http.Request, choice protocol.ModelChoice) (pro
 	return g.status(r, none{})
 }
 
-func (g *gateway) listChats(r *http.Request, _ none) ([]protocol.Chat, error) {
-	limit, limitErr := number(r, "limit", 100, 1000)
-	offset, offsetErr := number(r, "offset", 0, 1<<30)
-	if err := errors.Join(limitErr, offsetErr); err != nil {
-		return nil, err
-	}
-	return g.engine.Chats(limit, offset)
-}
-
 func number(r *http.Request, name string, fallback, most int) (int, error) {
 	if !r.URL.Query().Has(name) {
 		return fallback, nil
@@ -164,30 +148,4 @@ func number(r *http.Request, name string, fallback, most int) (int, error) {
 		return 0, fmt.Errorf("%s must be a number from 0 to %d", name, most)
 	}
 	return value, nil
-}
-
-func (g *gateway) createChat(_ *http.Request, chat protocol.NewChat) (protocol.Chat, error) {
-	return g.engine.CreateChat(chat)
-}
-
-func (g *gateway) snapshot(r *http.Request, _ none) (protocol.Event, error) {
-	watcher, err := g.engine.Watch(r.PathValue("id"))
-	if err != nil {
-		return nil, err
-	}
-	defer watcher.Close()
-	events, err := watcher.Next(r.Context())
-	if err != nil {
-		return nil, err
-	}
-	return events[0], nil
-}
-
-func (g *gateway) send(r *http.Request, message protocol.Message) (protocol.Started, error) {
-	run, err := g.engine.Send(r.PathValue("id"), message)
-	return protocol.Started{Run: run}, err
-}
-
-func (g *gateway) answer(r *http.Request, answer protocol.Answer) (none, error) {
-	return none{}, g.engine.Answer(r.PathValue("id"), answer)
 }

@@ -8,6 +8,26 @@ import (
 	"osagent/backend/protocol"
 )
 
+func (g *gateway) handleUndo(api *http.ServeMux) {
+	e := g.engine
+	api.Handle("GET /api/chats/{id}/runs/{run}/changes", route(g.changes))
+	api.Handle("GET /api/chats/{id}/runs/{run}/diff", route(g.diff))
+	api.Handle("POST /api/chats/{id}/undo", route(g.restore(e.Undo)))
+	api.Handle("POST /api/chats/{id}/redo", route(g.restore(e.Redo)))
+	api.Handle("GET /api/undo", route(func(*http.Request, none) (protocol.UndoUsage, error) { return e.UndoUsage() }))
+	api.Handle("GET /api/undo/runs", route(g.pastRuns))
+	api.Handle("DELETE /api/undo", action(func(*http.Request) error { return e.FreeUndo("") }))
+	api.Handle("DELETE /api/undo/runs/{run}", action(func(r *http.Request) error { return e.FreeUndo(r.PathValue("run")) }))
+}
+
+func (g *gateway) pastRuns(r *http.Request, _ none) ([]protocol.PastRun, error) {
+	limit, err := number(r, "limit", 100, 1000)
+	if err != nil {
+		return nil, err
+	}
+	return g.engine.PastRuns(r.URL.Query().Get("chat"), limit)
+}
+
 func (g *gateway) changes(r *http.Request, _ none) (protocol.Changes, error) {
 	return g.engine.Changes(r.Context(), r.PathValue("id"), r.PathValue("run"))
 }

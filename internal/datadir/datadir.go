@@ -71,6 +71,9 @@ func (d Dir) Llama() string { return d.join(".llama") }
 // Session holds one chat's own files.
 func (d Dir) Session(chatID string) string { return d.join("sessions", chatID) }
 
+// Uploads holds pasted files that no message has attached yet.
+func (d Dir) Uploads() string { return d.join(".uploads") }
+
 // Undo holds the checkpoints and their history.
 func (d Dir) Undo() string { return d.join(".undo") }
 

@@ -27,6 +27,7 @@ type Feed struct {
 	output          map[string]string
 	activity        string
 	jobs            []protocol.Job
+	queued          []protocol.Message
 	watchers        []*Watcher
 }
 
@@ -43,7 +44,7 @@ type Watcher struct {
 func (f *Feed) Watch(snapshot protocol.Snapshot) *Watcher {
 	f.mutex.Lock()
 	defer f.mutex.Unlock()
-	snapshot.Live = protocol.Live{Text: f.text.String(), Reasoning: f.reasoning.String(), Output: maps.Clone(f.output), Activity: f.activity, Jobs: f.jobs}
+	snapshot.Live = protocol.Live{Text: f.text.String(), Reasoning: f.reasoning.String(), Output: maps.Clone(f.output), Activity: f.activity, Jobs: f.jobs, Queued: f.queued}
 	watcher := &Watcher{feed: f, wake: make(chan struct{}, 1)}
 	watcher.push(snapshot)
 	f.watchers = append(f.watchers, watcher)
@@ -83,6 +84,8 @@ func (f *Feed) apply(event protocol.Event) {
 		f.activity = activity
 	case protocol.Jobs:
 		f.activity, f.jobs = activity, event.Running
+	case protocol.Queue:
+		f.activity, f.queued = activity, event.Messages
 	case protocol.TextDelta:
 		f.text.WriteString(event.Delta)
 	case protocol.ReasoningDelta:

@@ -2,7 +2,10 @@ package store
 
 import (
 	"errors"
+	"fmt"
+	"strings"
 	"time"
+	"unicode/utf8"
 
 	"gorm.io/gorm"
 
@@ -22,6 +25,13 @@ type chatRow struct {
 	LastSeq      int
 	CreatedMs    int64
 	UpdatedMs    int64
+	Pinned       bool
+	Archived     bool
+	Renamed      bool
+	// Hit is the entry in which a search found its text, or 0.
+	Hit int `gorm:"->"`
+	// tip is the Parent of the next entry.
+	tip int
 }
 
 func (chatRow) TableName() string { return "chats" }
@@ -29,7 +39,7 @@ func (chatRow) TableName() string { return "chats" }
 func (r chatRow) chat() protocol.Chat {
 	return protocol.Chat{
 		ID: r.ID, Title: r.Title, Workspace: r.Workspace, ConfineReads: r.ConfineReads, Origin: r.Origin,
-		State: r.State, UpdatedAt: time.UnixMilli(r.UpdatedMs).UTC(),
+		Pinned: r.Pinned, Archived: r.Archived, State: r.State, UpdatedAt: time.UnixMilli(r.UpdatedMs).UTC(),
 	}
 }
 
@@ -46,7 +56,7 @@ func (s *Store) Chat(id string) (protocol.Chat, error) {
 	return row.chat(), err
 }
 
-// LatestChat returns the chat last used in a workspace.
+// LatestChat returns the chat last used in a workspace, of those that are not archived.
 func (s *Store) LatestChat(workspace string) (protocol.Chat, error) {
 	row, err := takeChat(s.used().Where("workspace = ?", workspace))
 	return row.chat(), err
@@ -58,19 +68,69 @@ func (s *Store) LatestScratchChat(origin string) (protocol.Chat, error) {
 	return row.chat(), err
 }
 
-// Chats returns a page of the chats that have a message, latest first.
+// Chats returns a page of the chats that have a message and are not archived: the pinned ones, then the latest.
 func (s *Store) Chats(limit, offset int) ([]protocol.Chat, error) {
+	return s.page(false, limit, offset)
+}
+
+// ArchivedChats is Chats for those that are archived.
+func (s *Store) ArchivedChats(limit, offset int) ([]protocol.Chat, error) {
+	return s.page(true, limit, offset)
+}
+
+func (s *Store) page(archived bool, limit, offset int) ([]protocol.Chat, error) {
 	var rows []chatRow
-	err := s.used().Limit(limit).Offset(offset).Find(&rows).Error
+	err := s.listed().Where("archived = ?", archived).Limit(limit).Offset(offset).Find(&rows).Error
+	return chatsOf(rows), err
+}
+
+func chatsOf(rows []chatRow) []protocol.Chat {
 	chats := make([]protocol.Chat, len(rows))
 	for i, row := range rows {
 		chats[i] = row.chat()
 	}
-	return chats, err
+	return chats
+}
+
+func (s *Store) listed() *gorm.DB {
+	return s.db.Where("last_seq > 0").Order("pinned DESC, updated_ms DESC, chats.rowid DESC")
 }
 
 func (s *Store) used() *gorm.DB {
-	return s.db.Where("last_seq > 0").Order("updated_ms DESC, rowid DESC")
+	return s.db.Where("last_seq > 0 AND NOT archived").Order("updated_ms DESC, rowid DESC")
+}
+
+const maxTitle = 200
+
+// ChangeChat sets what a change has, and leaves the chat's time as it is.
+func (s *Store) ChangeChat(id string, change protocol.ChatChange) (protocol.Chat, error) {
+	var row chatRow
+	err := s.db.Transaction(func(tx *gorm.DB) (err error) {
+		if row, err = takeChat(tx.Where("id = ?", id)); err != nil {
+			return err
+		}
+		if change.Title != nil {
+			row.Title, row.Renamed = strings.Join(strings.Fields(*change.Title), " "), true
+			if row.Title == "" || utf8.RuneCountInString(row.Title) > maxTitle {
+				return fmt.Errorf("a title has 1 to %d characters", maxTitle)
+			}
+		}
+		if change.Pinned != nil {
+			row.Pinned = *change.Pinned
+		}
+		if change.Archived != nil {
+			row.Archived = *change.Archived
+		}
+		return tx.Select("title", "renamed", "pinned", "archived").Updates(&row).Error
+	})
+	return row.chat(), err
+}
+
+// DeleteChat removes a chat with its log, grants, queue and draft.
+func (s *Store) DeleteChat(id string) error {
+	return s.db.Transaction(func(tx *gorm.DB) error {
+		return errors.Join(tx.Exec("DELETE FROM chats WHERE id = ?", id).Error, tx.Exec("DELETE FROM drafts WHERE key = ?", id).Error)
+	})
 }
 
 func takeChat(query *gorm.DB) (chatRow, error) {

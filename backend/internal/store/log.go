@@ -35,20 +35,39 @@ func (r entryRow) entry(record protocol.Record) protocol.Entry {
 // Append adds records to the end of a chat's log, all or none, and brings the
 // chat's title and state in step with them.
 func (s *Store) Append(chatID, runID string, records ...protocol.Record) ([]protocol.Entry, error) {
+	return s.append(chatID, runID, records, func(*gorm.DB, *chatRow) error { return nil })
+}
+
+// Branch is Append for records that follow an earlier entry, or none given 0. The entries
+// after that one stay in the log, and leave the search.
+func (s *Store) Branch(chatID, runID string, parent int, records ...protocol.Record) ([]protocol.Entry, error) {
+	return s.append(chatID, runID, records, func(tx *gorm.DB, chat *chatRow) error {
+		if chat.tip = parent; parent == 0 && !chat.Renamed {
+			chat.Title = ""
+		}
+		return tx.Exec("DELETE FROM messages WHERE rowid IN (SELECT id FROM entries WHERE chat_id = ? AND seq > ?)", chatID, parent).Error
+	})
+}
+
+// append calls first in the same transaction.
+func (s *Store) append(chatID, runID string, records []protocol.Record, first func(*gorm.DB, *chatRow) error) ([]protocol.Entry, error) {
 	var entries []protocol.Entry
 	err := s.db.Transaction(func(tx *gorm.DB) error {
 		chat, err := takeChat(tx.Where("id = ?", chatID))
 		if err != nil {
 			return err
 		}
-		chat.UpdatedMs = time.Now().UnixMilli()
+		chat.UpdatedMs, chat.tip = time.Now().UnixMilli(), chat.LastSeq
+		if err := first(tx, &chat); err != nil {
+			return err
+		}
 		for _, record := range records {
 			data, err := json.Marshal(record)
 			if err != nil {
 				return err
 			}
 			row := entryRow{
-				ChatID: chatID, Seq: chat.LastSeq + 1, Parent: chat.LastSeq, RunID: runID,
+				ChatID: chatID, Seq: chat.LastSeq + 1, Parent: chat.tip, RunID: runID,
 				TimeMs: chat.UpdatedMs, Kind: record.Tag(), Data: string(data),
 			}
 			if err := tx.Create(&row).Error; err != nil {
@@ -57,7 +76,7 @@ func (s *Store) Append(chatID, runID string, records ...protocol.Record) ([]prot
 			entries = append(entries, row.entry(record))
 			chat.follow(record)
 		}
-		return tx.Select("title", "state", "last_seq", "updated_ms").Updates(&chat).Error
+		return tx.Select("title", "archived", "state", "last_seq", "updated_ms").Updates(&chat).Error
 	})
 	if err != nil {
 		return nil, fmt.Errorf("cannot save the chat: %w", err)
@@ -67,6 +86,7 @@ func (s *Store) Append(chatID, runID string, records ...protocol.Record) ([]prot
 
 func (r *chatRow) follow(record protocol.Record) {
 	r.LastSeq++
+	r.tip = r.LastSeq
 	switch record := record.(type) {
 	case protocol.RunStarted, protocol.Answer:
 		r.State = protocol.Running
@@ -75,7 +95,7 @@ func (r *chatRow) follow(record protocol.Record) {
 	case protocol.RunEnded:
 		r.State = protocol.Idle
 	case protocol.UserMessage:
-		r.Title = cmp.Or(r.Title, title(record))
+		r.Title, r.Archived = cmp.Or(r.Title, title(record)), false
 	}
 }
 
@@ -87,7 +107,7 @@ func title(message protocol.UserMessage) string {
 	return fmt.Sprintf("%.80s", strings.TrimSpace(line))
 }
 
-// Entries returns a chat's log after the given Seq.
+// Entries returns a chat's log after the given Seq, with all of its branches.
 func (s *Store) Entries(chatID string, after int) ([]protocol.Entry, error) {
 	var rows []entryRow
 	if err := s.db.Where("chat_id = ? AND seq > ?", chatID, after).Order("seq").Find(&rows).Error; err != nil {
@@ -102,4 +122,22 @@ func (s *Store) Entries(chatID string, after int) ([]protocol.Entry, error) {
 		entries[i] = row.entry(record)
 	}
 	return entries, nil
+}
+
+// RunsAfter returns the runs that began after the given Seq, on any branch.
+func (s *Store) RunsAfter(chatID string, seq int) (runs []string, err error) {
+	err = s.db.Raw("SELECT run_id FROM entries WHERE chat_id = ? AND seq > ? AND kind = 'run_started'", chatID, seq).Scan(&runs).Error
+	return runs, err
+}
+
+// RunTitle returns the start of the message that began a run, on any branch, or ErrNoChat.
+func (s *Store) RunTitle(chatID, runID string) (string, error) {
+	var data string
+	err := s.db.Raw("SELECT data FROM entries WHERE chat_id = ? AND run_id = ? AND kind = 'user' ORDER BY seq LIMIT 1", chatID, runID).Scan(&data).Error
+	if err != nil || data == "" {
+		return "", cmp.Or(err, ErrNoChat)
+	}
+	var message protocol.UserMessage
+	err = json.Unmarshal([]byte(data), &message)
+	return title(message), err
 }

@@ -16,11 +16,14 @@ import (
 type Recorder struct {
 	Append func(...protocol.Record) error
 	Album  picture.Album
+	// Gauge is the client that the replies come through.
+	Gauge *Gauge
 }
 
 // Reply implements agent.Recorder.
 func (r Recorder) Reply(message model.Message, usage model.Usage, partial bool) error {
 	reply := protocol.Reply{Text: message.Content, Reasoning: message.Reasoning, Opaque: message.Opaque, Usage: protocol.Usage(usage), Partial: partial}
+	reply.Window, reply.TokensPerSecond = r.Gauge.Window, r.Gauge.take()
 	for _, call := range message.ToolCalls {
 		reply.Calls = append(reply.Calls, protocol.ToolCall(call))
 	}

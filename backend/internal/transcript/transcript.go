@@ -15,7 +15,7 @@ import (
 	"osagent/backend/protocol"
 )
 
-// Log is a chat's entries, in order.
+// Log is the entries of a chat's current branch, in order.
 type Log []protocol.Entry
 
 // last returns the latest record of one kind that matches.
@@ -32,10 +32,14 @@ func last[R protocol.Record](log Log, matches func(R) bool) (R, bool) {
 // History returns the messages that the model is sent.
 func (log Log) History(album picture.Album) ([]model.Message, error) {
 	var history []model.Message
-	for _, entry := range log {
+	for i, entry := range log {
 		switch record := entry.Body.Value.(type) {
 		case protocol.UserMessage:
-			history = append(history, model.Message{Role: model.User, Content: prompt(record), Images: album.Load(record.Images)})
+			message := UserMessage(record, album)
+			if i > 0 && log[i-1].Run == entry.Run && log[i-1].Body.Value.Tag() != (protocol.RunStarted{}).Tag() {
+				message = agent.Interjection(message)
+			}
+			history = append(history, message)
 		case protocol.Reply:
 			message := model.Message{Role: model.Assistant, Content: record.Text, Reasoning: record.Reasoning, Opaque: record.Opaque}
 			for _, call := range record.Calls {
@@ -55,6 +59,11 @@ func (log Log) History(album picture.Album) ([]model.Message, error) {
 		}
 	}
 	return history, nil
+}
+
+// UserMessage returns a message as the model gets it.
+func UserMessage(record protocol.UserMessage, album picture.Album) model.Message {
+	return model.Message{Role: model.User, Content: prompt(record), Images: album.Load(record.Images)}
 }
 
 func prompt(message protocol.UserMessage) string {

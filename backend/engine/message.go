@@ -1,0 +1,81 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"osagent/backend/internal/picture"
+	"osagent/backend/internal/sandbox"
+	"osagent/backend/protocol"
+)
+
+const (
+	// MaxMessageBytes is several times what the largest context windows hold.
+	MaxMessageBytes = 8 << 20
+	maxAttachments  = 1000
+)
+
+func checkSize(message protocol.Message) error {
+	switch {
+	case len(message.Text) > MaxMessageBytes:
+		return fmt.Errorf("the message is longer than %d MB; attach it as a file instead", MaxMessageBytes>>20)
+	case len(message.Attachments) > maxAttachments:
+		return fmt.Errorf("a message can have %d attachments; attach their folder instead", maxAttachments)
+	}
+	return nil
+}
+
+// accept checks a message, and gives it to save with its uploads in the chat's folder and
+// each attachment by its real path. It needs the chat's mutex.
+func (r *run) accept(message protocol.Message, save func(protocol.Message) error) error {
+	if strings.TrimSpace(message.Text) == "" && len(message.Attachments) == 0 {
+		return errors.New("the message is empty")
+	}
+	if err := checkSize(message); err != nil {
+		return err
+	}
+	message.Text = strings.ToValidUTF8(message.Text, "\uFFFD")
+	return r.engine.stage().Take(message.Attachments, filepath.Join(r.chat.session, "attachments"), func(paths []string) (err error) {
+		if message.Attachments, err = realAttachments(paths, r.policy); err != nil {
+			return err
+		}
+		return save(message)
+	})
+}
+
+func realAttachments(paths []string, policy sandbox.Policy) ([]string, error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	policy.Readable = nil
+	for _, path := range paths {
+		if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) {
+			return nil, fmt.Errorf("cannot attach %s: there is no file or folder at that full path", path)
+		}
+		policy.Readable = append(policy.Readable, sandbox.RealPath(path))
+	}
+	view, err := policy.View()
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range policy.Readable {
+		if _, err := view.Resolve(path); err != nil {
+			return nil, fmt.Errorf("cannot attach %s: it is a credential store or other private data, which the model never sees", path)
+		}
+	}
+	return policy.Readable, nil
+}
+
+// record returns an accepted message as the log holds it, and a notice for each image that the model will not see.
+func (c *chat) record(message protocol.Message) (user protocol.UserMessage, notices []protocol.Record, err error) {
+	user = protocol.UserMessage{Text: message.Text, Attachments: message.Attachments}
+	images, problems := picture.Attached(user.Attachments)
+	for _, problem := range problems {
+		notices = append(notices, protocol.Notice{Text: problem})
+	}
+	user.Images, err = c.album().Save(images)
+	return user, notices, err
+}

@@ -1,0 +1,63 @@
+package gateway
+
+import (
+	"errors"
+	"net/http"
+	"strings"
+
+	"osagent/backend/protocol"
+)
+
+func (g *gateway) handleChats(api *http.ServeMux) {
+	e := g.engine
+	api.Handle("GET /api/chats", route(g.listChats))
+	api.Handle("POST /api/chats", route(func(_ *http.Request, chat protocol.NewChat) (protocol.Chat, error) { return e.CreateChat(chat) }))
+	api.Handle("GET /api/chats/{id}", route(g.snapshot))
+	api.Handle("PATCH /api/chats/{id}", route(func(r *http.Request, change protocol.ChatChange) (protocol.Chat, error) {
+		return e.ChangeChat(r.PathValue("id"), change)
+	}))
+	api.Handle("DELETE /api/chats/{id}", action(func(r *http.Request) error { return e.DeleteChat(r.PathValue("id")) }))
+	api.Handle("GET /api/chats/{id}/export", route(func(r *http.Request, _ none) (protocol.Export, error) { return e.Export(r.PathValue("id")) }))
+	api.Handle("POST /api/chats/{id}/export", route(func(r *http.Request, to protocol.Location) (none, error) {
+		return none{}, e.SaveExport(r.PathValue("id"), to.Path)
+	}))
+	api.Handle("POST /api/chats/{id}/messages", route(func(r *http.Request, message protocol.Message) (protocol.Started, error) {
+		return e.Submit(r.PathValue("id"), message)
+	}))
+	api.Handle("DELETE /api/chats/{id}/queue", route(func(r *http.Request, _ none) ([]protocol.Message, error) { return e.Withdraw(r.PathValue("id")) }))
+	api.Handle("POST /api/chats/{id}/answer", route(func(r *http.Request, answer protocol.Answer) (none, error) {
+		return none{}, e.Answer(r.PathValue("id"), answer)
+	}))
+	api.Handle("POST /api/chats/{id}/stop", action(func(r *http.Request) error { return e.Stop(r.PathValue("id")) }))
+	api.Handle("POST /api/chats/{id}/jobs/{number}/stop", numbered(func(r *http.Request, job int) error { return e.StopJob(r.PathValue("id"), job) }))
+}
+
+func (g *gateway) listChats(r *http.Request, _ none) ([]protocol.Chat, error) {
+	limit, limitErr := number(r, "limit", 100, 1000)
+	offset, offsetErr := number(r, "offset", 0, 1<<30)
+	if err := errors.Join(limitErr, offsetErr); err != nil {
+		return nil, err
+	}
+	switch text, archived := strings.TrimSpace(r.URL.Query().Get("q")), r.URL.Query().Get("archived"); {
+	case archived != "" && archived != "true" && archived != "false":
+		return nil, errors.New("archived must be true or false")
+	case text != "":
+		return g.engine.SearchChats(text, limit, offset)
+	case archived == "true":
+		return g.engine.ArchivedChats(limit, offset)
+	}
+	return g.engine.Chats(limit, offset)
+}
+
+func (g *gateway) snapshot(r *http.Request, _ none) (protocol.Event, error) {
+	watcher, err := g.engine.Watch(r.PathValue("id"))
+	if err != nil {
+		return nil, err
+	}
+	defer watcher.Close()
+	events, err := watcher.Next(r.Context())
+	if err != nil {
+		return nil, err
+	}
+	return events[0], nil
+}

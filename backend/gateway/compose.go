@@ -1,0 +1,24 @@
+package gateway
+
+import (
+	"net/http"
+
+	"osagent/backend/engine"
+	"osagent/backend/protocol"
+)
+
+func handleComposing(api *http.ServeMux, e *engine.Engine) {
+	api.Handle("GET /api/drafts/{key}", route(func(r *http.Request, _ none) (protocol.Message, error) { return e.Draft(r.PathValue("key")) }))
+	api.Handle("PUT /api/drafts/{key}", route(func(r *http.Request, draft protocol.Message) (none, error) {
+		return none{}, e.SaveDraft(r.PathValue("key"), draft)
+	}))
+	api.HandleFunc("POST /api/uploads", func(w http.ResponseWriter, r *http.Request) {
+		if r.ContentLength > engine.MaxUploadBytes {
+			fail(w, engine.ErrUploadTooLarge)
+		} else if staged, err := e.Upload(r.URL.Query().Get("name"), r.Body); err != nil {
+			fail(w, err)
+		} else {
+			reply(w, http.StatusOK, staged)
+		}
+	})
+}

@@ -1,0 +1,120 @@
+// Package toolbox describes the tools to the user, and takes away those that are switched off.
+package toolbox
+
+import (
+	"slices"
+
+	"osagent/backend/agent"
+	"osagent/backend/model"
+	"osagent/backend/protocol"
+)
+
+// The values of protocol.ToolInfo.Risk.
+const (
+	reads   = "reads"
+	changes = "changes"
+	runs    = "runs"
+	acts    = "acts"
+)
+
+type entry struct{ name, risk, description string }
+
+// groups is in the order shown. A model's description of a tool is too terse for people.
+var groups = []struct {
+	title string
+	tools []entry
+}{
+	{"Files", []entry{
+		{"read_file", reads, "Read a text file, look at an image, or list a folder."},
+		{"find_files", reads, "Find files by name."},
+		{"search_files", reads, "Search inside text files."},
+		{"file_info", reads, "See a file’s size and dates, and when a photo was taken."},
+		{"disk_usage", reads, "See what takes the space in a folder."},
+		{"share_artifact", reads, "Hand you a file, as a card in the chat."},
+		{"write_file", changes, "Create or replace a text file."},
+		{"edit_file", changes, "Change a passage in a text file."},
+		{"multi_edit", changes, "Make several changes to one text file at once."},
+		{"move_files", changes, "Move and rename files and folders, never overwriting one."},
+	}},
+	{"Commands", []entry{
+		{"bash", runs, "Run commands and scripts."},
+		{"job_list", reads, "List the commands that run in the background."},
+		{"job_output", reads, "Read what a background command has printed."},
+		{"job_stop", runs, "Stop one of the chat’s background commands."},
+	}},
+	{"Undo", []entry{
+		{"file_operation_history", reads, "List what the chat has changed."},
+		{"file_undo", changes, "Take back one of its own changes."},
+	}},
+	{"Git", []entry{
+		{"git_status", reads, "See a repository’s branch and changed files."},
+		{"git_diff", reads, "See what has changed since the last commit."},
+		{"git_commit", runs, "Make a commit in your name, which runs the repository’s hooks."},
+	}},
+	{"Privacy", []entry{
+		{"detect_pii", reads, "Find personal details and secret keys in text files."},
+		{"redact_file", changes, "Black out personal details and secret keys in a text file."},
+	}},
+	{"This computer", []entry{
+		{"datetime_now", reads, "Tell the date and time."},
+		{"system_status", reads, "See the system, processor, memory and battery."},
+		{"storage_list", reads, "See the disks and their free space."},
+		{"display_list", reads, "See which screens are connected."},
+		{"list_processes", reads, "See which programs are running."},
+		{"open", acts, "Open a file, folder, app or web page on your screen."},
+		{"quit_app", acts, "Ask an app to quit."},
+		{"clipboard_write", acts, "Put text on your clipboard."},
+	}},
+	{"Planning", []entry{
+		{"todo", reads, "Show a checklist during a long task."},
+		{"clarify", reads, "Ask you a question when it cannot go on."},
+		{"complete", reads, "End a long task with a summary, which is checked against the record."},
+	}},
+}
+
+// OtherGroup holds the tools that this package does not know, which are taken to be able to do anything.
+const OtherGroup = "Other"
+
+// Describe lists tools, group by group.
+func Describe(tools []agent.Tool, disabled []string) []protocol.ToolInfo {
+	list := []protocol.ToolInfo{}
+	add := func(group string, e entry) {
+		list = append(list, protocol.ToolInfo{Name: e.name, Group: group, Description: e.description, Risk: e.risk, Enabled: !slices.Contains(disabled, e.name)})
+	}
+	rest := slices.Clone(tools)
+	for _, group := range groups {
+		for _, known := range group.tools {
+			before := len(rest)
+			if rest = Without(rest, known.name); len(rest) < before {
+				add(group.title, known)
+			}
+		}
+	}
+	for _, tool := range rest {
+		add(OtherGroup, entry{tool.Spec().Name, acts, tool.Spec().Description})
+	}
+	return list
+}
+
+// Without removes the named tools, in place.
+func Without(tools []agent.Tool, names ...string) []agent.Tool {
+	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return slices.Contains(names, tool.Spec().Name) })
+}
+
+// Enabled returns what the model is given. Switching off find_tools or use_tool takes all findable tools with it.
+func Enabled(offered, findable []agent.Tool, disabled []string) (_, _ []agent.Tool) {
+	if slices.Contains(disabled, "find_tools") || slices.Contains(disabled, "use_tool") {
+		findable = nil
+	}
+	return Without(offered, disabled...), Without(findable, disabled...)
+}
+
+// Example returns an exchange that shows how tools are called, or nil if it would teach one that is switched off.
+func Example(exchange []model.Message, disabled []string) []model.Message {
+	for _, message := range exchange {
+		if slices.ContainsFunc(message.ToolCalls, func(call model.ToolCall) bool { return slices.Contains(disabled, call.Name) }) {
+			return nil
+		}
+	}
+	return exchange
+}

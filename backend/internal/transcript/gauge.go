@@ -1,0 +1,50 @@
+package transcript
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"osagent/backend/model"
+)
+
+// Gauge is a model.Client that times the replies of the one that it wraps, one at a time.
+type Gauge struct {
+	model.Client
+	// Window is the model's context window.
+	Window          int
+	tokensPerSecond float64
+}
+
+// Stream implements model.Client.
+func (g *Gauge) Stream(ctx context.Context, request model.Request, onDelta func(model.Delta)) (model.Response, error) {
+	var first time.Time
+	reasoned := false
+	response, err := g.Client.Stream(ctx, request, func(delta model.Delta) {
+		if delta.Retry != nil {
+			first, reasoned = time.Time{}, false
+		}
+		if first.IsZero() && delta.Text+delta.Reasoning != "" {
+			first = time.Now()
+		}
+		reasoned = reasoned || delta.Reasoning != ""
+		onDelta(delta)
+	})
+	tokens := response.Usage.CompletionTokens
+	if !reasoned { // any reasoning was done before the first delta
+		tokens -= response.Usage.ReasoningTokens
+	}
+	// A reply that came in one piece says nothing of how fast it was written.
+	const shortest = 10 * time.Millisecond
+	g.tokensPerSecond = 0
+	if took := time.Since(first); !first.IsZero() && took >= shortest && tokens > 0 {
+		g.tokensPerSecond = math.Round(float64(tokens)/took.Seconds()*100) / 100
+	}
+	return response, err
+}
+
+// take returns the last reply's speed, once, or 0.
+func (g *Gauge) take() (tokensPerSecond float64) {
+	tokensPerSecond, g.tokensPerSecond = g.tokensPerSecond, 0
+	return tokensPerSecond
+}
