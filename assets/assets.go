@@ -13,17 +13,10 @@ var SystemPrompt string
 //go:embed eval/*.yaml
 var Eval embed.FS
 
-// The application's icon, drawn from icons/icon.svg.
-var (
-	//go:embed icons/icon.png
-	IconPNG []byte
-	//go:embed icons/icon.ico
-	IconICO []byte
-	// IconTemplate is black on clear, for the macOS menu bar to tint.
-	//
-	//go:embed icons/template.png
-	IconTemplate []byte
-)
+// IconPNG is the application's icon, drawn from icons/icon.svg.
+//
+//go:embed icons/icon.png
+var IconPNG []byte
 
 // ToolExample is a list of model.Message, for a model whose template has no tools.
 //

@@ -14,7 +14,7 @@ import (
 
 const usage = `usage: go run ./build COMMAND
 
-  run [ARGS]  build, then start OSagent and show the overlay; or run osagent ARGS
+  run [ARGS]  build, then start OSagent and show its window; or run osagent ARGS
   test        lint, build, and run every test
   setup       only install what the tests need
   build       only build, to build/bin

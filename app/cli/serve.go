@@ -10,17 +10,17 @@ import (
 
 type serveCommand struct {
 	GatewayPort *uint16 `placeholder:"N" help:"Listen on this port; 0 picks a free one. The default is 18780."`
-	Show        bool    `help:"Show the overlay once the service is up."`
+	Show        bool    `help:"Show the main window once the service is up."`
 }
 
 func (c serveCommand) Run(in invocation) error {
 	err := service.Run(in.ctx, service.Options{Dir: in.dir, Overrides: in.overrides, Port: c.GatewayPort, Show: c.Show, Log: os.Stderr})
 	if errors.Is(err, service.ErrRunning) && c.Show {
-		return remote.Overlay(in.ctx, in.dir, remote.Show)
+		return remote.ShowWindow(in.ctx, in.dir)
 	}
 	return err
 }
 
 type toggleCommand struct{}
 
-func (toggleCommand) Run(in invocation) error { return remote.Overlay(in.ctx, in.dir, remote.Toggle) }
+func (toggleCommand) Run(in invocation) error { return remote.ToggleOverlay(in.ctx, in.dir) }

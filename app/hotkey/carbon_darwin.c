@@ -5,18 +5,22 @@
 #include "_cgo_export.h"
 
 static EventHandlerRef handler;
-static EventHotKeyRef hotkey;
 
 static OSStatus onPress(EventHandlerCallRef next, EventRef event, void *data) {
-	osagentHotkeyPressed();
-	return noErr;
+	EventHotKeyID identity;
+	OSStatus status = GetEventParameter(event, kEventParamDirectObject, typeEventHotKeyID, NULL, sizeof identity, NULL, &identity);
+	if (status == noErr) {
+		osagentHotkeyPressed(identity.id);
+	}
+	return status;
 }
 
-int osagentRegisterHotkey(unsigned key, unsigned modifiers) {
+int osagentRegisterHotkey(unsigned id, unsigned key, unsigned modifiers, uintptr_t *registered) {
 	__block OSStatus status = noErr;
+	__block EventHotKeyRef hotkey = NULL;
 	dispatch_sync(dispatch_get_main_queue(), ^{
 		EventTypeSpec press = {kEventClassKeyboard, kEventHotKeyPressed};
-		EventHotKeyID identity = {'OSag', 1};
+		EventHotKeyID identity = {'OSag', id};
 		if (handler == NULL) {
 			status = InstallEventHandler(GetApplicationEventTarget(), onPress, 1, &press, NULL, &handler);
 		}
@@ -24,11 +28,13 @@ int osagentRegisterHotkey(unsigned key, unsigned modifiers) {
 			status = RegisterEventHotKey(key, modifiers, identity, GetApplicationEventTarget(), kEventHotKeyExclusive, &hotkey);
 		}
 	});
+	*registered = (uintptr_t)hotkey;
 	return status;
 }
 
-void osagentUnregisterHotkey(void) {
+// The queue is serial, so this is done before any later registration.
+void osagentUnregisterHotkey(uintptr_t registered) {
 	dispatch_async(dispatch_get_main_queue(), ^{
-		UnregisterEventHotKey(hotkey);
+		UnregisterEventHotKey((EventHotKeyRef)registered);
 	});
 }

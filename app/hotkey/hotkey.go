@@ -1,103 +1,173 @@
 // Package hotkey listens for one key combination, whichever program has the focus.
+// A combination is written like "Ctrl+Shift+Space".
 package hotkey
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"strconv"
-	"strings"
+	"sync"
+	"time"
 )
 
-// Listen registers a combination, written like "Ctrl+Shift+Space", and calls
-// pressed for each press until ctx ends. It returns once it is registered.
-func Listen(ctx context.Context, keys string, pressed func()) error {
-	parsed, err := parse(keys)
-	if err == nil {
-		err = register(ctx, parsed, pressed)
+// Each reads on from the name of the keys.
+var (
+	errTaken     = errors.New("is taken by another program")
+	errNoSuchKey = errors.New("ends in a key that this keyboard layout lacks")
+	errDeclined  = errors.New("was not granted by your desktop")
+)
+
+// A Wayland desktop may ask the user about a hotkey. Problem waits only this long for the answer.
+const patience = 500 * time.Millisecond
+
+// Listener holds a hotkey that can be changed. It is safe for concurrent use.
+type Listener struct {
+	pressed func()
+	log     func(string)
+
+	mutex   sync.Mutex
+	latest  *attempt
+	held    *binding
+	problem error
+}
+
+type binding struct {
+	name    string
+	keys    combination
+	release func()
+}
+
+// attempt is one call of Set. It starts when the one before it is done.
+type attempt struct {
+	name     string
+	cancel   context.CancelFunc
+	done     chan struct{}
+	deadline time.Time
+}
+
+// New returns a Listener that has no hotkey yet. It calls pressed for each press, and
+// log with a sentence about each change.
+func New(pressed func(), log func(string)) *Listener { return &Listener{pressed: pressed, log: log} }
+
+// Check says why keys are not a combination that a hotkey can be.
+func Check(keys string) error {
+	_, err := parse(keys)
+	return err
+}
+
+// Try says why Set would fail, and changes nothing.
+func (l *Listener) Try(name string) error {
+	keys, err := parse(name)
+	if err != nil {
+		return err
 	}
-	if errors.Is(err, errTaken) {
-		return fmt.Errorf("%s %w; set another as hotkey in config.json", keys, err)
+	l.settle()
+	if l.holds(keys) {
+		return nil
+	}
+	return explain(name, probe(keys))
+}
+
+// Set changes the hotkey in the background. The old one works until the new one does.
+// Setting the same keys again is a second try if another program had them.
+func (l *Listener) Set(name string) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	before := l.latest
+	if before != nil && before.name == name && !errors.Is(l.problem, errTaken) {
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	next := &attempt{name: name, cancel: cancel, done: make(chan struct{}), deadline: time.Now().Add(patience)}
+	l.latest = next
+	go func() {
+		defer close(next.done)
+		if before != nil {
+			before.cancel()
+			<-before.done
+		}
+		if err := l.bind(ctx, name); ctx.Err() == nil {
+			l.record(err)
+		}
+	}()
+}
+
+// Problem says why the keys last set do not work, or returns "".
+func (l *Listener) Problem() string {
+	l.settle()
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.describe()
+}
+
+func (l *Listener) describe() string {
+	switch {
+	case l.problem == nil:
+		return ""
+	case l.held != nil:
+		return fmt.Sprintf("The hotkey is still %s: %v.", l.held.name, l.problem)
+	}
+	return fmt.Sprintf("No hotkey: %v.", l.problem)
+}
+
+func (l *Listener) settle() {
+	l.mutex.Lock()
+	latest := l.latest
+	l.mutex.Unlock()
+	if latest != nil {
+		select {
+		case <-latest.done:
+		case <-time.After(time.Until(latest.deadline)):
+		}
+	}
+}
+
+func (l *Listener) holds(keys combination) bool {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	return l.held != nil && l.held.keys == keys
+}
+
+func (l *Listener) bind(ctx context.Context, name string) error {
+	keys, err := parse(name)
+	if err != nil || l.holds(keys) {
+		return err
+	}
+	release, err := register(ctx, keys, l.pressed)
+	if err != nil {
+		return explain(name, err)
+	}
+	l.mutex.Lock()
+	old := l.held
+	l.held = &binding{name, keys, release}
+	l.mutex.Unlock()
+	if old != nil {
+		old.release()
+	}
+	l.log("Press " + name + " to ask")
+	return nil
+}
+
+func (l *Listener) record(problem error) {
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	before := l.describe()
+	if l.problem = problem; problem != nil && l.describe() != before {
+		l.log(l.describe())
+	}
+}
+
+func explain(name string, err error) error {
+	if errors.Is(err, errTaken) || errors.Is(err, errNoSuchKey) || errors.Is(err, errDeclined) {
+		return fmt.Errorf("%s %w; choose other keys", name, err)
 	}
 	return err
 }
 
-var errTaken = errors.New("is taken by another program")
-
-// codes is a key, or a set of modifiers, as each system numbers it.
-type codes struct{ x11, windows, mac uint32 }
-
-type combination struct{ modifiers, key codes }
-
-var (
-	control, shift = codes{1 << 2, 0x2, 0x1000}, codes{1 << 0, 0x4, 0x200}
-	alt, super     = codes{1 << 3, 0x1, 0x800}, codes{1 << 6, 0x8, 0x100}
-
-	modifierNames = map[string]codes{
-		"ctrl": control, "control": control, "shift": shift, "alt": alt, "option": alt,
-		"super": super, "cmd": super, "command": super, "win": super, "meta": super,
+func registerBriefly(keys combination) error {
+	release, err := register(context.Background(), keys, func() {})
+	if err == nil {
+		release()
 	}
-	namedKeys = map[string]codes{
-		"space": {0x20, 0x20, 49}, "enter": {0xff0d, 0x0d, 36}, "return": {0xff0d, 0x0d, 36}, "tab": {0xff09, 0x09, 48},
-		"`": {'`', 0xc0, 50}, ",": {',', 0xbc, 43}, ".": {'.', 0xbe, 47}, "/": {'/', 0xbf, 44}, ";": {';', 0xba, 41},
-	}
-	// macOS numbers keys by their place on a US keyboard.
-	macLetters      = [...]uint32{0, 11, 8, 2, 14, 3, 5, 4, 34, 38, 40, 37, 46, 45, 31, 35, 12, 15, 1, 17, 32, 9, 13, 7, 16, 6}
-	macDigits       = [...]uint32{29, 18, 19, 20, 21, 23, 22, 26, 28, 25}
-	macFunctionKeys = [...]uint32{122, 120, 99, 118, 96, 97, 98, 100, 101, 109, 103, 111}
-)
-
-func parse(text string) (combination, error) {
-	names := strings.Split(strings.ToLower(strings.ReplaceAll(text, " ", "")), "+")
-	var parsed combination
-	for _, name := range names[:len(names)-1] {
-		modifier, known := modifierNames[name]
-		if !known {
-			return combination{}, fmt.Errorf("%q in the hotkey %q is not Ctrl, Shift, Alt or Super", name, text)
-		}
-		held := parsed.modifiers
-		parsed.modifiers = codes{held.x11 | modifier.x11, held.windows | modifier.windows, held.mac | modifier.mac}
-	}
-	name := names[len(names)-1]
-	if key, isFunctionKey := functionKey(name); isFunctionKey {
-		parsed.key = key
-		return parsed, nil
-	}
-	var known bool
-	if parsed.key, known = typingKey(name); !known {
-		return combination{}, fmt.Errorf("the hotkey %q must end in a letter, a digit, F1 to F12, Space, Enter, Tab or one of ` , . / ;", text)
-	}
-	if parsed.modifiers == (codes{}) || parsed.modifiers == shift {
-		return combination{}, fmt.Errorf("the hotkey %q would stop that key from typing; add Ctrl, Alt or Super", text)
-	}
-	return parsed, nil
-}
-
-func functionKey(name string) (codes, bool) {
-	digits, hasPrefix := strings.CutPrefix(name, "f")
-	number, err := strconv.Atoi(digits)
-	if !hasPrefix || err != nil || number < 1 || number > len(macFunctionKeys) {
-		return codes{}, false
-	}
-	index := uint32(number - 1)
-	return codes{0xffbe + index, 0x70 + index, macFunctionKeys[index]}, true
-}
-
-func typingKey(name string) (codes, bool) {
-	if len(name) == 1 {
-		switch c := uint32(name[0]); {
-		case c >= 'a' && c <= 'z':
-			return codes{c, c - 'a' + 'A', macLetters[c-'a']}, true
-		case c >= '0' && c <= '9':
-			return codes{c, c, macDigits[c-'0']}, true
-		}
-	}
-	key, known := namedKeys[name]
-	return key, known
-}
-
-// Check says why keys are not a combination that could be registered.
-func Check(keys string) error {
-	_, err := parse(keys)
 	return err
 }

@@ -13,23 +13,38 @@ import (
 	"github.com/jezek/xgb/xproto"
 )
 
-func register(ctx context.Context, keys combination, pressed func()) error {
-	// A grab through XWayland succeeds, but fires only while an X11 window has the focus.
-	if os.Getenv("WAYLAND_DISPLAY") != "" {
-		return errors.New("on Wayland, bind a shortcut to the command `osagent toggle` in your desktop's keyboard settings")
+func init() { xgb.Logger = log.New(io.Discard, "", 0) }
+
+// A grab through XWayland succeeds, but fires only while an X11 window has the focus.
+func onWayland() bool { return os.Getenv("WAYLAND_DISPLAY") != "" }
+
+func register(ctx context.Context, keys combination, pressed func()) (release func(), err error) {
+	if onWayland() {
+		return bindInPortal(ctx, keys, pressed)
 	}
-	xgb.Logger = log.New(io.Discard, "", 0)
 	display, err := xgb.NewConn()
 	if err != nil {
-		return fmt.Errorf("cannot reach the X display: %w", err)
+		return nil, fmt.Errorf("cannot reach the X display: %w", err)
 	}
-	if err := grab(display, keys); err != nil {
+	release = func() {
+		// Closing lets go too, but not before the next grab may have been refused.
+		_ = xproto.UngrabKeyChecked(display, xproto.GrabAny, xproto.Setup(display).DefaultScreen(display).Root, xproto.ModMaskAny).Check()
 		display.Close()
-		return err
 	}
-	context.AfterFunc(ctx, display.Close)
 	go watch(display, pressed)
-	return nil
+	if err := grab(display, keys); err != nil {
+		release()
+		return nil, err
+	}
+	return release, nil
+}
+
+// probe does not bind in the portal, where the desktop would ask the user, and settles conflicts itself.
+func probe(keys combination) error {
+	if onWayland() {
+		return probePortal()
+	}
+	return registerBriefly(keys)
 }
 
 func grab(display *xgb.Conn, keys combination) error {
@@ -40,7 +55,7 @@ func grab(display *xgb.Conn, keys combination) error {
 	}
 	at := slices.Index(mapping.Keysyms, xproto.Keysym(keys.key.x11))
 	if at < 0 {
-		return errors.New("the keyboard layout has no such key; set another as hotkey in config.json")
+		return errNoSuchKey
 	}
 	keycode := setup.MinKeycode + xproto.Keycode(at/int(mapping.KeysymsPerKeycode))
 	const capsLock, numLock = xproto.ModMaskLock, xproto.ModMask2 // X11 counts these as modifiers

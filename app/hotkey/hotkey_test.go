@@ -32,3 +32,13 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestTriggerUsesKeysymNames(t *testing.T) {
+	for text, want := range map[string]string{
+		"Shift+Ctrl+Space": "CTRL+SHIFT+space", "Cmd+Alt+K": "ALT+LOGO+k", "F12": "F12", "Alt+Enter": "ALT+Return", "Ctrl+;": "CTRL+semicolon", "Win+5": "LOGO+5",
+	} {
+		if keys, err := parse(text); err != nil || keys.trigger() != want {
+			t.Errorf("%s: %s, %v", text, keys.trigger(), err)
+		}
+	}
+}

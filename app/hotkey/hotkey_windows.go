@@ -32,9 +32,13 @@ type threadMessage struct {
 	_    [4]uint32
 }
 
-func register(ctx context.Context, keys combination, pressed func()) error {
-	registered := make(chan error)
+func probe(keys combination) error { return registerBriefly(keys) }
+
+func register(_ context.Context, keys combination, pressed func()) (release func(), err error) {
+	registered, released := make(chan error), make(chan struct{})
+	var thread uint32
 	go func() {
+		defer close(released)
 		// The hotkey's messages go to the thread that registered it.
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
@@ -46,8 +50,7 @@ func register(ctx context.Context, keys combination, pressed func()) error {
 			return
 		}
 		defer func() { _, _, _ = unregisterHotKey.Call(0, hotkeyID) }()
-		thread := windows.GetCurrentThreadId()
-		context.AfterFunc(ctx, func() { _, _, _ = postThreadMessage.Call(uintptr(thread), messageQuit, 0, 0) })
+		thread = windows.GetCurrentThreadId()
 		registered <- nil
 		for {
 			var message threadMessage
@@ -59,5 +62,12 @@ func register(ctx context.Context, keys combination, pressed func()) error {
 			}
 		}
 	}()
-	return <-registered
+	if err := <-registered; err != nil {
+		return nil, err
+	}
+	return func() {
+		if posted, _, _ := postThreadMessage.Call(uintptr(thread), messageQuit, 0, 0); posted != 0 {
+			<-released
+		}
+	}, nil
 }

@@ -1,4 +1,4 @@
-// Package remote controls the service from another process.
+// Package remote controls the service from another process, and names what the service and its windows tell each other.
 package remote
 
 import (
@@ -18,22 +18,30 @@ import (
 	"osagent/internal/proc"
 )
 
-// Action is something to do with the overlay.
-type Action string
-
-// The actions. Each is also a route under /api/overlay, and a line on the overlay's input.
-const (
-	Show   Action = "show"
-	Toggle Action = "toggle"
-)
-
 var errNoService = errors.New("the service is not running")
 
-// Overlay acts on the overlay, starting the service first if there is none.
-func Overlay(ctx context.Context, dir datadir.Dir, action Action) error {
+// ShowWindow brings up the main window, starting the service first if there is none.
+func ShowWindow(ctx context.Context, dir datadir.Dir) error {
+	return ask(ctx, dir, "/api/window/show", "/api/window/show")
+}
+
+// ToggleOverlay shows or hides the overlay, starting the service first if there is none.
+func ToggleOverlay(ctx context.Context, dir datadir.Dir) error {
+	return ask(ctx, dir, "/api/overlay/toggle", "/api/overlay/show")
+}
+
+// StartService starts the service and shows nothing. If there is one already, the new one ends by itself.
+func StartService(dir datadir.Dir) error {
+	_, err := startService(dir, dir.Runtime("service.log"))
+	return err
+}
+
+// ask posts to route, or else starts the service and posts to firstRoute.
+func ask(ctx context.Context, dir datadir.Dir, route, firstRoute string) error {
+	AllowForeground()
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	if err := post(ctx, dir, action); !errors.Is(err, errNoService) {
+	if err := post(ctx, dir, route); !errors.Is(err, errNoService) {
 		return err
 	}
 	logPath := dir.Runtime("service.log")
@@ -42,7 +50,7 @@ func Overlay(ctx context.Context, dir datadir.Dir, action Action) error {
 		return err
 	}
 	for {
-		if err := post(ctx, dir, Show); !errors.Is(err, errNoService) {
+		if err := post(ctx, dir, firstRoute); !errors.Is(err, errNoService) {
 			return err
 		}
 		select {
@@ -57,12 +65,12 @@ func Overlay(ctx context.Context, dir datadir.Dir, action Action) error {
 	}
 }
 
-func post(ctx context.Context, dir datadir.Dir, action Action) error {
+func post(ctx context.Context, dir datadir.Dir, route string) error {
 	address, err := datadir.ReadAddress(dir.Gateway())
 	if err != nil {
 		return errNoService
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.URL+"/api/overlay/"+string(action), nil)
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.URL+route, strings.NewReader("{}"))
 	if err != nil {
 		return errNoService
 	}

@@ -6,26 +6,40 @@ import (
 	"log"
 	"os"
 	"runtime"
-	"sync/atomic"
+	"time"
 
+	"osagent/app/autostart"
 	"osagent/app/hotkey"
+	"osagent/app/notify"
 	"osagent/app/remote"
 	"osagent/app/tray"
+	"osagent/backend/engine"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
 )
 
-var errNoDisplay = errors.New("the service has no display, so there is no overlay; open its address in a browser, or use `osagent ask`")
+var errNoDisplay = errors.New("the service has no display, so there is no window; open its address in a browser, or use `osagent ask`")
 
-// desktop is the part of the service that needs a display. It implements gateway.Desktop.
+// desktop is the part of the service that belongs to the user's session. It implements gateway.Desktop.
 type desktop struct {
-	overlay       *overlay
+	engine        *engine.Engine
+	dir           datadir.Dir
 	log           *log.Logger
-	hotkeyProblem atomic.Pointer[string]
+	quit          func()
+	overlay, main *window
+	hotkey        *hotkey.Listener
+	notifier      *notify.Notifier
+	// notices holds calls of the notifier, in order, so that a slow server delays nothing else.
+	notices chan func()
 }
 
-func newDesktop(dir datadir.Dir, logger *log.Logger) *desktop {
-	return &desktop{overlay: &overlay{dir: dir, log: logger}, log: logger}
+func newDesktop(e *engine.Engine, dir datadir.Dir, logger *log.Logger, quit func()) *desktop {
+	d := &desktop{engine: e, dir: dir, log: logger, quit: quit, notices: make(chan func(), 64)}
+	d.overlay = &window{mode: remote.OverlayMode, title: "overlay", linger: time.Minute, dir: dir, log: logger, reported: d.heard}
+	d.main = &window{mode: remote.MainMode, title: "main window", linger: 2 * time.Second, dir: dir, log: logger, reported: d.heard}
+	d.hotkey = hotkey.New(func() { d.report(d.ToggleOverlay()) }, func(line string) { logger.Print(line) })
+	d.notifier = notify.New(d.open)
+	return d
 }
 
 func hasDisplay() bool {
@@ -39,31 +53,72 @@ func hasDisplay() bool {
 }
 
 // run blocks until ctx ends.
-func (d *desktop) run(ctx context.Context, quit func(), keys string, show bool) {
-	if show {
-		d.report(d.ShowOverlay())
-	}
-	if !hasDisplay() {
-		<-ctx.Done()
-		return
-	}
-	if !show {
-		d.report(d.overlay.prepare())
-	}
+func (d *desktop) run(ctx context.Context, show bool) {
 	defer d.overlay.close()
-	go d.listen(ctx, keys) // on macOS it needs the event loop that the tray starts
-	d.report(tray.Run(ctx, tray.Menu{Hotkey: keys, Ask: func() { d.report(d.ShowOverlay()) }, Quit: quit}))
+	defer d.main.close()
+	if show {
+		d.open("")
+	}
+	changes, stopWatching := d.engine.WatchAll()
+	defer stopWatching()
+	stale := make(chan struct{}, 1)
+	go d.follow(changes, stale)
+	if hasDisplay() {
+		go d.deliverNotices(ctx)
+		d.report(tray.Run(ctx, tray.Service{
+			Stale: stale, Facts: d.trayFacts,
+			Do: func(action tray.Action) { d.obeyTray(ctx, action) },
+		}))
+	}
 	<-ctx.Done()
 }
 
-func (d *desktop) listen(ctx context.Context, keys string) {
-	if err := hotkey.Listen(ctx, keys, func() { d.report(d.ToggleOverlay()) }); err != nil {
-		problem := "No hotkey: " + err.Error() + "."
-		d.hotkeyProblem.Store(&problem)
-		d.log.Print(problem)
-		return
+// follow acts on each change, and marks the tray as stale.
+func (d *desktop) follow(changes <-chan protocol.Change, stale chan<- struct{}) {
+	settings, err := d.engine.Settings()
+	if err == nil {
+		d.apply(settings)
+	} else { // the window says what is wrong with the file
+		settings = protocol.Settings{Hotkey: d.engine.Hotkey(), KeepOverlayReady: true, Notifications: true}
+		d.applyToDisplay(settings)
 	}
-	d.log.Printf("Press %s to ask", keys)
+	for change := range changes {
+		if change.Topic == protocol.SettingsChanged {
+			if now, err := d.engine.Settings(); err == nil { // a half-edited file changes nothing
+				settings = now
+				d.apply(settings)
+			}
+		}
+		if change.Chat != nil && hasDisplay() {
+			d.announce(change, settings.Notifications)
+		}
+		if change.Topic != protocol.FilesChanged {
+			select {
+			case stale <- struct{}{}:
+			default:
+			}
+		}
+	}
+}
+
+func (d *desktop) apply(settings protocol.Settings) {
+	d.applyToDisplay(settings)
+	d.report(autostart.Set(d.dir, settings.StartAtLogin))
+}
+
+func (d *desktop) applyToDisplay(settings protocol.Settings) {
+	if hasDisplay() {
+		d.report(d.overlay.keepReady(settings.KeepOverlayReady))
+		d.hotkey.Set(settings.Hotkey)
+	}
+}
+
+func (d *desktop) heard(report remote.Report) {
+	if report.Quit {
+		d.quit()
+	} else if report.Visible && report.Focused && report.Chat != "" {
+		d.withdraw(report.Chat)
+	}
 }
 
 func (d *desktop) report(err error) {
@@ -72,22 +127,33 @@ func (d *desktop) report(err error) {
 	}
 }
 
-func (d *desktop) ShowOverlay() error   { return d.act(remote.Show) }
-func (d *desktop) ToggleOverlay() error { return d.act(remote.Toggle) }
+func (d *desktop) open(page string) { d.report(d.ShowWindow(protocol.Destination{Page: page})) }
 
-func (d *desktop) act(action remote.Action) error {
+func (d *desktop) ShowOverlay() error   { return show(d.overlay, remote.Command{}) }
+func (d *desktop) ToggleOverlay() error { return show(d.overlay, remote.Command{Toggle: true}) }
+
+func (d *desktop) ShowWindow(destination protocol.Destination) error {
+	return show(d.main, remote.Command{Page: destination.Page})
+}
+
+func show(w *window, command remote.Command) error {
 	if !hasDisplay() {
 		return errNoDisplay
 	}
-	return d.overlay.send(action)
+	return w.send(command)
 }
 
-func (d *desktop) HotkeyProblem() string {
-	if problem := d.hotkeyProblem.Load(); problem != nil {
-		return *problem
+func (d *desktop) TryHotkey(keys string) error {
+	if !hasDisplay() {
+		return hotkey.Check(keys)
 	}
-	return ""
+	return d.hotkey.Try(keys)
 }
 
-func (d *desktop) ShowWindow(protocol.Destination) error { return d.ShowOverlay() }
-func (d *desktop) TryHotkey(keys string) error           { return hotkey.Check(keys) }
+// HotkeyProblem catches up first: a page may ask before we have heard of the change that it has.
+func (d *desktop) HotkeyProblem() string {
+	if settings, err := d.engine.Settings(); err == nil && hasDisplay() {
+		d.hotkey.Set(settings.Hotkey)
+	}
+	return d.hotkey.Problem()
+}

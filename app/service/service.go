@@ -1,5 +1,5 @@
 // Package service is `osagent serve`: the engine behind the gateway and, where
-// there is a display, the tray, the hotkey and the overlay.
+// there is a display, the tray, the hotkey, the windows and notifications.
 package service
 
 import (
@@ -36,12 +36,12 @@ type Options struct {
 	Overrides engine.Overrides
 	// Port is nil for the default, which gives way to a free one if it is taken.
 	Port *uint16
-	// Show opens the overlay at once.
+	// Show opens the main window at once.
 	Show bool
 	Log  io.Writer
 }
 
-// Run serves until ctx ends or the user quits from the tray. Call it on the main thread.
+// Run serves until ctx ends or the user quits. Call it on the main thread.
 func Run(ctx context.Context, options Options) (err error) {
 	lock := flock.New(options.Dir.Runtime("service.lock"))
 	if locked, err := lock.TryLock(); err != nil {
@@ -64,7 +64,7 @@ func Run(ctx context.Context, options Options) (err error) {
 
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
-	desk := newDesktop(options.Dir, logger)
+	desk := newDesktop(e, options.Dir, logger, quit)
 	address := datadir.Address{URL: "http://" + listener.Addr().String(), Token: rand.Text()}
 	server := &http.Server{
 		Handler: gateway.New(e, gateway.Options{
@@ -84,7 +84,7 @@ func Run(ctx context.Context, options Options) (err error) {
 	}
 	defer os.Remove(options.Dir.Gateway())
 	logger.Printf("OSagent is at %s; its token is in %s", address.URL, options.Dir.Gateway())
-	desk.run(ctx, quit, e.Hotkey(), options.Show)
+	desk.run(ctx, options.Show)
 	return nil
 }
 

@@ -1,16 +1,12 @@
 package tray
 
-import (
-	"fmt"
-
-	"github.com/godbus/dbus/v5"
-)
+import "osagent/app/bus"
 
 // probe checks for a session bus, without which systray panics on Quit.
 func probe() error {
-	bus, err := dbus.SessionBusPrivateNoAutoStartup()
+	connection, err := bus.Connect()
 	if err != nil {
-		return fmt.Errorf("no D-Bus session (%w)", err)
+		return err
 	}
-	return bus.Close()
+	return connection.Close()
 }

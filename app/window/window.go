@@ -4,34 +4,56 @@ package window
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
 	"osagent/app/remote"
 	"osagent/internal/datadir"
 )
 
-// Main runs the program and returns its exit status. With no arguments it starts
-// the service if needed and brings up its overlay. The service runs it with --overlay.
+var errUsage = errors.New("it takes no arguments; the commands belong to `osagent`")
+
+// Main runs the program and returns its exit status. With no arguments it starts the
+// service if needed and brings up its main window. `--background [DATA FOLDER]` only
+// starts the service, at login. The service runs each window with --window.
 func Main(arguments []string) int {
 	// Older macOS passes a process serial number to an app opened from the Finder.
-	arguments = slices.DeleteFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, "-psn_") })
-	isOverlay := slices.Equal(arguments, []string{"--overlay"})
-	if len(arguments) > 0 && !isOverlay {
-		fmt.Fprintln(os.Stderr, "osagent-desktop takes no arguments; the commands belong to `osagent`")
+	err := dispatch(slices.DeleteFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, "-psn_") }))
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(os.Stderr, "osagent-desktop:", err)
+	if errors.Is(err, errUsage) {
 		return 2
 	}
-	dir, err := datadir.Open()
-	if err == nil && isOverlay {
-		err = runOverlay(dir)
-	} else if err == nil {
-		err = remote.Overlay(context.Background(), dir, remote.Show)
+	return 1
+}
+
+func dispatch(arguments []string) error {
+	open, act := datadir.Open, remote.StartService
+	switch {
+	case len(arguments) == 0:
+		act = func(dir datadir.Dir) error { return remote.ShowWindow(context.Background(), dir) }
+	case len(arguments) == 1 && arguments[0] == "--background":
+	case len(arguments) == 2 && arguments[0] == "--background":
+		open = func() (datadir.Dir, error) { return datadir.At(arguments[1]) }
+	case len(arguments) == 3 && arguments[0] == "--window":
+		mode := remote.Mode(arguments[1])
+		pipe, err := strconv.ParseUint(arguments[2], 10, 32)
+		if err != nil || mode != remote.OverlayMode && mode != remote.MainMode {
+			return errUsage
+		}
+		act = func(dir datadir.Dir) error { return run(mode, dir, os.NewFile(uintptr(pipe), "reports")) }
+	default:
+		return errUsage
 	}
+	dir, err := open()
 	if err != nil {
-		fmt.Fprintln(os.Stderr, "osagent-desktop:", err)
-		return 1
+		return err
 	}
-	return 0
+	return act(dir)
 }

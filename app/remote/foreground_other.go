@@ -1,0 +1,6 @@
+//go:build !windows
+
+package remote
+
+// AllowForeground is needed on Windows alone.
+func AllowForeground() {}

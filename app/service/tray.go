@@ -1,0 +1,46 @@
+package service
+
+import (
+	"context"
+
+	"osagent/app/notify"
+	"osagent/app/tray"
+	"osagent/backend/protocol"
+)
+
+// trayChats is how far back the tray looks for a chat that works or waits.
+const trayChats = 100
+
+// trayFacts leaves out what cannot be read. The window explains why.
+func (d *desktop) trayFacts() tray.Facts {
+	facts := tray.Facts{Status: d.engine.Status(), ModelIsFixed: d.engine.CanChooseModel() != nil}
+	if d.HotkeyProblem() == "" {
+		facts.Hotkey = d.engine.Hotkey()
+	}
+	facts.Chats, _ = d.engine.Chats(trayChats, 0)
+	providers, _ := d.engine.Providers().List()
+	facts.Profiles = providers.Profiles
+	return facts
+}
+
+func (d *desktop) obeyTray(ctx context.Context, action tray.Action) {
+	var err error
+	switch action.Verb {
+	case tray.Ask:
+		err = d.ShowOverlay()
+	case tray.Open:
+		err = d.ShowWindow(protocol.Destination{Page: action.Page})
+	case tray.Choose:
+		err = d.engine.ChooseModel(ctx, action.Model)
+	case tray.Unload:
+		if e, can := any(d.engine).(interface{ UnloadModel(context.Context) error }); can {
+			err = e.UnloadModel(ctx)
+		}
+	case tray.Quit:
+		d.quit()
+	}
+	if err != nil { // a menu has nowhere to say so
+		d.report(err)
+		d.notify(notify.Note{Title: "OSagent could not do that", Body: err.Error()})
+	}
+}
