@@ -8,6 +8,7 @@ const executablePath = ["chromium", "chromium-browser", "google-chrome"]
 
 export default defineConfig({
   testDir: "tests",
+  testMatch: /\.(spec|bench)\.ts$/,
   workers: 1,
   reporter: "list",
   forbidOnly: true,

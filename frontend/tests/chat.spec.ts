@@ -29,6 +29,7 @@ test("tool cards and a Markdown answer", async ({ page, world }) => {
   await expect(page.getByRole("button", { name: /Failed Run wc -l missing.txt exit code 1/ })).toBeVisible();
   await expect(page.getByRole("button", { name: /Not run Read/ })).toBeVisible();
   await expect(page.getByText("Two items.")).toBeHidden();
+  await expect(page.locator(".code span[style]").first()).toHaveText(/cat/);
   await page.getByRole("button", { name: /Edit list.txt/ }).click();
   await expect(page.locator(".added")).toHaveText("+plums");
   await world.inspect();

@@ -7,9 +7,8 @@ test("a provider is tested, saved, edited and removed, and its key never comes b
   const received = [];
   page.on("response", (response) => received.push(response.text().catch(() => "")));
   rmSync(world.configPath);
-  await world.open();
-  await page.getByRole("button", { name: "Add a provider" }).click();
-  await page.getByLabel("Service").selectOption("OpenAI");
+  await world.openMain();
+  await page.getByRole("button", { name: "Use a key" }).click();
   await page.getByRole("button", { name: "Test" }).click();
   await expect(page.getByRole("alert")).toContainText("OpenAI needs an API key");
   await expect(page.getByLabel("API key")).toBeFocused();
@@ -25,8 +24,10 @@ test("a provider is tested, saved, edited and removed, and its key never comes b
   await world.inspect("provider tested");
   await page.getByRole("button", { name: "Connect" }).click();
   await page.getByRole("button", { name: "scripted · on this computer" }).click();
+  await page.getByRole("option", { name: "Download a model" }).click();
 
-  await page.getByLabel("Thinking before an answer").selectOption("High");
+  await page.getByLabel("Thinking").selectOption("High");
+  await page.getByRole("button", { name: "Providers" }).click();
   await page.getByRole("button", { name: "Edit" }).click();
   await expect(page.getByLabel("API key")).toHaveAttribute("placeholder", /only you can read/);
   await page.getByLabel("Model", { exact: true }).fill("unlisted");
@@ -34,7 +35,7 @@ test("a provider is tested, saved, edited and removed, and its key never comes b
   await page.getByRole("button", { name: "Save anyway" }).click();
   await expect(page.getByText("unlisted · on this computer")).toBeVisible();
   await world.inspect("providers");
-  await page.getByRole("button", { name: "Cancel" }).click();
+  await page.getByRole("button", { name: "Back to chats" }).click();
   await world.ask("hi", say("Hello"));
   await expect(page.getByText("Hello")).toBeVisible();
   expect(world.model.requests.at(-1)).toMatchObject({ model: "unlisted", reasoning_effort: "high" });
@@ -42,6 +43,7 @@ test("a provider is tested, saved, edited and removed, and its key never comes b
   expect(readFileSync(world.configPath, "utf8") + (await Promise.all(received))).not.toContain(key);
 
   await page.getByRole("button", { name: "unlisted · on this computer" }).click();
+  await page.getByRole("option", { name: "Connect to a server" }).click();
   await page.getByRole("button", { name: "Remove" }).click();
   await page.getByRole("button", { name: "Delete it and its key" }).click();
   await expect(page.getByRole("button", { name: "Edit" })).toHaveCount(0);

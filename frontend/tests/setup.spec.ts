@@ -2,19 +2,14 @@ import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { say, test } from "./world";
 
-test("with no model it asks for a file or a server", async ({ page, world }) => {
+test("a running LM Studio is one click from a working chat", async ({ page, world }) => {
   rmSync(world.configPath);
-  await world.open();
-  await page.getByLabel("GGUF file").fill("/absent/model.gguf");
-  await page.keyboard.press("Enter");
-  await expect(page.getByRole("alert")).toContainText("no model file at /absent/model.gguf");
-  await world.inspect();
-  await page.getByRole("button", { name: "Add a provider" }).click();
-  await page.getByLabel("Service").selectOption("Another server");
-  await page.getByLabel("Address").fill(world.model.origin);
+  world.environment = { OSAGENT_LMSTUDIO_HOST: world.model.origin };
   world.model.replies.push(say("OK"));
-  await page.getByRole("button", { name: "Connect" }).click();
-  await expect(page.getByRole("button", { name: "scripted · on this computer" })).toBeVisible();
+  await world.open();
+  await expect(page.getByText("LM Studio is running here")).toBeVisible();
+  await world.inspect();
+  await page.getByRole("button", { name: "Use LM Studio" }).click();
   await world.ask("hi", say("Hello"));
   await expect(page.getByText("Hello")).toBeVisible();
 });

@@ -46,12 +46,14 @@ test("tidying Downloads takes one approval and one click to put back", async ({ 
   await expect(receipt.getByRole("heading")).toHaveText("8 changes");
   expect(readdirSync(world.path("Downloads"))).toEqual(["Images", "Papers"]);
 
-  await page.getByRole("button", { name: "Permissions and undo" }).click();
+  await page.keyboard.press("Control+m");
+  await page.getByRole("button", { name: "Settings" }).click();
+  await page.getByRole("button", { name: "Safety" }).click();
   await expect(page.getByText("Deleted large files take 4 GB")).toBeVisible();
-  await world.inspect("permissions");
+  await page.getByRole("button", { name: "Tools" }).click();
   await page.getByRole("button", { name: /^Revoke: change/ }).click();
   await expect(page.getByText("Nothing yet.")).toBeVisible();
-  await page.getByRole("button", { name: "Done" }).click();
+  await page.keyboard.press("Escape");
   await page.getByRole("button", { name: "Free it" }).click();
   await page.getByRole("button", { name: "Give up undo" }).press("Enter");
   await expect(receipt).toContainText("Can no longer be undone");
@@ -64,11 +66,11 @@ test("a trusted folder, diffs, and undoing one file, one step or by force", asyn
   const read = (name) => readFileSync(world.path(`site/${name}`), "utf8");
   await world.open();
   await page.getByRole("button", { name: "Scratch folder" }).click();
-  await page.getByLabel("Another folder").fill("~");
+  await page.getByRole("combobox", { name: "Folder" }).fill("~");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("alert")).toContainText("too broad");
   await world.inspect("folder picker");
-  await page.getByLabel("Another folder").fill("~/site");
+  await page.getByRole("combobox", { name: "Folder" }).fill("~/site");
   await page.keyboard.press("Enter");
   await expect(page.getByRole("button", { name: "site" })).toBeVisible();
   await world.ask(

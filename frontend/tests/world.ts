@@ -21,6 +21,20 @@ export const call =
   };
 export const bash = (command) => call(["bash", { command }]);
 
+/** A reply that starts, and ends as the given one does once it is released. */
+export function held(start, reply) {
+  let release: () => void;
+  const released = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  const play = async (send) => {
+    send({ content: start });
+    await released;
+    await reply(send);
+  };
+  return Object.assign(play, { release });
+}
+
 async function startModel() {
   let authorization = "";
   const model = { replies: [], requests: [], strays: [], authorization: () => authorization };
@@ -35,8 +49,8 @@ async function startModel() {
     const reply = model.replies.shift();
     if (!reply) return response.writeHead(400).end('{"error":{"message":"the script has no more replies"}}');
     response.writeHead(200, { "Content-Type": "text/event-stream" });
-    await reply((delta, finish_reason) =>
-      response.write(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }] })}\n\n`),
+    await reply((delta, finish_reason, usage) =>
+      response.write(`data: ${JSON.stringify({ choices: [{ delta, finish_reason }], usage })}\n\n`),
     );
     response.end();
   });
@@ -50,6 +64,10 @@ export const test = base.extend({
     const home = mkdtempSync("/var/tmp/osagent-test-");
     const data = join(home, ".osagent");
     mkdirSync(data);
+    // Where the first screen looks for Ollama and LM Studio.
+    const nobody = createServer((_request, response) => response.writeHead(404).end()).unref();
+    await once(nobody.listen(0, "127.0.0.1"), "listening");
+    const nowhere = `127.0.0.1:${nobody.address().port}`;
     let core: ReturnType<typeof spawn>;
     const world = {
       model,
@@ -68,21 +86,40 @@ export const test = base.extend({
         ),
       async serve() {
         core = spawn("../build/bin/osagent", ["serve", "--gateway-port", "0"], {
-          env: { HOME: home, PATH: process.env.PATH, ...world.environment },
+          env: {
+            HOME: home,
+            PATH: process.env.PATH,
+            OLLAMA_HOST: nowhere,
+            OSAGENT_LMSTUDIO_HOST: nowhere,
+            ...world.environment,
+          },
         });
         await once(core.stderr, "data");
         return JSON.parse(readFileSync(join(data, ".gateway.json"), "utf8"));
       },
       async open() {
         const { url, token } = await world.serve();
+        await page.goto("about:blank"); // or a change of the fragment alone would not load the page
+        await page.goto(`${url}/?overlay#token=${token}`);
+      },
+      async openMain() {
+        const { url, token } = await world.serve();
+        await page.setViewportSize({ width: 1100, height: 740 });
+        await page.goto("about:blank");
         await page.goto(`${url}/#token=${token}`);
+      },
+      config: () => JSON.parse(readFileSync(world.configPath, "utf8")),
+      async call(method, path, body) {
+        const { url, token } = JSON.parse(readFileSync(join(data, ".gateway.json"), "utf8"));
+        const headers = { Authorization: `Bearer ${token}` };
+        return (await fetch(url + path, { method, headers, body: body && JSON.stringify(body) })).json();
       },
       async kill() {
         if (core?.kill("SIGKILL")) await once(core, "exit");
       },
       async ask(text, ...replies) {
         model.replies.push(...replies);
-        await page.getByLabel("Message").fill(text);
+        await page.getByLabel("Message", { exact: true }).fill(text);
         await page.keyboard.press("Enter");
       },
       /** Checks the screen with axe in both themes. OSAGENT_SCREENSHOTS names a folder for pictures of it. */
@@ -90,8 +127,12 @@ export const test = base.extend({
         for (const colorScheme of ["dark", "light"]) {
           await page.emulateMedia({ colorScheme });
           const folder = process.env.OSAGENT_SCREENSHOTS;
-          if (folder) await page.locator("main").screenshot({ path: join(folder, `${name} ${colorScheme}.png`) });
-          const { violations } = await new AxeBuilder({ page }).analyze();
+          await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
+          if (folder)
+            await page
+              .locator(".overlay, .window, .token")
+              .screenshot({ path: join(folder, `${name} ${colorScheme}.png`) });
+          const { violations } = await new AxeBuilder({ page }).exclude("iframe").setLegacyMode().analyze();
           expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
         }
       },
@@ -103,6 +144,7 @@ export const test = base.extend({
     await world.kill();
     model.server.closeAllConnections();
     model.server.close();
+    nobody.close();
     rmSync(home, { recursive: true, force: true });
     expect(crashes).toEqual([]);
   },

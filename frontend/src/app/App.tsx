@@ -1,58 +1,39 @@
-import { Access } from "../access/Access";
-import { Jobs } from "../chat/Jobs";
-import { Transcript } from "../chat/Transcript";
-import { Composer } from "../composer/Composer";
-import { ModelSetup } from "../setup/ModelSetup";
-import { TokenPrompt } from "../setup/TokenPrompt";
-import { WorkspacePicker } from "../workspace/WorkspacePicker";
-import { Footer } from "./Footer";
+import { Component, type ReactNode } from "react";
+import { MainWindow } from "../main/MainWindow";
+import { Overlay } from "../overlay/Overlay";
+import { connect } from "./connection";
 import { Notice } from "./Notice";
-import { refreshStatus, useSession } from "./session";
+import { reasonOf, useSession } from "./session";
+import { TokenPrompt } from "./TokenPrompt";
 
 export function App() {
-  const status = useSession((session) => session.status);
+  const mode = useSession((session) => session.mode);
   const needsToken = useSession((session) => session.needsToken);
-  const view = useSession((session) => session.view);
-  const problem = useSession((session) => session.problem || session.lost);
-  const notice = problem && <Notice tone="error">{problem}</Notice>;
+  const unreachable = useSession((session) => !session.status && (session.problem || "Connecting…"));
+  if (needsToken) return <TokenPrompt />;
+  if (unreachable) return <DeadEnd reason={unreachable} retry={() => connect()} />;
+  return <Guard>{mode === "overlay" ? <Overlay /> : <MainWindow />}</Guard>;
+}
 
-  if (needsToken || (status && !status.configProblem && (view === "model" || !status.model))) {
-    return (
-      <main className="panel">
-        {status && !needsToken ? <ModelSetup status={status} /> : <TokenPrompt />}
-        {notice}
-      </main>
-    );
-  }
-  if (status && (view === "workspace" || view === "access")) {
-    return (
-      <main className="panel">
-        {view === "workspace" ? <WorkspacePicker status={status} /> : <Access status={status} />}
-        {notice}
-      </main>
-    );
-  }
+function DeadEnd({ reason, retry }: { reason: string; retry: () => void }) {
   return (
-    <main className="panel">
-      <h1 className="unseen">OSagent</h1>
-      <Transcript />
-      {status?.configProblem ? (
-        <Notice tone="error" action={{ label: "Check again", run: refreshStatus }}>
-          {status.configProblem}
-        </Notice>
-      ) : (
-        notice
-      )}
-      {status?.hotkeyProblem && <HotkeyNotice problem={status.hotkeyProblem} />}
-      <Jobs />
-      <Composer />
-      {status?.model && <Footer status={status} />}
+    <main className="token">
+      <Notice tone="error" action={{ label: "Try again", run: retry }}>
+        {reason}
+      </Notice>
     </main>
   );
 }
 
-/** Shown on an empty chat only: it is worth knowing, but not worth room beside an answer. */
-function HotkeyNotice({ problem }: { problem: string }) {
-  const empty = useSession((session) => session.chat.entries.length === 0);
-  return empty && <Notice tone="quiet">{problem}</Notice>;
+/** Shows a fault in drawing, where React would leave a blank window. */
+class Guard extends Component<{ children: ReactNode }, { fault?: string }> {
+  state: { fault?: string } = {};
+
+  static getDerivedStateFromError = (error: unknown) => ({ fault: reasonOf(error) });
+
+  render() {
+    if (this.state.fault === undefined) return this.props.children;
+    const reason = `This page could not be shown (${this.state.fault}). Your chats are safe, and any run goes on.`;
+    return <DeadEnd reason={reason} retry={() => location.reload()} />;
+  }
 }

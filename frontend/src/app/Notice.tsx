@@ -14,11 +14,11 @@ export function sentence(text: string): string {
 
 export function Notice({ tone, children, action }: Props) {
   return (
-    <div className={`notice ${tone}`} role={tone === "error" ? "alert" : "status"}>
+    <div className={`notice notice-${tone}`} role={tone === "error" ? "alert" : "status"}>
       {tone === "error" ? <CircleAlert /> : <Info />}
       <span>{sentence(children)}</span>
       {action && (
-        <button type="button" className="button" onClick={action.run}>
+        <button type="button" className="button small" onClick={action.run}>
           {action.label}
         </button>
       )}

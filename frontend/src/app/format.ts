@@ -26,3 +26,19 @@ export function commonFolder(paths: string[]): string {
   }
   return common;
 }
+
+const day = 24 * 3600 * 1000;
+
+/** How many midnights have passed since a time. */
+export const daysAgo = (time: string) =>
+  Math.round((new Date().setHours(0, 0, 0, 0) - new Date(time).setHours(0, 0, 0, 0)) / day);
+
+export function when(time: string): string {
+  const clock = { hour: "numeric", minute: "2-digit" } as const;
+  return new Date(time).toLocaleString(
+    undefined,
+    daysAgo(time) === 0 ? clock : { month: "short", day: "numeric", ...clock },
+  );
+}
+
+export const whereItRuns = (remoteHost?: string) => (remoteHost ? `sends to ${remoteHost}` : "on this computer");

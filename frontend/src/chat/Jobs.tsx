@@ -1,6 +1,7 @@
 import { Activity } from "lucide-react";
 import { reveal } from "../app/format";
-import { stopJob, useSession } from "../app/session";
+import { useSession } from "../app/session";
+import { stopJob } from "./actions";
 
 export function Jobs() {
   const jobs = useSession((session) => session.chat.live.jobs);

@@ -1,8 +1,10 @@
+import "./question.css";
 import { type FormEvent, useEffect, useState } from "react";
 import { reveal, withTilde } from "../app/format";
-import { answer, useSession } from "../app/session";
-import { hasShortcutKey, shortcut } from "../app/shortcuts";
+import { useSession } from "../app/session";
+import { hasShortcutKey, shortcut } from "../commands/keys";
 import type { Choice, Question } from "../gateway/protocol.gen";
+import { answer } from "./actions";
 import { Diff } from "./Diff";
 import { argumentsOf } from "./items";
 import { labelOf } from "./ToolCard";
@@ -11,7 +13,11 @@ export function QuestionCard({ question }: { question: Question }) {
   useEffect(() => {
     // A held key must not approve the questions that follow this one, nor a key meant for other text.
     const approve = (event: KeyboardEvent) => {
-      const typing = useSession.getState().draft.trim() || event.target instanceof HTMLInputElement;
+      const typing =
+        useSession.getState().draft.trim() ||
+        event.target instanceof HTMLInputElement ||
+        useSession.getState().editing ||
+        useSession.getState().picker;
       if (event.key !== "Enter" || !hasShortcutKey(event) || event.repeat || typing || question.kind === "clarify")
         return;
       void answer({ questionId: question.id, approved: true });
@@ -76,10 +82,9 @@ function Approval({ question }: { question: Question }) {
             key={scope}
             type="button"
             className={i === 0 ? "button primary" : "button"}
-            title={i === 0 ? shortcut("Enter") : undefined}
             onClick={() => answer({ questionId: question.id, approved: true, scope })}
           >
-            {choiceLabels[scope]}
+            {choiceLabels[scope]} {i === 0 && <kbd aria-hidden>{shortcut("↵")}</kbd>}
           </button>
         ))}
         <button type="submit" className="button">

@@ -1,3 +1,4 @@
+import "./tool.css";
 import { Ban, Check, ChevronRight, CircleDashed, LoaderCircle, X } from "lucide-react";
 import { memo, useState } from "react";
 import { useSession } from "../app/session";
@@ -22,6 +23,7 @@ const labels: Record<string, string> = {
   todo: "Checklist",
   detect_pii: "Look for personal data",
   redact_file: "Redact",
+  share_artifact: "Share",
 };
 
 /** The arguments that say what a call is about, in order of preference. */

@@ -1,82 +1,89 @@
 import "./chat.css";
-import { ChevronRight, LoaderCircle } from "lucide-react";
-import { memo, useLayoutEffect, useMemo, useRef } from "react";
+import { ArrowDown, Clock, LoaderCircle, RotateCcw, X } from "lucide-react";
+import { memo, useMemo, useRef } from "react";
+import { Virtualizer } from "virtua";
+import { CopyButton, IconButton } from "../app/IconButton";
 import { Notice } from "../app/Notice";
 import { useSession } from "../app/session";
+import { ArtifactCard } from "../artifact/ArtifactCard";
 import { Attachments } from "../composer/Attachments";
-import type { Entry, RunEnded } from "../gateway/protocol.gen";
-import { Markdown } from "../markdown/Markdown";
+import type { RunEnded } from "../gateway/protocol.gen";
 import { ReceiptCard } from "../receipt/ReceiptCard";
+import { retry, withdraw } from "./actions";
 import { Checklist } from "./Checklist";
 import { type Item, itemsOf } from "./items";
 import { QuestionCard } from "./QuestionCard";
+import { ReplyText } from "./ReplyText";
 import { runState } from "./state";
 import { ToolCard } from "./ToolCard";
+import { UserBubble } from "./UserBubble";
+import { useFollow } from "./useFollow";
+
+/** The latest rows, up to twice this many, are always drawn. Earlier ones are drawn only while in view. */
+const recentRows = 30;
 
 export function Transcript() {
-  const chat = useSession((session) => session.chat);
-  const scroller = useRef<HTMLDivElement>(null);
-  // New text is followed only while the user has not scrolled up to read.
-  const following = useRef(true);
-  const last = chat.entries.at(-1)?.body.type;
+  const entries = useSession((session) => session.chat.entries);
+  const chat = useSession((session) => session.chatId ?? "");
+  const items = useMemo(() => itemsOf(entries), [entries]);
+  const last = entries.at(-1);
+  const { scroller, content, following, follow } = useFollow(
+    last?.body.type === "user" || last?.body.type === "question" ? last.seq : undefined,
+  );
+  // Rows become earlier ones only while the end is followed, so nothing moves under someone who is reading.
+  const split = useRef(0);
+  if (following || split.current > items.length)
+    split.current = Math.max(Math.floor(items.length / recentRows) - 1, 0) * recentRows;
+  const earlier = useMemo(() => items.slice(0, split.current), [items]);
 
-  useLayoutEffect(() => {
-    if (last === "user" || last === "question" || !last) following.current = true;
-  }, [last]);
-  useLayoutEffect(() => {
-    if (following.current) scroller.current?.scrollTo(0, scroller.current.scrollHeight);
-  });
-
-  if (!last) return null;
-  const { text, reasoning, activity } = chat.live;
-  const awaitsModel = runState(chat) === "running" && last !== "intent" && last !== "receipt" && !text && !reasoning;
   return (
-    <div
-      ref={scroller}
-      className="transcript"
-      role="log"
-      aria-label="Chat"
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
-      tabIndex={0}
-      onScroll={({ currentTarget: box }) => {
-        following.current = box.scrollHeight - box.scrollTop - box.clientHeight < 40;
-      }}
-    >
-      <Rows entries={chat.entries} />
-      <ReplyText text={text} reasoning={reasoning} streaming />
-      {awaitsModel && (
-        <p className="working">
-          <LoaderCircle className="spinning" /> {activity || "Working"}…
-        </p>
+    <div className="transcript-frame">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+      <div ref={scroller} className="transcript" role="log" aria-label="Chat" tabIndex={0}>
+        <div ref={content} className="rows">
+          {earlier.length > 0 && (
+            <Virtualizer data={earlier} scrollRef={scroller} itemSize={64}>
+              {(item) => <Row key={item.key} chat={chat} item={item} />}
+            </Virtualizer>
+          )}
+          {items.slice(earlier.length).map((item) => (
+            <Row key={item.key} chat={chat} item={item} />
+          ))}
+          <LiveRows />
+          <Afterwards items={items} />
+        </div>
+      </div>
+      {!following && (
+        <div className="to-end">
+          <IconButton icon={ArrowDown} label="Go to the end" onClick={follow} />
+        </div>
       )}
     </div>
   );
 }
 
-const Rows = memo(({ entries }: { entries: Entry[] }) => {
-  const items = useMemo(() => itemsOf(entries), [entries]);
-  return items.map((item) => <Row key={item.key} item={item} />);
-});
+const Row = memo(({ chat, item }: { chat: string; item: Item }) => (
+  <div className={`row row-${item.kind}`}>
+    <RowContent chat={chat} item={item} />
+  </div>
+));
 
-function Row({ item }: { item: Item }) {
+function RowContent({ chat, item }: { chat: string; item: Item }) {
   switch (item.kind) {
     case "user":
-      return (
-        <div className="user">
-          {item.message.text && <p dir="auto">{item.message.text}</p>}
-          <Attachments paths={[...new Set(item.message.attachments)]} />
-        </div>
-      );
+      return <UserBubble message={item.message} seq={item.seq} editable={item.beganRun} />;
     case "reply":
       return <ReplyText text={item.reply.text} reasoning={item.reply.reasoning ?? ""} />;
     case "call":
       return <ToolCard call={item.call} intent={item.intent} result={item.result} />;
+    case "artifact":
+      return <ArtifactCard chat={chat} artifact={item.artifact} />;
     case "question":
       return <QuestionCard question={item.question} />;
     case "checklist":
       return <Checklist lines={item.lines} />;
     case "receipt":
-      return <ReceiptCard run={item.run} receipt={item.receipt} />;
+      return <ReceiptCard chat={chat} run={item.run} receipt={item.receipt} />;
     case "notice":
       return <Notice tone="quiet">{item.text}</Notice>;
     case "end":
@@ -90,20 +97,48 @@ function describeEnd({ status, error }: RunEnded): string {
   return error ?? "Stopped.";
 }
 
-function ReplyText({ text, reasoning, streaming }: { text: string; reasoning: string; streaming?: boolean }) {
-  const thinking = streaming && !text;
+/** All that changes with each token is in here. */
+function LiveRows() {
+  const { text, reasoning, activity, queued } = useSession((session) => session.chat.live);
+  const awaitsModel = useSession(({ chat }) => {
+    const last = chat.entries.at(-1)?.body.type;
+    return runState(chat) === "running" && last !== "intent" && last !== "receipt";
+  });
   return (
     <>
-      {reasoning.trim() && (
-        <details className="reasoning">
-          <summary>
-            {thinking ? <LoaderCircle className="spinning" /> : <ChevronRight className="chevron" />}
-            {thinking ? "Thinking…" : "Reasoning"}
-          </summary>
-          <p dir="auto">{reasoning.trim()}</p>
-        </details>
+      {(text || reasoning || awaitsModel) && (
+        <div className="row" aria-busy>
+          <ReplyText text={text} reasoning={reasoning} streaming />
+          {!text && !reasoning && (
+            <p className="working">
+              <LoaderCircle className="spinning" /> {activity || "Working"}…
+            </p>
+          )}
+        </div>
       )}
-      {text.trim() && <Markdown text={text} streaming={streaming} />}
+      {queued && queued.length > 0 && (
+        <div className="row row-user queued">
+          <div className="bubble">
+            <p dir="auto">{queued.map((message) => message.text).join("\n")}</p>
+            <Attachments paths={[...new Set(queued.flatMap((message) => message.attachments ?? []))]} />
+          </div>
+          <p className="working">
+            <Clock /> Joins at the next step <IconButton icon={X} label="Take it back" onClick={withdraw} />
+          </p>
+        </div>
+      )}
     </>
+  );
+}
+
+function Afterwards({ items }: { items: Item[] }) {
+  const idle = useSession((session) => runState(session.chat) === "idle");
+  if (!idle) return null;
+  const said = items.findLast(({ kind }) => kind === "reply" || kind === "user");
+  return (
+    <div className="row afterwards">
+      {said?.kind === "reply" && <CopyButton label="Copy the answer" text={() => said.reply.text} />}
+      <IconButton icon={RotateCcw} label="Try again" onClick={retry} />
+    </div>
   );
 }

@@ -1,5 +1,6 @@
 import { reveal } from "../app/format";
 import type {
+  Artifact,
   Entry,
   Intent,
   Question,
@@ -21,8 +22,9 @@ export interface CallItem {
 
 /** One row of the transcript. */
 export type Item = { key: string } & (
-  | { kind: "user"; message: UserMessage }
+  | { kind: "user"; message: UserMessage; seq: number; beganRun: boolean }
   | { kind: "reply"; reply: Reply }
+  | { kind: "artifact"; artifact: Artifact }
   | CallItem
   | { kind: "question"; question: Question }
   | { kind: "checklist"; lines: string[] }
@@ -38,14 +40,20 @@ export function itemsOf(entries: Entry[]): Item[] {
   const checklists = new Map<string, Item>();
   const hidden = new Set<Item | undefined>();
   const update = (id: string, change: Partial<CallItem>) => Object.assign(calls.get(id) ?? {}, change);
-  for (const { seq, run, body } of entries) {
+  for (const [i, { seq, run, body }] of entries.entries()) {
     const key = String(seq);
     switch (body.type) {
       case "user":
-        items.push({ key, kind: "user", message: body.data });
+        items.push({
+          key,
+          kind: "user",
+          message: body.data,
+          seq,
+          beganRun: entries[i - 1]?.body.type === "run_started",
+        });
         break;
       case "reply":
-        items.push({ key, kind: "reply", reply: body.data });
+        if (body.data.text.trim() || body.data.reasoning?.trim()) items.push({ key, kind: "reply", reply: body.data });
         for (const call of body.data.calls ?? []) {
           const item = { key: `${key}/${call.id}`, kind: "call" as const, call };
           calls.set(call.id, item);
@@ -58,13 +66,17 @@ export function itemsOf(entries: Entry[]): Item[] {
       case "result": {
         update(body.data.callId, { result: body.data });
         const item = calls.get(body.data.callId);
+        if (body.data.artifact) {
+          hidden.add(item);
+          items.push({ key, kind: "artifact", artifact: body.data.artifact });
+        }
         if (body.data.status !== "ok" || (item?.call.name !== "todo" && item?.call.name !== "complete")) break;
         hidden.add(item);
         if (item.call.name === "todo") {
           const checklist: Item = { key, kind: "checklist", lines: body.data.text?.split("\n") ?? [] };
           hidden.add(checklists.get(run));
           checklists.set(run, checklist);
-          items.splice(items.indexOf(item), 0, checklist);
+          items.splice(items.lastIndexOf(item), 0, checklist);
         }
         break;
       }
@@ -72,7 +84,7 @@ export function itemsOf(entries: Entry[]): Item[] {
         items.push({ key, kind: "receipt", run, receipt: body.data });
         break;
       case "question":
-        if (seq !== entries.length) break;
+        if (i !== entries.length - 1) break;
         items.push({ key, kind: "question", question: body.data });
         hidden.add(calls.get(body.data.call?.id ?? body.data.id.replace("clarify-", "")));
         break;

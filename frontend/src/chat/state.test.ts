@@ -32,14 +32,14 @@ test("entries take the place of what was live", () => {
 test("a card shows the arguments that ran, and only an open question is listed", () => {
   const ran = { ...call, arguments: '{"command":"ls"}' };
   const asked = [
-    ["reply", { calls: [call] }],
+    ["reply", { text: "", calls: [call] }],
     ["question", { id: "q" }],
   ];
   expect(itemsOf(log(...asked)).at(-1).kind).toBe("question");
   const items = itemsOf(
     log(...asked, ["answer", {}], ["intent", { call: ran }], ["run_ended", { status: "finished" }]),
   );
-  expect(items).toMatchObject([{ kind: "reply" }, { kind: "call", call: ran }]);
+  expect(items).toMatchObject([{ kind: "call", call: ran }]);
 });
 
 test("an argument cannot hide part of itself", () => {
@@ -48,4 +48,10 @@ test("an argument cannot hide part of itself", () => {
     ["command", "a\\u{d}b\\u{202e}c\nd"],
     ["timeout", "5"],
   ]);
+});
+
+test("an edited message drops what it replaces", () => {
+  const entry = (seq, parent) => ["entry", { seq, parent, body: { type: "user", data: {} } }];
+  const state = play(entry(1, 0), entry(2, 1), entry(3, 2), entry(4, 1), entry(5, 4));
+  expect(state.entries.map(({ seq }) => seq)).toEqual([1, 4, 5]);
 });

@@ -1,11 +1,10 @@
-import type { Chat, ChatEvent, ContextUse, Entry, Live, Question } from "../gateway/protocol.gen";
+import type { Chat, ChatEvent, Entry, Live, Question } from "../gateway/protocol.gen";
 
 export interface ChatState {
   /** Undefined until the first snapshot. */
   info?: Chat;
   entries: Entry[];
   live: Live;
-  context?: ContextUse;
 }
 
 export const emptyChat: ChatState = { entries: [], live: { text: "", reasoning: "", activity: "" } };
@@ -31,15 +30,23 @@ export function reduce(state: ChatState, event: ChatEvent): ChatState {
       return withLive({ activity: event.data.text });
     case "retry":
       return withLive({ ...noReply, activity: event.data.text });
-    case "context:update":
-      return { ...state, context: event.data };
+    case "queue":
+      return { ...state, live: { ...state.live, queued: event.data.messages } };
     case "jobs":
       return { ...state, live: { ...state.live, jobs: event.data.running } };
     case "entry":
-      return { ...withLive(settledBy(event.data, state.live)), entries: [...state.entries, event.data] };
+      return {
+        ...withLive(settledBy(event.data, state.live)),
+        entries: [...branchTo(event.data, state.entries), event.data],
+      };
     default:
       return state;
   }
+}
+
+/** A message that was edited follows an earlier entry than the last. */
+function branchTo({ parent }: Entry, entries: Entry[]): Entry[] {
+  return (entries.at(-1)?.seq ?? 0) > parent ? entries.filter(({ seq }) => seq <= parent) : entries;
 }
 
 function settledBy({ body }: Entry, live: Live): Partial<Live> {
@@ -66,4 +73,9 @@ export function runState({ entries }: ChatState): Chat["state"] {
 export function openQuestion({ entries }: ChatState): Question | undefined {
   const body = entries.at(-1)?.body;
   return body?.type === "question" ? body.data : undefined;
+}
+
+/** The latest message that began a run. */
+export function lastRequest({ entries }: ChatState): Entry | undefined {
+  return entries.findLast((entry, i) => entry.body.type === "user" && entries[i - 1]?.body.type === "run_started");
 }

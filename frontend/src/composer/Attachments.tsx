@@ -1,5 +1,5 @@
-import { File, X } from "lucide-react";
-import { baseName } from "../app/format";
+import { File, Image, X } from "lucide-react";
+import { baseName, reveal } from "../app/format";
 
 export function Attachments({ paths, onRemove }: { paths: string[]; onRemove?: (path: string) => void }) {
   if (paths.length === 0) return null;
@@ -7,12 +7,12 @@ export function Attachments({ paths, onRemove }: { paths: string[]; onRemove?: (
     <ul className="chips" aria-label="Attachments">
       {paths.map((path) => (
         <li key={path} title={path}>
-          <File />
-          <span>{baseName(path)}</span>
+          {/\.(png|jpe?g|gif|webp|bmp|tiff?|heic)$/i.test(path) ? <Image /> : <File />}
+          <bdi>{reveal(baseName(path))}</bdi>
           {onRemove && (
             <button
               type="button"
-              className="link"
+              className="quiet"
               aria-label={`Remove ${baseName(path)}`}
               onClick={() => onRemove(path)}
             >

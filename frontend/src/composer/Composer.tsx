@@ -1,73 +1,116 @@
 import "./composer.css";
-import { ArrowUp, Paperclip, Square } from "lucide-react";
-import { type KeyboardEvent, useEffect, useRef } from "react";
-import { attach, detach, send, setDraft, stop, useSession } from "../app/session";
-import { shortcut } from "../app/shortcuts";
-import { openQuestion, runState } from "../chat/state";
+import { ArrowUp, LoaderCircle, Paperclip, Square } from "lucide-react";
+import { type ClipboardEvent, type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { IconButton } from "../app/IconButton";
+import { get, set, useSession } from "../app/session";
+import { send, stop } from "../chat/actions";
+import { lastRequest, openQuestion, runState } from "../chat/state";
+import { runCommand } from "../commands/commands";
+import { isComposing, shortcut } from "../commands/keys";
+import { readClipboard } from "../host/files";
 import { bridge, onShown } from "../host/host";
+import { Options, useOptions } from "../picker/Options";
 import { Attachments } from "./Attachments";
+import { attach, detach, setDraft } from "./draft";
+import { useSuggestions } from "./useSuggestions";
 
-/** WebKit sends the Enter that confirms an IME's text after compositionend, with this code. */
-const imeKeyCode = 229;
-
-function sendOnEnter(event: KeyboardEvent): void {
-  if (event.key !== "Enter" || event.shiftKey || event.nativeEvent.isComposing || event.keyCode === imeKeyCode) return;
+/** Text is pasted as text. Files and images are attached, on the desktop by their real paths. */
+function onPaste(event: ClipboardEvent): void {
+  const { types, files } = event.clipboardData;
+  const text = event.clipboardData.getData("text/plain");
+  const hasFiles = types.includes("text/uri-list") && !/^https?:/.test(text);
+  if (text && !hasFiles && (files.length === 0 || types.includes("text/html"))) return;
   event.preventDefault();
-  void send();
+  if (bridge) void readClipboard().then(attach, () => {});
+  else void attach([...files]);
+}
+
+function usePlaceholder(): string {
+  return useSession(({ chat }) => {
+    if (openQuestion(chat)?.kind === "clarify") return "Type your answer";
+    if (runState(chat) === "running") return "Add something for its next step";
+    return chat.entries.length > 0 ? "Ask a follow-up" : "Ask OSagent to do something";
+  });
 }
 
 export function Composer() {
   const draft = useSession((session) => session.draft);
   const attachments = useSession((session) => session.attachments);
+  const uploading = useSession((session) => session.uploads > 0);
   const state = useSession((session) => runState(session.chat));
-  const started = useSession((session) => session.chat.entries.length > 0);
-  const asked = useSession((session) => openQuestion(session.chat)?.kind === "clarify");
+  const place = useSession((session) => session.chatId);
+  const elsewhere = useSession((session) => session.editing !== undefined || session.picker !== undefined);
   const input = useRef<HTMLTextAreaElement>(null);
+  const [caret, setCaret] = useState(0);
+  const suggestions = useSuggestions(draft, caret);
+  const options = useOptions(suggestions.options);
+  const empty = draft.trim() === "" && attachments.length === 0;
 
   useEffect(() => onShown(() => input.current?.focus()), []);
-  // biome-ignore lint/correctness/useExhaustiveDependencies: each of these removes a button that may have had the focus
-  useEffect(() => input.current?.focus(), [state, started, attachments]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new chat or attachment is followed by typing
+  useEffect(() => {
+    if (!elsewhere) input.current?.focus();
+  }, [place, attachments.length, elsewhere]);
+  // biome-ignore lint/correctness/useExhaustiveDependencies: a new state may remove the button that had the focus
+  useEffect(() => {
+    if (document.activeElement === document.body) input.current?.focus();
+  }, [state]);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    if (isComposing(event.nativeEvent) || options.onKeyDown(event)) return;
+    if (event.key === "Escape" && suggestions.open) suggestions.dismiss();
+    else if (event.key === "Enter" && !event.shiftKey) void send();
+    else if (event.key === "ArrowUp" && empty && state !== "running") set({ editing: lastRequest(get().chat)?.seq });
+    else return;
+    event.preventDefault();
+  };
 
   return (
     <div className="composer">
+      {suggestions.open && <Options {...options} label="Suggestions" empty={suggestions.empty} />}
       <Attachments paths={attachments} onRemove={detach} />
       <div className="composer-row">
-        <div className="growing" data-text={draft}>
+        <div className="growing" data-text={draft.slice(0, 4000)}>
           <textarea
             ref={input}
             rows={1}
             dir="auto"
             aria-label="Message"
-            placeholder={asked ? "Type your answer" : started ? "Ask a follow-up" : "Ask OSagent to do something"}
+            aria-autocomplete="list"
+            {...(suggestions.options.length > 0 && options.fieldProps)}
+            placeholder={usePlaceholder()}
             value={draft}
-            onChange={(event) => setDraft(event.target.value)}
-            onKeyDown={sendOnEnter}
+            onChange={({ target }) => {
+              setDraft(target.value);
+              setCaret(target.selectionEnd);
+            }}
+            onSelect={({ currentTarget }) => setCaret(currentTarget.selectionEnd)}
+            onKeyDown={onKeyDown}
+            onPaste={onPaste}
           />
         </div>
-        {bridge && (
+        {uploading && <LoaderCircle className="spinning uploading" role="status" aria-label="Attaching" />}
+        <IconButton icon={Paperclip} label="Attach files" keys={shortcut("U")} onClick={() => runCommand("attach")} />
+        {state !== "idle" && (
           <button
             type="button"
-            className="round"
-            aria-label="Attach files"
-            title="Attach files, or drop them here"
-            onClick={async () => attach((await bridge?.PickFiles()) ?? [])}
+            className="icon-button outlined"
+            aria-label="Stop"
+            title={`Stop (${shortcut(".")})`}
+            onClick={stop}
           >
-            <Paperclip />
+            <Square />
           </button>
         )}
-        {state === "idle" || (asked && draft.trim() !== "") ? (
+        {(state === "idle" || !empty) && (
           <button
             type="button"
-            className="round filled"
+            className="icon-button filled"
             aria-label="Send"
-            disabled={draft.trim() === "" && attachments.length === 0}
+            disabled={empty || uploading}
             onClick={send}
           >
             <ArrowUp />
-          </button>
-        ) : (
-          <button type="button" className="button stop" title={shortcut(".")} onClick={stop}>
-            <Square /> Stop
           </button>
         )}
       </div>

@@ -1,19 +1,27 @@
 import type { Address } from "../host/host";
 import type {
   Answer,
+  Change,
   Changes,
   Chat,
+  ChatChange,
   ChatEvent,
   Connection,
+  Diagnostics,
   Download,
   DownloadRequest,
+  Export,
   Failure,
   FileDiff,
   Grant,
+  Location,
   Message,
   ModelChoice,
   Models,
+  Nearby,
   NewChat,
+  PastRun,
+  Preview,
   Profile,
   ProfileDraft,
   Providers,
@@ -22,6 +30,7 @@ import type {
   Settings,
   Started,
   Status,
+  ToolInfo,
   UndoUsage,
 } from "./protocol.gen";
 
@@ -63,7 +72,35 @@ export class Gateway {
   settings = () => this.call<Settings>("GET", "/api/settings");
   changeSettings = (values: Partial<Settings>) => this.call<Settings>("PATCH", "/api/settings", values);
   warm = () => this.call<object>("POST", "/api/warm");
-  chats = () => this.call<Chat[]>("GET", "/api/chats");
+  nearby = () => this.call<Nearby[]>("GET", "/api/providers/nearby");
+  unloadModel = () => this.call<object>("POST", "/api/model/unload");
+  tools = () => this.call<ToolInfo[]>("GET", "/api/tools");
+  diagnostics = () => this.call<Diagnostics>("GET", "/api/diagnostics");
+  showWindow = (page: string) => this.call<object>("POST", "/api/window/show", { page });
+  chats = (query: Record<string, string> = {}) => this.call<Chat[]>("GET", `/api/chats?${new URLSearchParams(query)}`);
+  chat = (chat: string) => this.call<Chat>("GET", `/api/chats/${chat}/info`);
+  /** False only if the service says that it is gone. */
+  hasChat = (chat: string) =>
+    this.chat(chat).then(
+      () => true,
+      (error: GatewayError) => error.status !== 404,
+    );
+  changeChat = (chat: string, change: ChatChange) => this.call<Chat>("PATCH", `/api/chats/${chat}`, change);
+  deleteChat = (chat: string) => this.call<object>("DELETE", `/api/chats/${chat}`);
+  exportChat = (chat: string) => this.call<Export>("GET", `/api/chats/${chat}/export`);
+  saveExport = (chat: string, path: string) => this.call<object>("POST", `/api/chats/${chat}/export`, { path });
+  withdraw = (chat: string) => this.call<Message[]>("DELETE", `/api/chats/${chat}/queue`);
+  draft = (key: string) => this.call<Message>("GET", `/api/drafts/${key}`);
+  saveDraft = (key: string, draft: Message) => this.call<object>("PUT", `/api/drafts/${key}`, draft);
+  upload = (file: File) => this.call<Location>("POST", `/api/uploads?name=${encodeURIComponent(file.name)}`, file);
+  files = (chat: string, q: string) => this.call<Location[]>("GET", `/api/files?${new URLSearchParams({ chat, q })}`);
+  artifact = async (chat: string, id: string) => (await this.fetch("GET", `/api/chats/${chat}/artifacts/${id}`)).blob();
+  preview = (chat: string, id: string) => this.call<Preview>("GET", `/api/chats/${chat}/artifacts/${id}/preview`);
+  actOnArtifact = (chat: string, id: string, action: "open" | "reveal" | "save", place?: Location) =>
+    this.call<object>("POST", `/api/chats/${chat}/artifacts/${id}/${action}`, place);
+  pastRuns = (query: Record<string, string>) =>
+    this.call<PastRun[]>("GET", `/api/undo/runs?${new URLSearchParams(query)}`);
+  grantFolder = (folder: string) => this.call<object>("POST", "/api/grants", { folder });
   createChat = (chat: NewChat) => this.call<Chat>("POST", "/api/chats", chat);
   send = (chat: string, message: Message) => this.call<Started>("POST", `/api/chats/${chat}/messages`, message);
   answer = (chat: string, answer: Answer) => this.call<object>("POST", `/api/chats/${chat}/answer`, answer);
@@ -82,12 +119,32 @@ export class Gateway {
 
   /** Follows a chat until the returned function is called. Each connection starts with a snapshot. */
   watch(chat: string, onEvent: (event: ChatEvent) => void, onLost: (reason: string) => void): () => void {
+    return this.follow(`/ws?chat=${encodeURIComponent(chat)}`, onEvent, onLost);
+  }
+
+  /** Follows the whole service. What changes between connections is missed, so each begins with onOpen. */
+  watchAll(onChange: (change: Change) => void, onOpen: () => void, onLost: () => void): () => void {
+    return this.follow(
+      "/ws",
+      (event: { type: string; data: Change }) => event.type === "change" && onChange(event.data),
+      onLost,
+      onOpen,
+    );
+  }
+
+  private follow<Event>(
+    path: string,
+    onEvent: (event: Event) => void,
+    onLost: (reason: string) => void,
+    onOpen = () => {},
+  ): () => void {
     let socket: WebSocket;
     let timer: number | undefined;
     let wait = 0;
     const connect = () => {
-      const url = `${this.address.url.replace(/^http/, "ws")}/ws?chat=${encodeURIComponent(chat)}`;
+      const url = this.address.url.replace(/^http/, "ws") + path;
       socket = new WebSocket(url, ["osagent", `bearer.${this.address.token}`]);
+      socket.onopen = onOpen;
       socket.onmessage = (message: MessageEvent<string>) => {
         wait = 0;
         onEvent(JSON.parse(message.data));
@@ -101,24 +158,28 @@ export class Gateway {
     connect();
     return () => {
       clearTimeout(timer);
-      socket.onmessage = socket.onclose = null;
+      socket.onopen = socket.onmessage = socket.onclose = null;
       socket.close();
     };
   }
 
   private async call<Reply>(method: string, path: string, body?: object): Promise<Reply> {
+    return (await this.fetch(method, path, body)).json();
+  }
+
+  private async fetch(method: string, path: string, body?: object): Promise<Response> {
     let response: Response;
     try {
       response = await fetch(this.address.url + path, {
         method,
         headers: { Authorization: `Bearer ${encodeURIComponent(this.address.token)}` },
-        body: body && JSON.stringify(body),
+        body: body instanceof Blob ? body : body && JSON.stringify(body),
       });
     } catch {
       throw new GatewayError(0, "OSagent’s service is not answering. Start it again with “osagent serve”.");
     }
-    if (response.ok) return response.json();
-    const failure: Failure = await response.json();
+    if (response.ok) return response;
+    const failure: Failure = await response.json().catch(() => ({ error: response.statusText }));
     throw new GatewayError(response.status, failure.error);
   }
 }

@@ -1,19 +1,29 @@
-// What surrounds the page: the Wails window, or an ordinary browser.
+// What surrounds the page: one of the two Wails windows, or an ordinary browser.
 
 export interface Address {
   url: string;
   token: string;
 }
 
-/** The methods of Bridge in app/window/bridge.go. */
+export type Mode = "overlay" | "main";
+
+/** The methods of Bridge in app/window. */
 interface Bridge {
   Gateway(): Promise<Address>;
+  Mode(): Promise<Mode>;
+  Ready(): Promise<void>;
   Hide(): Promise<void>;
   Focus(): Promise<void>;
+  Quit(): Promise<void>;
   Resize(height: number): Promise<void>;
+  Pin(pinned: boolean): Promise<void>;
+  Showing(chat: string): Promise<void>;
+  SetTheme(theme: string): Promise<void>;
   PickModel(): Promise<string>;
   PickFiles(): Promise<string[] | null>;
   PickFolder(): Promise<string>;
+  PickSavePath(name: string): Promise<string>;
+  Clipboard(): Promise<{ paths: string[] | null; image: string; text: string }>;
   OpenLink(link: string): Promise<void>;
 }
 
@@ -22,7 +32,7 @@ declare global {
     go?: { window: { Bridge: Bridge } };
     runtime?: {
       ClipboardSetText(text: string): Promise<boolean>;
-      EventsOn(name: string, listener: () => void): () => void;
+      EventsOn(name: string, listener: (value: string) => void): () => void;
       OnFileDrop(listener: (x: number, y: number, paths: string[]) => void, useDropTarget: boolean): void;
     };
   }
@@ -30,6 +40,10 @@ declare global {
 
 /** Undefined in a browser. */
 export const bridge = window.go?.window.Bridge;
+
+/** A browser shows the main window, or the overlay at `/?overlay`. */
+export const findMode = async (): Promise<Mode> =>
+  bridge?.Mode() ?? (new URLSearchParams(location.search).has("overlay") ? "overlay" : "main");
 
 const tokenKey = "osagent-token";
 
@@ -43,7 +57,7 @@ export async function gatewayAddress(): Promise<Address> {
   const given = new URLSearchParams(location.hash.slice(1)).get("token");
   if (given) {
     rememberToken(given);
-    history.replaceState(null, "", location.pathname);
+    history.replaceState(null, "", location.pathname + location.search);
   }
   return { url: location.origin, token: sessionStorage.getItem(tokenKey) ?? "" };
 }
@@ -53,32 +67,39 @@ export function onShown(listener: () => void): () => void {
   return window.runtime?.EventsOn("shown", listener) ?? (() => {});
 }
 
-/** A browser never reveals a dropped file's path, so there the listener gets none. */
-export function onDrop(listener: (paths: string[]) => void): void {
+/** Calls the listener with each page that the main window is sent to. A browser keeps it in `#page=…`. */
+export function onNavigate(listener: (page: string) => void): void {
+  window.runtime?.EventsOn("navigate", listener);
+  const page = new URLSearchParams(location.hash.slice(1)).get("page");
+  if (page && !bridge) listener(page);
+}
+
+export function rememberPage(page: string): void {
+  if (!bridge) history.replaceState(null, "", `#page=${page}`);
+}
+
+/** The desktop gives paths. A browser gives only contents. */
+export function onDrop(listener: (files: (string | File)[]) => void): void {
+  // Otherwise the page would be replaced by the file.
+  for (const kind of ["dragover", "drop"]) window.addEventListener(kind, (event) => event.preventDefault());
   window.runtime?.OnFileDrop((_x, _y, paths) => {
     listener(paths.filter(Boolean));
     void bridge?.Focus();
   }, false);
-  if (!bridge) {
-    window.addEventListener("drop", (event) => {
-      if (event.dataTransfer?.types.includes("Files")) listener([]);
-    });
-  }
+  if (bridge) return;
+  window.addEventListener("drop", ({ dataTransfer }) => {
+    if (dataTransfer?.files.length) listener([...dataTransfer.files]);
+  });
 }
 
-/** Keeps the window as tall as the page, and the page from being navigated away. */
-export function connectWindow(root: HTMLElement): void {
-  for (const kind of ["dragover", "drop"]) window.addEventListener(kind, (event) => event.preventDefault());
+/** Keeps the overlay's window as tall as the page. */
+export function fitWindowTo(root: HTMLElement): void {
   if (!bridge) return;
-  document.documentElement.classList.add("overlay");
-  const fitWindow = () => void bridge.Resize(Math.ceil(root.getBoundingClientRect().height));
-  new ResizeObserver(fitWindow).observe(root);
+  const resize = () => void bridge.Resize(Math.ceil(root.getBoundingClientRect().height));
+  new ResizeObserver(resize).observe(root);
   // A hidden window draws no frames, so the observer above is silent until it shows.
-  new MutationObserver(() => document.hidden && fitWindow()).observe(root, { childList: true, subtree: true });
-  fitWindow();
-  window.addEventListener("keydown", (event) => {
-    if (event.key === "Escape" && !event.isComposing) void bridge.Hide();
-  });
+  new MutationObserver(() => document.hidden && resize()).observe(root, { childList: true, subtree: true });
+  resize();
 }
 
 /** Resolves to whether the text reached the clipboard. */
@@ -88,4 +109,11 @@ export function copyText(text: string): Promise<boolean> {
     () => true,
     () => false,
   );
+}
+
+/** Has a browser save something in its downloads. */
+export function download(name: string, content: Blob): void {
+  const link = Object.assign(document.createElement("a"), { download: name, href: URL.createObjectURL(content) });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
 }

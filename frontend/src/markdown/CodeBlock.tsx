@@ -1,21 +1,19 @@
-import { useState } from "react";
-import { copyText } from "../host/host";
+import { CopyButton } from "../app/IconButton";
+import { useHighlight } from "./useHighlight";
 
-export function CodeBlock({ code, language }: { code: string; language?: string }) {
-  const [label, setLabel] = useState("Copy");
-  const copy = async () => {
-    setLabel((await copyText(code)) ? "Copied" : "Could not copy");
-    setTimeout(() => setLabel("Copy"), 1500);
-  };
+export function CodeBlock({ code, language = "" }: { code: string; language?: string }) {
+  const name = language.split(/\s/)[0] ?? "";
+  const { spans, rest } = useHighlight(code, name.toLowerCase());
   return (
-    <figure className="code">
+    <figure className="code" dir="ltr">
       <figcaption>
-        <span>{language}</span>
-        <button type="button" className="link" onClick={copy}>
-          {label}
-        </button>
+        <span>{name}</span>
+        <CopyButton label="Copy the code" text={() => code} />
       </figcaption>
-      <pre>{code}</pre>
+      <pre>
+        {spans}
+        {rest}
+      </pre>
     </figure>
   );
 }

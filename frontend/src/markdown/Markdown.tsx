@@ -2,28 +2,20 @@
 // it is fetched: raw HTML is shown as text, and an image as a link.
 
 import "./markdown.css";
-import { Lexer, type MarkedToken, type Token, type Tokens } from "marked";
-import { createElement, type MouseEvent, memo, type ReactNode } from "react";
-import remend from "remend";
+import type { MarkedToken, Token, Tokens } from "marked";
+import { createElement, type MouseEvent, memo, type ReactNode, useState } from "react";
 import { bridge } from "../host/host";
+import { blocksOf, GrowingText } from "./blocks";
 import { CodeBlock } from "./CodeBlock";
 
-export const Markdown = memo(({ text, streaming }: { text: string; streaming?: boolean }) => (
-  <div className="markdown">
-    {blocksOf(streaming ? remend(text) : text).map((token, i) => (
-      // biome-ignore lint/suspicious/noArrayIndexKey: blocks are only ever added at the end
-      <Block key={i} token={token} />
-    ))}
-  </div>
-));
-
-function blocksOf(text: string): Token[] {
-  try {
-    return Lexer.lex(text, { gfm: true, breaks: true });
-  } catch {
-    return [{ type: "code", raw: text, text }]; // nested too deeply to parse
-  }
-}
+export const Markdown = memo(({ text, streaming }: { text: string; streaming?: boolean }) => {
+  const [growing] = useState(() => new GrowingText());
+  return (
+    <div className="markdown">
+      <Tree tokens={streaming ? growing.blocks(text) : blocksOf(text)} />
+    </div>
+  );
+});
 
 /** While text streams, only the last block is drawn again. */
 const Block = memo(
@@ -55,6 +47,7 @@ function render(anyToken: Token): ReactNode {
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
     case "blockquote":
+      return <blockquote dir="auto">{children}</blockquote>;
     case "strong":
     case "em":
     case "del":
@@ -110,7 +103,8 @@ function Table({ table }: { table: Tokens.Table }) {
       createElement(tag, { key, style: { textAlign: cell.align ?? "start" } }, <Tree tokens={cell.tokens} />),
     );
   return (
-    <div className="table">
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+    <div className="table" dir="auto" tabIndex={0}>
       <table>
         <thead>
           <tr>{cells(table.header, "th")}</tr>

@@ -1,3 +1,4 @@
+import "./providers.css";
 import { type FormEvent, useId, useRef, useState } from "react";
 import { Notice } from "../app/Notice";
 import { gateway, reasonOf } from "../app/session";

@@ -50,7 +50,7 @@ export function FileRow({ run, file, name, undo }: Props) {
         {!undo.expired && (
           <button
             type="button"
-            className="link turn"
+            className="quiet turn"
             aria-label={action}
             title={action}
             disabled={undo.working !== undefined}

@@ -13,8 +13,17 @@ const filesAtFirst = 6;
 /** The size from which a receipt offers to free what it holds. */
 const muchHeld = 100 * 1024 * 1024;
 
-export function ReceiptCard({ run, receipt }: { run: string; receipt: Receipt }) {
-  const undo = useUndo(run, receipt.changes);
+interface Props {
+  chat: string;
+  run: string;
+  /** Without the log's receipt, it shows only what the undo history has. */
+  receipt?: Receipt;
+}
+
+const unrecorded: Receipt = { changes: { total: 0, undone: 0, heldBytes: 0 } };
+
+export function ReceiptCard({ chat, run, receipt = unrecorded }: Props) {
+  const undo = useUndo(chat, run, receipt.changes);
   const home = useSession((session) => session.status?.home);
   const [showAll, setShowAll] = useState(false);
   const { changes, expired } = undo;
@@ -27,6 +36,7 @@ export function ReceiptCard({ run, receipt }: { run: string; receipt: Receipt })
     .replace(/^.*[\\/]sessions[\\/]\w+[\\/]workspace/, "the scratch folder")
     .replace(/(.)[\\/]$/, "$1");
 
+  if (receipt === unrecorded && !undo.loaded) return <p className="working">Loading…</p>;
   return (
     <section className="receipt" aria-label="Receipt">
       <header>
@@ -47,7 +57,7 @@ export function ReceiptCard({ run, receipt }: { run: string; receipt: Receipt })
         </ul>
       )}
       {shown.length < files.length && (
-        <button type="button" className="link more" onClick={() => setShowAll(true)}>
+        <button type="button" className="quiet more" onClick={() => setShowAll(true)}>
           Show {(changes.total - shown.length).toLocaleString("en")} more
         </button>
       )}

@@ -6,7 +6,9 @@ import type { Undo } from "./useUndo";
 /** Undoes one step of a run, or everything in the chat from that step on. */
 export function Steps({ undo }: { undo: Undo }) {
   const operations = undo.changes.operations ?? [];
-  const followed = useSession(({ chat }) => chat.entries.at(-1)?.run !== operations[0]?.run);
+  const followed = useSession(
+    ({ chat }) => chat.info?.id === operations[0]?.chat && chat.entries.at(-1)?.run !== operations[0]?.run,
+  );
   if (operations.length < (followed ? 1 : 2)) return null;
   const disabled = undo.working !== undefined;
   return (

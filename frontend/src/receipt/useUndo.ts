@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { attempt, filesMayHaveChanged, gateway, useSession } from "../app/session";
+import { attempt, changed, gateway, useSession } from "../app/session";
 import type { Direction } from "../gateway/client";
 import type { Changes, Excepted, Selection } from "../gateway/protocol.gen";
 
@@ -13,9 +13,8 @@ export interface Leftovers {
 export type Undo = ReturnType<typeof useUndo>;
 
 /** Follows what has become of a run's changes. The receipt in the log has them only as the run left them. */
-export function useUndo(run: string, recorded: Changes) {
-  const chatId = useSession((session) => session.chatId ?? "");
-  const revision = useSession((session) => session.filesRevision);
+export function useUndo(chatId: string, run: string, recorded: Changes) {
+  const revision = useSession((session) => session.revisions.files);
   const [live, setLive] = useState<Changes>();
   const [working, setWorking] = useState<Direction>();
   const [leftovers, setLeftovers] = useState<Leftovers>();
@@ -36,6 +35,7 @@ export function useUndo(run: string, recorded: Changes) {
   return {
     changes: expired || !live ? recorded : live,
     expired,
+    loaded: live !== undefined,
     working,
     leftovers,
     async restore(direction: Direction, selection: Selection) {
@@ -47,9 +47,9 @@ export function useUndo(run: string, recorded: Changes) {
         setLive(changes);
       });
       setWorking(undefined);
-      filesMayHaveChanged();
+      changed("files");
     },
-    free: () => attempt(() => gateway.freeRun(run).finally(filesMayHaveChanged)),
+    free: () => attempt(() => gateway.freeRun(run).finally(() => changed("files"))),
     diff: (path: string) => gateway.diff(chatId, run, path),
   };
 }

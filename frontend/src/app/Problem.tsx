@@ -1,0 +1,24 @@
+import { Notice } from "./Notice";
+import { attempt, refresh, set, useSession } from "./session";
+
+/** What stands in the way just now, if anything does. */
+export function Problem() {
+  const problem = useSession((session) => session.problem);
+  const lost = useSession((session) => session.lost && !session.needsToken);
+  const broken = useSession((session) => session.status?.configProblem);
+  if (lost) return <Notice tone="error">Reconnecting to OSagent…</Notice>;
+  if (broken) {
+    return (
+      <Notice tone="error" action={{ label: "Check again", run: () => attempt(refresh) }}>
+        {broken}
+      </Notice>
+    );
+  }
+  return (
+    problem && (
+      <Notice tone="error" action={{ label: "Dismiss", run: () => set({ problem: "" }) }}>
+        {problem}
+      </Notice>
+    )
+  );
+}

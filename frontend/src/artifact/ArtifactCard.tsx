@@ -1,0 +1,52 @@
+import "./artifact.css";
+import { Download, ExternalLink, FileText, FolderOpen } from "lucide-react";
+import { useCallback } from "react";
+import { reveal, size } from "../app/format";
+import { CopyButton, IconButton } from "../app/IconButton";
+import { attempt, gateway } from "../app/session";
+import { useFetched } from "../app/useFetched";
+import type { Artifact } from "../gateway/protocol.gen";
+import { bridge, download } from "../host/host";
+import { PreviewOf } from "./PreviewOf";
+
+/** A file that the model hands over, as it was then. */
+export function ArtifactCard({ chat, artifact }: { chat: string; artifact: Artifact }) {
+  const { id, name, title, bytes, source } = artifact;
+  const { value: preview, problem } = useFetched(useCallback(() => gateway.preview(chat, id), [chat, id]));
+  const act = (action: "open" | "reveal") => () => attempt(() => gateway.actOnArtifact(chat, id, action));
+  const save = () =>
+    attempt(async () => {
+      if (!bridge) return download(name, await gateway.artifact(chat, id));
+      const path = await bridge.PickSavePath(name);
+      if (path) await gateway.actOnArtifact(chat, id, "save", { path });
+    });
+  const isText = preview && preview.kind !== "image" && preview.kind !== "none" && !preview.note;
+  const note = problem ?? (preview ? preview.note : "Loading…");
+
+  return (
+    <section className="artifact" aria-label={`File: ${name}`}>
+      <header>
+        <FileText />
+        <bdi className="artifact-title">{reveal(title || name)}</bdi>
+        <span className="where">
+          {title && <bdi>{reveal(name)} · </bdi>}
+          {size(bytes)}
+        </span>
+        <span className="spacer" />
+        {isText ? (
+          <CopyButton
+            label="Copy its text"
+            text={async () => preview.text ?? (await gateway.artifact(chat, id)).text()}
+          />
+        ) : (
+          <CopyButton label="Copy its path" text={() => source} />
+        )}
+        <IconButton icon={Download} label="Save a copy" onClick={save} />
+        <IconButton icon={FolderOpen} label="Show in its folder" onClick={act("reveal")} />
+        <IconButton icon={ExternalLink} label="Open" onClick={act("open")} />
+      </header>
+      {preview && preview.kind !== "none" && <PreviewOf name={name} preview={preview} />}
+      {note && <p className="artifact-note">{note}</p>}
+    </section>
+  );
+}

@@ -1,0 +1,160 @@
+// Everything that can be done by name. The palette, the slash menu and the keys all read this list.
+
+import {
+  AppWindow,
+  Brain,
+  ClipboardPaste,
+  Cpu,
+  Download,
+  Folder,
+  FolderPlus,
+  History,
+  type LucideIcon,
+  MessageSquare,
+  PanelLeft,
+  Paperclip,
+  Pin,
+  Power,
+  Redo2,
+  RotateCcw,
+  Search,
+  Settings,
+  Square,
+  SquarePen,
+  Undo2,
+} from "lucide-react";
+import { attempt, gateway, get, refresh, set } from "../app/session";
+import { changedFiles, newChat, restoreLatest, retry, stop } from "../chat/actions";
+import { runState } from "../chat/state";
+import { attach, attachClipboard } from "../composer/draft";
+import { pickFiles } from "../host/files";
+import { bridge } from "../host/host";
+import { exportChat } from "../main/chats";
+import { showSettings } from "../main/navigation";
+import { moveToMainWindow, resumeLastChat, togglePin } from "../overlay/resume";
+import { hasShortcutKey, isComposing, nameOf } from "./keys";
+
+export interface Command {
+  /** What follows the slash. */
+  name: string;
+  title: string;
+  icon: LucideIcon;
+  /** Pressed with Ctrl, or ⌘ on a Mac. */
+  keys?: string;
+  available?: () => boolean;
+  run: () => unknown;
+}
+
+const inOverlay = () => get().mode === "overlay";
+const inMain = () => get().mode === "main";
+const started = () => get().chat.entries.length > 0;
+const idle = () => runState(get().chat) === "idle";
+const canRestore = () => idle() && get().chat.entries.some(changedFiles);
+const pick = (picker: "commands" | "folder" | "model") => () =>
+  set((now) => ({ picker: now.picker === picker ? undefined : picker, problem: "" }));
+
+const toggleThinking = () =>
+  attempt(async () => {
+    await gateway.changeSettings({ "agent.thinking": !get().settings?.["agent.thinking"] });
+    await refresh();
+  });
+
+async function attachFolder(): Promise<void> {
+  const folder = await bridge?.PickFolder();
+  if (folder) await attach([folder]);
+}
+
+const all = (): Command[] => [
+  { name: "new", title: "New chat", icon: SquarePen, keys: "N", run: newChat },
+  { name: "last", title: "Go on with the last chat", icon: MessageSquare, keys: "L", run: resumeLastChat },
+  { name: "stop", title: "Stop", icon: Square, keys: ".", available: () => !idle(), run: stop },
+  { name: "retry", title: "Try again", icon: RotateCcw, available: () => started() && idle(), run: retry },
+  {
+    name: "undo",
+    title: "Undo the last changes",
+    icon: Undo2,
+    available: canRestore,
+    run: () => restoreLatest("undo"),
+  },
+  { name: "redo", title: "Redo the changes", icon: Redo2, available: canRestore, run: () => restoreLatest("redo") },
+  { name: "folder", title: "Work in a folder", icon: Folder, keys: "O", run: pick("folder") },
+  { name: "model", title: "Change the model", icon: Cpu, run: pick("model") },
+  { name: "attach", title: "Attach files", icon: Paperclip, keys: "U", run: () => pickFiles().then(attach) },
+  { name: "attach-folder", title: "Attach a folder", icon: FolderPlus, available: () => !!bridge, run: attachFolder },
+  { name: "clipboard", title: "Attach the clipboard", icon: ClipboardPaste, keys: "Shift+V", run: attachClipboard },
+  {
+    name: "thinking",
+    title: `Turn thinking ${get().settings?.["agent.thinking"] ? "off" : "on"}`,
+    icon: Brain,
+    run: toggleThinking,
+  },
+  {
+    name: "window",
+    title: "Open in the main window",
+    icon: AppWindow,
+    keys: "M",
+    available: inOverlay,
+    run: moveToMainWindow,
+  },
+  {
+    name: "pin",
+    title: get().pinned ? "Unpin" : "Pin on top",
+    icon: Pin,
+    keys: "P",
+    available: inOverlay,
+    run: togglePin,
+  },
+  {
+    name: "changes",
+    title: "Show or hide changes",
+    icon: History,
+    keys: "J",
+    available: inMain,
+    run: () => set((now) => ({ changesPanel: !now.changesPanel, settingsTab: undefined })),
+  },
+  {
+    name: "sidebar",
+    title: "Show or hide the sidebar",
+    icon: PanelLeft,
+    keys: "B",
+    available: inMain,
+    run: () => set((now) => ({ sidebar: !now.sidebar })),
+  },
+  {
+    name: "export",
+    title: "Export as Markdown",
+    icon: Download,
+    available: started,
+    run: () => exportChat(get().chatId ?? ""),
+  },
+  { name: "search", title: "Search chats and commands", icon: Search, keys: "K", run: pick("commands") },
+  { name: "settings", title: "Settings", icon: Settings, keys: ",", run: () => showSettings("general") },
+  { name: "quit", title: "Quit OSagent", icon: Power, available: () => !!bridge, run: () => bridge?.Quit() },
+];
+
+export const commands = () => all().filter(({ available }) => available?.() ?? true);
+
+export const runCommand = (wanted: string) =>
+  void commands()
+    .find(({ name }) => name === wanted)
+    ?.run();
+
+export function listenForKeys(): void {
+  window.addEventListener("keydown", (event) => {
+    if (event.defaultPrevented || isComposing(event) || !get().status) return;
+    const command = hasShortcutKey(event) ? commands().find(({ keys }) => keys === nameOf(event)) : undefined;
+    if (command) {
+      event.preventDefault();
+      if (!event.repeat) void command.run();
+    } else if (event.key === "Escape") stepBack();
+  });
+}
+
+/** Esc closes the innermost thing that is open, and last of all the overlay. */
+function stepBack(): void {
+  const { picker, editing, settingsTab } = get();
+  if (picker) set({ picker: undefined, problem: "" });
+  else if (settingsTab) set({ settingsTab: undefined, problem: "" });
+  else if (editing) set({ editing: undefined });
+  else if (inOverlay()) void bridge?.Hide();
+}

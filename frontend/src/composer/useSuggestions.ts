@@ -1,0 +1,73 @@
+import { File, Folder } from "lucide-react";
+import { useEffect, useState } from "react";
+import { baseName, reveal, withTilde } from "../app/format";
+import { gateway, get, set } from "../app/session";
+import { commands } from "../commands/commands";
+import { shortcut } from "../commands/keys";
+import type { Location } from "../gateway/protocol.gen";
+import type { Option } from "../picker/Options";
+import { attach } from "./draft";
+
+/** Offers commands for a draft that is a slash and a word, and files for a word that starts with @. */
+export function useSuggestions(draft: string, caret: number) {
+  const [dismissed, setDismissed] = useState<string>();
+  const [found, setFound] = useState<{ query: string; files: Location[] }>();
+  const command = /^\/([\w-]*)$/.exec(draft)?.[1]?.toLowerCase();
+  const query = /(?:^|\s)@(\S*)$/.exec(draft.slice(Math.max(caret - 1000, 0), caret))?.[1];
+
+  useEffect(() => {
+    if (query === undefined) return setFound(undefined);
+    let current = true;
+    const timer = setTimeout(async () => {
+      const files = await gateway.files(get().chatId ?? "", query).catch(() => []);
+      if (current) setFound({ query, files });
+    }, 60);
+    return () => {
+      current = false;
+      clearTimeout(timer);
+    };
+  }, [query]);
+
+  let options: Option[] = [];
+  if (dismissed !== draft && command !== undefined) options = commandOptions(command);
+  else if (dismissed !== draft && query !== undefined && found)
+    options = found.files.map((file) => fileOption(file, draft.slice(0, caret - query.length - 1), draft.slice(caret)));
+  return {
+    options,
+    open: options.length > 0 || (dismissed !== draft && query !== undefined && found !== undefined),
+    empty: "No file here has that name. Start with ~/ to look elsewhere.",
+    dismiss: () => setDismissed(draft),
+  };
+}
+
+function commandOptions(typed: string): Option[] {
+  const rank = (name: string) => (name === typed ? 0 : 1);
+  return commands()
+    .filter(({ name }) => name.startsWith(typed))
+    .sort((a, b) => rank(a.name) - rank(b.name))
+    .map(({ name, title, icon, keys, run }) => ({
+      id: name,
+      title: `/${name}`,
+      detail: title,
+      icon,
+      keys: keys && shortcut(keys),
+      run() {
+        set({ draft: "" });
+        void run();
+      },
+    }));
+}
+
+/** The file becomes a chip, and its name stays in the sentence. */
+function fileOption({ path, folder }: Location, before: string, after: string): Option {
+  return {
+    id: path,
+    title: reveal(baseName(path)),
+    detail: withTilde(path.slice(0, path.lastIndexOf(baseName(path))), get().status?.home),
+    icon: folder ? Folder : File,
+    run() {
+      set({ draft: `${before}${baseName(path)}${after || " "}` });
+      void attach([path]);
+    },
+  };
+}

@@ -1,0 +1,44 @@
+// The main window's pages: "new", "chat/ID" and "settings/TAB".
+
+import { attempt, changed, gateway, get, set, useSession } from "../app/session";
+import { openChat } from "../chat/actions";
+import { openDraft } from "../composer/draft";
+import { bridge, onNavigate, rememberPage } from "../host/host";
+
+/** Below this width the sidebar covers the chat. main.css has it too. */
+export const narrow = matchMedia("(max-width: 720px)");
+
+export async function startMainWindow(): Promise<void> {
+  set({ sidebar: !narrow.matches });
+  narrow.addEventListener("change", () => set({ sidebar: !narrow.matches }));
+  window.addEventListener("focus", () => changed("files"));
+  useSession.subscribe(({ settingsTab, chatId }, before) => {
+    if (settingsTab === before.settingsTab && chatId === before.chatId) return;
+    rememberPage(settingsTab ? `settings/${settingsTab}` : chatId ? `chat/${chatId}` : "new");
+    void bridge?.Showing(settingsTab ? "" : (chatId ?? ""));
+    if (narrow.matches) set({ sidebar: false });
+  });
+  await openDraft(get().chatId);
+  onNavigate(go);
+}
+
+function go(page: string): void {
+  const [kind, name] = page.split("/");
+  if (kind === "settings") set({ settingsTab: name || "general", picker: undefined });
+  if (kind !== "chat" && kind !== "new") return;
+  openChat(name);
+  void openDraft(name, true); // the overlay may have handed one over
+}
+
+/** From the overlay. In a browser, the page itself turns into the main window. */
+export async function showInMainWindow(page: string): Promise<void> {
+  if (!bridge) return location.assign(`/#page=${page}`);
+  await gateway.showWindow(page);
+  await bridge.Hide();
+}
+
+export function showSettings(tab: string): void {
+  set({ picker: undefined, problem: "" });
+  if (get().mode === "main") set({ settingsTab: tab });
+  else void attempt(() => showInMainWindow(`settings/${tab}`));
+}

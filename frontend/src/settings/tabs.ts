@@ -1,0 +1,17 @@
+import { Cpu, Server, ShieldCheck, SlidersHorizontal, Stethoscope, Wrench } from "lucide-react";
+import { DiagnosticsTab } from "./DiagnosticsTab";
+import { GeneralTab } from "./GeneralTab";
+import { ModelsTab } from "./ModelsTab";
+import { ProvidersTab } from "./ProvidersTab";
+import { SafetyTab } from "./SafetyTab";
+import { ToolsTab } from "./ToolsTab";
+
+/** A line here gives a tab its place in the settings and in the palette. */
+export const tabs = [
+  { id: "general", title: "General", icon: SlidersHorizontal, Content: GeneralTab },
+  { id: "models", title: "Models", icon: Cpu, Content: ModelsTab },
+  { id: "providers", title: "Providers", icon: Server, Content: ProvidersTab },
+  { id: "tools", title: "Tools", icon: Wrench, Content: ToolsTab },
+  { id: "safety", title: "Safety", icon: ShieldCheck, Content: SafetyTab },
+  { id: "diagnostics", title: "Diagnostics", icon: Stethoscope, Content: DiagnosticsTab },
+] as const;
