@@ -169,7 +169,7 @@ func TestBadRequestsAreExplained(t *testing.T) {
 		{"POST", "/api/chats", `{"folder":"/"}`, 400, "unknown field"},
 		{"POST", "/api/chats", `{"workspace":"/"}`, 400, "too broad"},
 		{"POST", "/api/chats", `{"workspace":"."}`, 400, "full path"},
-		{"POST", busy + "/messages", `{"text":"more"}`, 409, "already working"},
+		{"POST", busy + "/messages", `{"text":"more","replaces":2}`, 409, "already working"},
 		{"POST", busy + "/answer", `{"questionId":"x"}`, 409, "no longer open"},
 		{"POST", busy + "/messages", `{"text":"` + strings.Repeat("x", 32<<20) + `"}`, 413, "too large"},
 		{"PUT", "/api/model", `{"file":"` + w.data.Config() + `"}`, 400, "not a GGUF model"},

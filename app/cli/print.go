@@ -109,6 +109,8 @@ func (p *printer) printRecord(record protocol.Record) {
 		case protocol.CallSucceeded:
 			if p.checklists[record.CallID] {
 				p.note(record.Text)
+			} else if record.Artifact != nil {
+				p.note("  " + record.Artifact.Source)
 			}
 		}
 	case protocol.Notice:

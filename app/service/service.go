@@ -52,7 +52,7 @@ func Run(ctx context.Context, options Options) (err error) {
 	defer lock.Close()
 	logger := log.New(options.Log, "", 0)
 	adoptLoginPath(ctx, logger)
-	e, err := engine.Open(options.Dir, engine.Options{Origin: "gateway", Overrides: options.Overrides})
+	e, err := engine.Open(options.Dir, engine.Options{Origin: "gateway", ShowsArtifacts: true, Overrides: options.Overrides})
 	if err != nil {
 		return err
 	}

@@ -33,9 +33,7 @@ func (d *desktop) obeyTray(ctx context.Context, action tray.Action) {
 	case tray.Choose:
 		err = d.engine.ChooseModel(ctx, action.Model)
 	case tray.Unload:
-		if e, can := any(d.engine).(interface{ UnloadModel(context.Context) error }); can {
-			err = e.UnloadModel(ctx)
-		}
+		err = d.engine.UnloadModel(ctx)
 	case tray.Quit:
 		d.quit()
 	}

@@ -159,8 +159,10 @@ func (w *window) record(report remote.Report) {
 	} else if report.Chat != w.state.Chat && strings.HasPrefix(w.page, "chat/") {
 		w.page = ""
 	}
-	w.state = report
-	w.endIfHiddenAfter(w.linger)
+	wasVisible := w.state.Visible
+	if w.state = report; report.Visible != wasVisible { // a page that is still loading reports too
+		w.endIfHiddenAfter(w.linger)
+	}
 }
 
 func (w *window) endIfHiddenAfter(delay time.Duration) {

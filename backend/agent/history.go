@@ -69,7 +69,11 @@ func mend(history []model.Message) []model.Message {
 		}
 		if last := len(mended) - 1; message.Role == model.User && last >= 0 &&
 			(mended[last].Role == model.User || mended[last].Role == model.Tool || isEmpty(mended[last])) {
-			mended = append(mended, model.Message{Role: model.Assistant, Content: noReply})
+			filler := noReply
+			if isInterjection(message) {
+				filler = stillWorking
+			}
+			mended = append(mended, model.Message{Role: model.Assistant, Content: filler})
 		}
 		mended = append(mended, message)
 	}
@@ -117,17 +121,21 @@ func looksRandom(id string) bool {
 func countTurns(history []model.Message) int {
 	turns := 0
 	for _, message := range history {
-		if message.Role == model.User {
+		if startsTurn(message) {
 			turns++
 		}
 	}
 	return turns
 }
 
-// lastTurn returns what follows the user's last message.
-func lastTurn(history []model.Message) []model.Message {
+func isFromUser(message model.Message) bool { return message.Role == model.User }
+
+func startsTurn(message model.Message) bool { return isFromUser(message) && !isInterjection(message) }
+
+// sinceLast returns what follows the last message that matches.
+func sinceLast(history []model.Message, matches func(model.Message) bool) []model.Message {
 	start := len(history)
-	for start > 0 && history[start-1].Role != model.User {
+	for start > 0 && !matches(history[start-1]) {
 		start--
 	}
 	return history[start:]
@@ -136,7 +144,7 @@ func lastTurn(history []model.Message) []model.Message {
 // countResults counts the calls answered in the last turn, with those that a summary stands for.
 func countResults(history []model.Message) int {
 	results := 0
-	for _, message := range lastTurn(history) {
+	for _, message := range sinceLast(history, startsTurn) {
 		if message.Role == model.Tool {
 			results++
 		} else if calls, isSummary := summarisedCalls(message); isSummary {

@@ -34,7 +34,8 @@ type repetition struct {
 func (a *Agent) repetitionIn(history []model.Message) *repetition {
 	r := &repetition{lastStep: map[[sha256.Size]byte]int{}, counts: map[[sha256.Size]byte]int{}}
 	var calls []model.ToolCall
-	for _, message := range lastTurn(history) {
+	recent := sinceLast(history, isFromUser)
+	for _, message := range recent {
 		if message.Role == model.Assistant {
 			calls = message.ToolCalls
 			r.step++
@@ -47,7 +48,7 @@ func (a *Agent) repetitionIn(history []model.Message) *repetition {
 	}
 	// Only what the model was told counts, since a history does not show which calls waited.
 	told := func(m model.Message) bool { return m.Role == model.Tool && strings.HasSuffix(m.Content, repeatStop) }
-	r.stuck = slices.ContainsFunc(lastTurn(history), told)
+	r.stuck = slices.ContainsFunc(recent, told)
 	return r
 }
 

@@ -36,6 +36,16 @@ type Display struct {
 	Text    string
 	// Diff is a unified diff.
 	Diff string
+	// Artifact is a file that the call handed to the user.
+	Artifact *Artifact
+}
+
+// Artifact describes a copy of a file, which whoever made the tool keeps under ID.
+type Artifact struct {
+	ID, Name, Title string
+	Bytes           int64
+	// Source is the path that it was copied from.
+	Source string
 }
 
 // OK is a success, as {"ok":true,"data":…}.

@@ -116,7 +116,7 @@ func (t *turn) summarise(ctx context.Context, old []model.Message, tokens int) (
 		notes = t.askForNotes(ctx, record, tokens)
 	}
 	if notes == "" {
-		notes = wordSteps(slices.DeleteFunc(slices.Clone(old), func(m model.Message) bool { return m.Role == model.User }), tokens)
+		notes = wordSteps(slices.DeleteFunc(slices.Clone(old), isFromUser), tokens)
 	}
 	return fit(notes, tokens), ctx.Err()
 }

@@ -1,9 +1,14 @@
 package engine
 
 import (
+	"context"
+	"errors"
 	"io"
 
+	"osagent/backend/internal/mention"
+	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/uploads"
+	"osagent/backend/internal/workspace"
 	"osagent/backend/protocol"
 )
 
@@ -49,4 +54,26 @@ func (e *Engine) Upload(name string, content io.Reader) (protocol.Location, erro
 	}
 	path, err := e.stage().Add(name, content)
 	return protocol.Location{Path: path}, err
+}
+
+// FindFiles completes a name or a path, in a chat's workspace and, unless that is one of the
+// user's choosing, in their Downloads and the like. The chat may be "".
+func (e *Engine) FindFiles(ctx context.Context, chatID, query string) ([]protocol.Location, error) {
+	const longestPath = 4096
+	if len(query) > longestPath {
+		return nil, errors.New("that is too long to be a file's name")
+	}
+	places := mention.Places{Home: e.home, Hidden: sandbox.Policy{Home: e.home, Data: e.dir}.Hidden()}
+	var chat protocol.Chat
+	if chatID != "" {
+		var err error
+		if chat, err = e.store.Chat(chatID); err != nil {
+			return nil, err
+		}
+		places.Roots = []string{e.Folder(chat)}
+	}
+	if chat.Workspace == "" {
+		places.Roots = append(places.Roots, workspace.Paths(e.userFolders())...)
+	}
+	return places.Find(ctx, query), nil
 }

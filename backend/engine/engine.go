@@ -42,6 +42,8 @@ var (
 type Options struct {
 	// Origin is recorded with each run.
 	Origin string
+	// ShowsArtifacts is for a front door that has cards for shared files. New chats are then told of them.
+	ShowsArtifacts bool
 	// Ephemeral keeps chats in memory only.
 	Ephemeral bool
 	// Trial, for an ephemeral engine, is a temporary folder that holds its undo history. Its
@@ -201,6 +203,8 @@ func (e *Engine) Status() protocol.Status {
 	}
 	if err != nil && !errors.Is(err, ErrNoModel) {
 		status.ModelProblem = err.Error()
+	} else if err == nil && settings.Model.Managed() {
+		status.ModelState = e.keeper.State()
 	}
 	return status
 }

@@ -9,6 +9,13 @@ import (
 	"osagent/backend/protocol"
 )
 
+// Chat returns one chat, without its log.
+func (e *Engine) Chat(id string) (protocol.Chat, error) {
+	chat, err := e.store.Chat(id)
+	chats, err := e.withTrueStates([]protocol.Chat{chat}, err)
+	return chats[0], err
+}
+
 // Chats returns a page of the chats that are not archived: the pinned ones, then the latest.
 func (e *Engine) Chats(limit, offset int) ([]protocol.Chat, error) {
 	return e.withTrueStates(e.store.Chats(limit, offset))

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"osagent/backend/internal/llama"
 	"osagent/backend/internal/models"
 	"osagent/backend/internal/provider"
 	"osagent/backend/protocol"
@@ -20,6 +21,7 @@ var (
 	ErrNoDownload = models.ErrNoDownload
 	ErrNoProfile  = provider.ErrNoProfile
 	ErrPaused     = models.ErrPaused
+	ErrModelInUse = llama.ErrInUse
 )
 
 // Models returns the engine's Library, whose downloads pause when the engine closes.
@@ -43,3 +45,6 @@ func (e *Engine) ChooseModel(ctx context.Context, choice protocol.ModelChoice) e
 	}
 	return e.Providers().Choose(ctx, choice)
 }
+
+// UnloadModel frees the managed model's memory, until a message needs it again.
+func (e *Engine) UnloadModel(ctx context.Context) error { return e.keeper.Unload(ctx) }

@@ -8,7 +8,9 @@ import (
 	"strings"
 	"time"
 
+	"osagent/backend/internal/artifact"
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/internal/workspace"
 	"osagent/backend/protocol"
@@ -78,6 +80,9 @@ func (r *run) brief(user *protocol.UserMessage, earlier transcript.Log) error {
 		if filepath.Dir(c.folder) != c.session {
 			// About 1,100 tokens, or a fourteenth of a small window.
 			notes = append(notes, workspace.Describe(r.policy, min(4000, r.settings.Agent.ContextCeiling()/4)))
+		}
+		if r.engine.options.ShowsArtifacts && toolbox.CanFind(artifact.ToolName, tools.Disabled) {
+			notes = append(notes, artifact.Hint)
 		}
 	}
 	changes, err := c.changesUnknownTo(earlier)

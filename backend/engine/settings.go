@@ -1,9 +1,11 @@
 package engine
 
 import (
+	"context"
 	"encoding/json"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/doctor"
 	"osagent/backend/protocol"
 )
 
@@ -30,4 +32,13 @@ func (e *Engine) NewHotkey(values map[string]json.RawMessage) (keys string, chan
 		keys = config.Default().Hotkey
 	}
 	return keys, keys != e.Hotkey()
+}
+
+// Diagnose checks all that OSagent depends on. hotkeyProblem is nil in a process that holds no hotkey.
+func (e *Engine) Diagnose(ctx context.Context, hotkeyProblem func() string) protocol.Diagnostics {
+	patient := doctor.Patient{Dir: e.dir, HotkeyProblem: hotkeyProblem}
+	if patient.Settings, patient.SettingsProblem = e.settings(); patient.SettingsProblem != nil {
+		patient.Settings = config.Default()
+	}
+	return patient.Examine(ctx)
 }

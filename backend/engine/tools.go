@@ -57,6 +57,7 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 	)
 	findable = slices.Concat(
 		files.Findable(disk, files.Options{MaxOutput: maxOutput}),
+		[]agent.Tool{r.chat.shelf().Tool(disk)},
 		r.engine.history.Tools(r.chat.id, disk.Locate),
 		background.All(),
 		git.New(confined, git.Options{MaxOutput: maxOutput}),

@@ -56,7 +56,7 @@ func TestLongOutputIsCutForTheModelAndWholeOnDisk(t *testing.T) {
 func TestReadFile(t *testing.T) {
 	f := newFixture(t, `"agent": {"contextWindowSize": 1024000}`)
 	for name, content := range map[string]string{
-		"dos": "\xef\xbb\xbfa\r\nb\r\nc", "latin": "caf\xe9\n", "sub/empty": "", "sub/deeper/x": "", "image": "\x89PNG\x00\x00",
+		"dos": "\xef\xbb\xbfa\r\nb\r\nc", "latin": "caf\xe9\n", "sub/empty": "", "sub/deeper/x": "", "program": "\x7fELF\x00\x00",
 		"many": strings.Repeat("123456789\n", 5000), "wide": strings.Repeat("é", 20000) + "\nnext",
 	} {
 		testenv.Write(t, f.path(name), content)
@@ -72,7 +72,7 @@ func TestReadFile(t *testing.T) {
 		`{"path":"sub"}`:                      "deeper/\nempty",
 		`{"path":"many"}`:                     "[Lines 1-1600 of 5000. Continue with offset=1601.]",
 		`{"path":"wide"}`:                     "é\n[Line 1 is cut: it has 40001 bytes. Use bash for the rest.]\n[Lines 1-1 of 2. Continue with offset=2.]",
-		`{"path":"image"}`:                    `not a text file (6 bytes); use bash to inspect it"}`,
+		`{"path":"program"}`:                  `not a text file (6 bytes); use bash to inspect it"}`,
 		`{"path":"huge"}`:                     `use bash (head, tail, grep, sed) on it"}`,
 		`{"path":"absent"}`:                   `absent: no such file or directory"}`,
 	} {

@@ -13,6 +13,7 @@ func (g *gateway) handleChats(api *http.ServeMux) {
 	api.Handle("GET /api/chats", route(g.listChats))
 	api.Handle("POST /api/chats", route(func(_ *http.Request, chat protocol.NewChat) (protocol.Chat, error) { return e.CreateChat(chat) }))
 	api.Handle("GET /api/chats/{id}", route(g.snapshot))
+	api.Handle("GET /api/chats/{id}/info", route(func(r *http.Request, _ none) (protocol.Chat, error) { return e.Chat(r.PathValue("id")) }))
 	api.Handle("PATCH /api/chats/{id}", route(func(r *http.Request, change protocol.ChatChange) (protocol.Chat, error) {
 		return e.ChangeChat(r.PathValue("id"), change)
 	}))

@@ -12,6 +12,9 @@ func handleComposing(api *http.ServeMux, e *engine.Engine) {
 	api.Handle("PUT /api/drafts/{key}", route(func(r *http.Request, draft protocol.Message) (none, error) {
 		return none{}, e.SaveDraft(r.PathValue("key"), draft)
 	}))
+	api.Handle("GET /api/files", route(func(r *http.Request, _ none) ([]protocol.Location, error) {
+		return e.FindFiles(r.Context(), r.URL.Query().Get("chat"), r.URL.Query().Get("q"))
+	}))
 	api.HandleFunc("POST /api/uploads", func(w http.ResponseWriter, r *http.Request) {
 		if r.ContentLength > engine.MaxUploadBytes {
 			fail(w, engine.ErrUploadTooLarge)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"slices"
 	"strconv"
 
 	"osagent/backend/engine"
@@ -34,6 +35,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api := http.NewServeMux()
 	api.Handle("GET /api/status", route(g.status))
 	api.Handle("PUT /api/model", route(g.chooseModel))
+	api.Handle("POST /api/model/unload", action(func(r *http.Request) error { return e.UnloadModel(r.Context()) }))
 	handleModels(api, e.Models())
 	handleProviders(api, e)
 	api.Handle("GET /api/settings", route(func(*http.Request, none) (protocol.Settings, error) { return e.Settings() }))
@@ -41,7 +43,11 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("POST /api/warm", action(func(r *http.Request) error { return e.Warm(r.Context()) }))
 	g.handleChats(api)
 	g.handleUndo(api)
+	g.handleArtifacts(api)
 	handleComposing(api, e)
+	api.Handle("GET /api/diagnostics", route(func(r *http.Request, _ none) (protocol.Diagnostics, error) {
+		return e.Diagnose(r.Context(), g.Desktop.HotkeyProblem), nil
+	}))
 	api.Handle("GET /api/tools", route(func(*http.Request, none) ([]protocol.ToolInfo, error) { return e.Tools() }))
 	api.Handle("POST /api/grants", route(func(_ *http.Request, grant protocol.NewGrant) (none, error) {
 		return none{}, e.GrantFolder(grant.Folder)
@@ -115,12 +121,16 @@ func refuse(w http.ResponseWriter, status int, reason string) {
 }
 
 func fail(w http.ResponseWriter, err error) {
+	is := func(kinds ...error) bool {
+		return slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) })
+	}
 	status := http.StatusBadRequest
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge || errors.Is(err, engine.ErrUploadTooLarge) {
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case tooLarge || is(engine.ErrUploadTooLarge):
 		status = http.StatusRequestEntityTooLarge
-	} else if errors.Is(err, engine.ErrNoChat) || errors.Is(err, engine.ErrNoGrant) || errors.Is(err, engine.ErrNoJob) || errors.Is(err, engine.ErrNoDownload) || errors.Is(err, engine.ErrNoProfile) {
+	case is(engine.ErrNoChat, engine.ErrNoGrant, engine.ErrNoJob, engine.ErrNoDownload, engine.ErrNoProfile, engine.ErrNoArtifact):
 		status = http.StatusNotFound
-	} else if errors.Is(err, engine.ErrBusy) || errors.Is(err, engine.ErrElsewhere) || errors.Is(err, engine.ErrNotWaiting) || errors.Is(err, engine.ErrNothing) {
+	case is(engine.ErrBusy, engine.ErrElsewhere, engine.ErrNotWaiting, engine.ErrNothing, engine.ErrModelInUse):
 		status = http.StatusConflict
 	}
 	refuse(w, status, err.Error())

@@ -10,6 +10,7 @@ import (
 func handleProviders(api *http.ServeMux, e *engine.Engine) {
 	profiles := e.Providers()
 	api.Handle("GET /api/providers", route(func(*http.Request, none) (protocol.Providers, error) { return profiles.List() }))
+	api.Handle("GET /api/providers/nearby", route(func(r *http.Request, _ none) ([]protocol.Nearby, error) { return profiles.Nearby(r.Context()), nil }))
 	api.Handle("POST /api/providers", route(func(r *http.Request, draft protocol.ProfileDraft) (protocol.Profile, error) {
 		if err := e.CanChooseModel(); draft.Use && err != nil {
 			return protocol.Profile{}, err

@@ -98,10 +98,15 @@ func (s *Server) askLlamaCpp(ctx context.Context, config Config) {
 		Modalities struct{ Vision *bool }
 		Template   struct {
 			Tools *bool `json:"supports_tools"`
+			Calls *bool `json:"supports_tool_calls"`
 		} `json:"chat_template_caps"`
 	}
 	if said, err := fetch[props](ctx, &exchange{config: config}, config.root()+"/props"); err == nil {
 		s.ContextWindow, s.Vision, s.Tools = said.Settings.Window, said.Modalities.Vision, said.Template.Tools
+		// A template that lists tools but leaves calls out of the history hides the model's own steps from it.
+		if calls := said.Template.Calls; calls != nil && !*calls {
+			s.Tools = calls
+		}
 	}
 }
 

@@ -136,7 +136,11 @@ func (c Config) check() (key string, err error) {
 	if key, err := c.Model.Check(); err != nil {
 		return "model." + key, err
 	}
-	for _, name := range slices.Sorted(maps.Keys(c.Providers)) {
+	names := slices.Sorted(maps.Keys(c.Providers))
+	for i, name := range names {
+		if twin := slices.IndexFunc(names[:i], func(other string) bool { return strings.EqualFold(other, name) }); twin >= 0 {
+			return "providers." + name, fmt.Errorf("differs from %q only in case; rename one of them", names[twin])
+		}
 		if key, err := c.Providers[name].Check(); err != nil {
 			return "providers." + name + "." + key, err
 		}

@@ -41,13 +41,14 @@ func TestLoadsFilesAsPeopleSaveThem(t *testing.T) {
 
 func TestABrokenFileIsExplainedAndNeverOverwritten(t *testing.T) {
 	for content, says := range map[string]string{
-		"{\n\"hotkey\": \"F9\"\n\"x\": 1}":                 "line 3",
-		"{\n\"sandbox\": {\n\"enabled\": \"no\"}}":         "line 3: sandbox.enabled must be true or false",
-		"{\n\"tools\": {\"policy\": \"yolo\"}}":            `line 2: tools.policy: "yolo" is not a policy`,
-		`{"model": {"url": "localhost:11434"}}`:            "not a web address",
-		`{"agent": {"contextWindowSize": 0}}`:              "must be from 1024",
-		`{"sandbox": {"writablePaths": ["projects"]}}`:     "must be a full path",
-		`{"model": {"url": "http://me:hunter2@host/v1"} }`: "must not hold a user name",
+		"{\n\"hotkey\": \"F9\"\n\"x\": 1}":                   "line 3",
+		"{\n\"sandbox\": {\n\"enabled\": \"no\"}}":           "line 3: sandbox.enabled must be true or false",
+		"{\n\"tools\": {\"policy\": \"yolo\"}}":              `line 2: tools.policy: "yolo" is not a policy`,
+		`{"model": {"url": "localhost:11434"}}`:              "not a web address",
+		`{"providers": {"A": {"url": "http://a"}, "a": {}}}`: "only in case",
+		`{"agent": {"contextWindowSize": 0}}`:                "must be from 1024",
+		`{"sandbox": {"writablePaths": ["projects"]}}`:       "must be a full path",
+		`{"model": {"url": "http://me:hunter2@host/v1"} }`:   "must not hold a user name",
 		`[]`: "inside { }",
 	} {
 		dir := withFile(t, content)

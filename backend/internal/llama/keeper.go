@@ -42,7 +42,8 @@ type keeper struct {
 	ctx   context.Context
 	queue queue
 	// server is changed only by the holder of the queue.
-	server atomic.Pointer[server]
+	server  atomic.Pointer[server]
+	loading atomic.Bool
 	// uses counts requests, by which a timer tells whether the server has been idle since it was set.
 	uses      atomic.Int64
 	unload    *time.Timer
@@ -89,8 +90,15 @@ func (k *keeper) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fail(w, http.StatusUnauthorized, "wrong key")
 		return
 	}
-	if r.URL.Path == "/lease" {
+	switch r.URL.Path {
+	case "/lease":
 		k.lease(w, r)
+		return
+	case "/state":
+		_, _ = io.WriteString(w, string(k.state()))
+		return
+	case "/unload":
+		k.unloadNow(w, r)
 		return
 	}
 	spec, err := decodeSpec(r.Header.Get(specHeader))
@@ -149,6 +157,8 @@ func (k *keeper) ensure(spec Spec, background bool) (*server, error) {
 	if background && k.onBattery(k.ctx) {
 		return nil, errors.New("background work does not load a model on battery; plug the computer in, or send a message first")
 	}
+	k.setLoading(true)
+	defer k.setLoading(false)
 	k.stopServer()
 	started, err := startServer(k.ctx, spec, k.dir.Runtime("llama-server.log"))
 	if err != nil {
@@ -182,12 +192,14 @@ func (k *keeper) unloadWhenIdle() {
 func (k *keeper) stopServer() {
 	if current := k.server.Swap(nil); current != nil {
 		current.tree.Kill()
+		k.announce()
 	}
 }
 
 func (k *keeper) restartAfterCrash(watched *server) {
 	since := time.Now()
 	<-watched.tree.Done()
+	k.announce()
 	if time.Since(since) < stableAfter || k.queue.enter(k.ctx, true) != nil {
 		return
 	}

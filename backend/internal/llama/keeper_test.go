@@ -2,6 +2,7 @@ package llama
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -10,6 +11,7 @@ import (
 	"testing"
 
 	"osagent/backend/model"
+	"osagent/backend/protocol"
 	"osagent/internal/datadir"
 	"osagent/internal/testenv"
 )
@@ -108,6 +110,29 @@ func TestClientsShareOneServerWhichLeavesWithTheLast(t *testing.T) {
 	}
 	second.Close()
 	testenv.WaitGone(t, server, testenv.Process{PID: server.Parent})
+}
+
+func TestAModelIsUnloadedOnRequestButNotWhileItAnswers(t *testing.T) {
+	f := newFixture(t)
+	spec, client := f.spec("a.gguf"), f.client()
+	testenv.Must(t, client.Unload(t.Context()))
+	if state := client.State(); state != protocol.Unloaded || testenv.Exists(f.dir.Runtime(addressFile)) {
+		t.Errorf("asking started a keeper, or the state is %q", state)
+	}
+	_, err := client.Load(t.Context(), spec, false)
+	testenv.Must(t, err)
+	server := f.serverFor(spec)
+	f.ask(client, spec, func() {
+		testenv.Must(t, syscall.Kill(server.PID, syscall.SIGSTOP)) // so that the reply cannot end first
+		if err := client.Unload(t.Context()); !errors.Is(err, ErrInUse) || client.State() != protocol.Loaded {
+			t.Errorf("unloading during a reply: %v", err)
+		}
+		testenv.Must(t, syscall.Kill(server.PID, syscall.SIGCONT))
+	})
+	testenv.Eventually(t, "the model is unloaded", func() bool { return client.Unload(t.Context()) == nil })
+	if testenv.WaitGone(t, server); client.State() != protocol.Unloaded {
+		t.Errorf("the state is %q", client.State())
+	}
 }
 
 func TestACrashedOrHungServerAndAKilledKeeperAreReplaced(t *testing.T) {

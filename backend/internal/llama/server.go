@@ -137,13 +137,13 @@ func (s *server) awaitLoad(ctx context.Context) error {
 			} `json:"default_generation_settings"`
 			Modalities struct{ Vision bool }
 			Template   struct {
-				// SupportsTools is nil if the build does not say.
-				SupportsTools *bool `json:"supports_tools"`
+				Tools bool `json:"supports_tools"`
+				Calls bool `json:"supports_tool_calls"`
 			} `json:"chat_template_caps"`
 		}
+		props.Template.Tools, props.Template.Calls = true, true // unless the build says otherwise
 		if body, ok := s.get(ctx, "/props"); ok && json.Unmarshal(body, &props) == nil && s.healthy(ctx) {
-			tools := props.Template.SupportsTools
-			s.loaded = Loaded{ContextSize: props.Settings.ContextSize, IgnoresTools: tools != nil && !*tools, Vision: props.Modalities.Vision}
+			s.loaded = Loaded{ContextSize: props.Settings.ContextSize, IgnoresTools: !props.Template.Tools || !props.Template.Calls, Vision: props.Modalities.Vision}
 			return nil
 		}
 		select {

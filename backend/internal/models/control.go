@@ -115,6 +115,7 @@ func (d download) run(ctx context.Context) error {
 	}
 	switch err := d.fulfil(ctx); {
 	case err == nil:
+		defer d.library.announce()
 		return os.RemoveAll(d.folder)
 	case ctx.Err() != nil:
 		return context.Cause(ctx)

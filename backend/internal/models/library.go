@@ -22,6 +22,7 @@ import (
 	"osagent/backend/internal/hardware"
 	"osagent/backend/internal/hub"
 	"osagent/backend/internal/llama"
+	"osagent/backend/internal/news"
 	"osagent/backend/internal/provider"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
@@ -49,6 +50,9 @@ func Open(dir datadir.Dir, settings func() (config.Config, error), choose func(c
 	l.ctx, l.quit = context.WithCancel(context.Background())
 	return l
 }
+
+// announce tells every process, this one too, that the installed models have changed.
+func (l *Library) announce() { news.Ring(l.dir, "library", protocol.StatusChanged) }
 
 // Close pauses the downloads that run in the background.
 func (l *Library) Close() {
@@ -148,6 +152,7 @@ func (l *Library) Remove(name string) error {
 	if err != nil {
 		return err
 	}
+	defer l.announce()
 	model := l.path(name)
 	wasChosen, projector := l.inUse(saved) == model, llama.FindProjector(l.dir, model)
 	files := gguf.Parts(model)

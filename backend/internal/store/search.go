@@ -72,7 +72,7 @@ func around(text string, match []int) string {
 	const lead, trail = 24, 100
 	before, after := []rune(text[:match[0]]), []rune(text[match[1]:])
 	if len(before) > lead {
-		before = append([]rune{'…'}, before[len(before)-lead:]...)
+		before = []rune("…" + strings.TrimLeftFunc(string(before[len(before)-lead:]), unicode.IsSpace))
 	}
 	if len(after) > trail {
 		after = append(after[:trail], '…')

@@ -101,12 +101,14 @@ func Without(tools []agent.Tool, names ...string) []agent.Tool {
 	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return slices.Contains(names, tool.Spec().Name) })
 }
 
-// Enabled returns what the model is given. Switching off find_tools or use_tool takes all findable tools with it.
+// CanFind says whether a findable tool is on. Switching off find_tools or use_tool takes them all.
+func CanFind(name string, disabled []string) bool {
+	return !slices.ContainsFunc(disabled, func(off string) bool { return off == name || off == "find_tools" || off == "use_tool" })
+}
+
+// Enabled returns what the model is given.
 func Enabled(offered, findable []agent.Tool, disabled []string) (_, _ []agent.Tool) {
-	if slices.Contains(disabled, "find_tools") || slices.Contains(disabled, "use_tool") {
-		findable = nil
-	}
-	return Without(offered, disabled...), Without(findable, disabled...)
+	return Without(offered, disabled...), slices.DeleteFunc(findable, func(tool agent.Tool) bool { return !CanFind(tool.Spec().Name, disabled) })
 }
 
 // Example returns an exchange that shows how tools are called, or nil if it would teach one that is switched off.
