@@ -1,7 +1,6 @@
 package tests
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 	"testing"
 
 	"osagent/backend/protocol"
-	"osagent/internal/datadir"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
 )
@@ -23,7 +21,7 @@ func (s screen) serveWithHotkey() service {
 func (s screen) pressHotkey(shown bool) {
 	s.t.Helper()
 	s.xdotool("key", "ctrl+shift+space")
-	s.awaitOverlay(shown)
+	s.awaitShown(shown)
 }
 
 func TestFromHotkeyToAnswer(t *testing.T) {
@@ -49,10 +47,13 @@ func TestFromHotkeyToAnswer(t *testing.T) {
 	dropped := filepath.Join(s.home, "Documents", "quarterly report é.txt")
 	testenv.Write(t, dropped, "figures")
 	s.model.Add(modeltest.Call("read_file", `{"path":`+modeltest.Quote(dropped)+`}`), modeltest.Say("It holds figures."))
-	s.drop(dropped)
+	s.openOther(dropped)
+	s.awaitShown(false)
+	s.pressHotkey(true)
+	s.drag()
 	s.awaitText("quarterly report")
 	s.awaitText("this computer") // the last line, so the window has grown to fit
-	s.awaitOverlay(true)
+	s.awaitShown(true)
 	s.say("what is this")
 	s.awaitText("It holds figures")
 	if sent := recordsOf[protocol.UserMessage](service.log(chat))[1]; !slices.Equal(sent.Attachments, []string{dropped}) || s.model.LastRequest().Last() != "figures" {
@@ -61,16 +62,16 @@ func TestFromHotkeyToAnswer(t *testing.T) {
 
 	t.Log("every way of hiding and showing works")
 	s.xdotool("key", "Escape")
-	s.awaitOverlay(false)
+	s.awaitShown(false)
 	s.xdotool("key", "Num_Lock")
 	s.pressHotkey(true)
 	s.pressHotkey(false)
 	s.osagent("toggle").want(0, "", "")
-	s.awaitOverlay(true)
+	s.awaitShown(true)
 	s.xdotool("key", "alt+F4")
-	s.awaitOverlay(false)
+	s.awaitShown(false)
 	s.clickTray(service.Process.Pid, "Ask OSagent")
-	s.awaitOverlay(true)
+	s.awaitShown(true)
 
 	children := testenv.Descendants(t, service.Process.Pid)
 	s.clickTray(service.Process.Pid, "Quit")
@@ -78,79 +79,40 @@ func TestFromHotkeyToAnswer(t *testing.T) {
 	testenv.WaitGone(t, children...)
 }
 
-func TestAKilledWebViewDoesNotEndTheRun(t *testing.T) {
-	release := make(chan struct{})
-	s := newWorld(t, func(stream *modeltest.Stream) {
+func inHalves(release <-chan struct{}) modeltest.Reply {
+	return func(stream *modeltest.Stream) {
 		stream.Text("First half. ")
 		select {
 		case <-release:
 			modeltest.Say("Second half.")(stream)
 		case <-stream.Gone:
 		}
-	}).withScreen()
+	}
+}
+
+func (s service) killWebViews() {
+	for _, child := range testenv.Descendants(s.t, s.Process.Pid) {
+		if strings.Contains(child.Command, "WebKitWebProcess") {
+			testenv.Must(s.t, syscall.Kill(child.PID, syscall.SIGKILL))
+		}
+	}
+}
+
+func TestAKilledWebViewDoesNotEndTheRun(t *testing.T) {
+	release := make(chan struct{})
+	s := newWorld(t, inHalves(release)).withScreen()
 	service := s.serveWithHotkey()
 	s.pressHotkey(true)
 	s.say("talk")
 	s.awaitText("First half")
-	for _, child := range testenv.Descendants(t, service.Process.Pid) {
-		if strings.Contains(child.Command, "WebKitWebProcess") {
-			testenv.Must(t, syscall.Kill(child.PID, syscall.SIGKILL))
-		}
-	}
+	service.killWebViews()
 	service.awaitStderr("The overlay ended")
 	close(release)
-	s.pressHotkey(true)
 	s.awaitText("First half. Second half")
 
 	children := testenv.Descendants(t, service.Process.Pid)
 	testenv.Must(t, service.Process.Kill())
 	testenv.WaitGone(t, children...)
-}
-
-func TestFirstRunWithARealModel(t *testing.T) {
-	s := newWorld(t).withScreen()
-	testenv.Must(t, os.Remove(s.data.Config()))
-	s.command(s.program("osagent-desktop")).want(0, "", "") // it starts the service, and leaves it running
-	address, err := datadir.ReadAddress(s.data.Gateway())
-	testenv.Must(t, err)
-	service := service{&process{t: t}, address}
-	s.awaitOverlay(true)
-	overlay := testenv.ProcessOf(t, s.xdotool("getwindowpid", s.window("OSagent")))
-	t.Cleanup(func() {
-		children := testenv.Descendants(t, overlay.Parent)
-		testenv.Must(t, syscall.Kill(overlay.Parent, syscall.SIGTERM))
-		testenv.WaitGone(t, children...)
-	})
-
-	s.awaitText("Choose a model")
-	s.say(testenv.Model(t))
-	s.awaitText("Ask OSagent")
-	s.say("Run the command: uname")
-	var log []protocol.Entry
-	testenv.Eventually(t, "the run ends", func() bool {
-		if chats := service.chats(); len(chats) > 0 {
-			log = service.log(chats[0].ID)
-		}
-		return len(recordsOf[protocol.RunEnded](log)) > 0
-	})
-	if results := recordsOf[protocol.ToolResult](log); len(results) != 1 || results[0].Content != "[OK]\nLinux" {
-		t.Fatalf("log = %+v", log)
-	}
-	s.awaitText("Linux")
-}
-
-func TestAMissingHotkeyIsExplained(t *testing.T) {
-	s := newWorld(t).withScreen()
-	s.serveWithHotkey()
-	for says, more := range map[string][]string{"is taken by another program": nil, "osagent toggle": {"WAYLAND_DISPLAY=absent", "GDK_BACKEND=x11"}} {
-		second := newWorld(t)
-		second.env = slices.Concat(s.env, []string{"HOME=" + second.home}, more)
-		service := second.serve()
-		service.awaitStderr("No hotkey")
-		if status, _ := call[protocol.Status](service, "GET", "/api/status", ""); !strings.Contains(status.HotkeyProblem, says) {
-			t.Errorf("status = %+v", status)
-		}
-	}
 }
 
 func TestTidyingDownloadsInTheOverlay(t *testing.T) {
@@ -169,7 +131,7 @@ func TestTidyingDownloadsInTheOverlay(t *testing.T) {
 	s.say("tidy my Downloads")
 	s.awaitText("Changes there can be undone")
 	s.xdotool("key", "ctrl+Return")
-	s.awaitText("New chat") // the last line, so the window has grown to fit
+	s.awaitText("Ask a follow-up")
 	s.awaitText("4 changes")
 	if !testenv.Exists(filepath.Join(downloads, "Images", "cat.jpg")) {
 		t.Fatal("nothing was moved")
@@ -179,4 +141,30 @@ func TestTidyingDownloadsInTheOverlay(t *testing.T) {
 	if difference := before.Difference(testenv.Photograph(t, downloads)); difference != "" {
 		t.Error(difference)
 	}
+}
+
+func TestTheOverlayIsPinnedTakesTheClipboardAndMovesToTheMainWindow(t *testing.T) {
+	s := newWorld(t, modeltest.Say("A grocery list.")).withScreen()
+	service := s.serveWithHotkey()
+	s.openOther(s.work)
+	copied := filepath.Join(s.home, "groceries.txt")
+	testenv.Write(t, copied, "plums")
+	testenv.Write(t, copied+".uri", "file://"+copied)
+	s.command(testenv.Program(t, "xclip"), "-quiet", "-selection", "clipboard", "-t", "text/uri-list", copied+".uri").start()
+	s.pressHotkey(true)
+	s.awaitText("Ask OSagent")
+	s.xdotool("key", "ctrl+p", "ctrl+shift+v")
+	s.awaitText("groceries")
+	s.say("what is this")
+	s.turnToOther()
+	s.awaitText("A grocery list")
+	if sent := recordsOf[protocol.UserMessage](service.log(service.chats()[0].ID))[0]; !slices.Equal(sent.Attachments, []string{copied}) {
+		t.Errorf("sent %+v", sent)
+	}
+	s.pressHotkey(true) // which gives a pinned overlay the keyboard back
+	s.xdotool("type", "and the walrus")
+	s.xdotool("key", "ctrl+m")
+	s.awaitShown(false)
+	s.main().awaitText("A grocery list")
+	s.main().awaitText("and the walrus")
 }

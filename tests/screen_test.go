@@ -2,6 +2,8 @@ package tests
 
 import (
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -17,6 +19,13 @@ import (
 type screen struct {
 	*world
 	bus *dbus.Conn
+	// title is that of the window that is looked at: the overlay's, unless this is from main.
+	title string
+}
+
+func (s screen) main() screen {
+	s.title = "OSagent"
+	return s
 }
 
 // firstLine starts a program, and waits for its first line of output.
@@ -43,11 +52,14 @@ func (w *world) withScreen() screen {
 	display := w.firstLine("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
 	address := w.startBus()
 	w.env = append(w.env, "DISPLAY=:"+display, "NO_AT_BRIDGE=1", "OMP_THREAD_LIMIT=1")
+	nobody := httptest.NewServer(http.NotFoundHandler()) // where the first screen looks for Ollama and LM Studio
+	w.t.Cleanup(nobody.Close)
+	w.env = append(w.env, "OLLAMA_HOST="+nobody.URL, "OSAGENT_LMSTUDIO_HOST="+nobody.URL)
 	w.firstLine("openbox", "--startup", "echo up")
 	bus, err := dbus.Connect(address)
 	testenv.Must(w.t, err)
 	w.t.Cleanup(func() { _ = bus.Close() })
-	return screen{w, bus}
+	return screen{w, bus, "Ask OSagent"}
 }
 
 // output runs a program to its end, and returns "" if it fails.
@@ -73,10 +85,10 @@ func (s screen) window(title string) string {
 	return ""
 }
 
-func (s screen) awaitOverlay(shown bool) {
+func (s screen) awaitShown(shown bool) {
 	s.t.Helper()
-	testenv.Eventually(s.t, fmt.Sprint("the overlay is up and focused: ", shown), func() bool {
-		if id := s.window("OSagent"); id != "" {
+	testenv.Eventually(s.t, fmt.Sprint(s.title, " is up and focused: ", shown), func() bool {
+		if id := s.window(s.title); id != "" {
 			return shown && s.xdotool("getwindowfocus") == id
 		}
 		return !shown
@@ -88,7 +100,7 @@ func (s screen) say(text string) {
 	s.xdotool("key", "Return")
 }
 
-// awaitText reads the overlay's pixels until they spell text. With
+// awaitText reads the window's pixels until they spell text. With
 // OSAGENT_SCREENSHOTS set to a folder, it leaves the picture there.
 func (s screen) awaitText(text string) {
 	s.t.Helper()
@@ -96,8 +108,8 @@ func (s screen) awaitText(text string) {
 	if folder := os.Getenv("OSAGENT_SCREENSHOTS"); folder != "" {
 		picture = filepath.Join(folder, s.t.Name()+" "+text+".png")
 	}
-	testenv.Eventually(s.t, "the overlay shows "+text, func() bool {
-		id := s.window("OSagent")
+	testenv.Eventually(s.t, s.title+" shows "+text, func() bool {
+		id := s.window(s.title)
 		if id == "" {
 			return false
 		}
@@ -107,7 +119,7 @@ func (s screen) awaitText(text string) {
 	})
 }
 
-// click presses the last word on the overlay that reads as text, in the picture that awaitText took.
+// click presses the last word in the window that reads as text, in the picture that awaitText took.
 func (s screen) click(word string) {
 	s.t.Helper()
 	var x, y int
@@ -118,19 +130,25 @@ func (s screen) click(word string) {
 		}
 	}
 	if x == 0 {
-		s.t.Fatalf("the overlay does not show %s", word)
+		s.t.Fatalf("%s does not show %s", s.title, word)
 	}
-	s.xdotool("mousemove", "--window", s.window("OSagent"), fmt.Sprint(x/2+4), fmt.Sprint(y/2+4), "click", "1")
+	s.xdotool("mousemove", "--window", s.window(s.title), fmt.Sprint(x/2+4), fmt.Sprint(y/2+4), "click", "1")
 }
 
-// drop drags a file from another program's window onto the overlay, with the mouse.
-func (s screen) drop(path string) {
+// openOther starts another program, whose window offers a file to drag.
+func (s screen) openOther(path string) {
 	source := filepath.Join(s.home, "dragsource")
 	code, err := filepath.Abs("testdata/dragsource.c")
 	testenv.Must(s.t, err)
 	s.command("sh", "-c", `cc -o "$0" "$1" $(pkg-config --cflags --libs gtk+-3.0)`, source, code).want(0, "", "")
 	s.command(source, path).start()
 	testenv.Eventually(s.t, "the drag source shows", func() bool { return s.window("drag source") != "" })
+}
+
+func (s screen) turnToOther() { s.xdotool("windowactivate", "--sync", s.window("drag source")) }
+
+// drag brings the other program's file to the window, with the mouse.
+func (s screen) drag() {
 	pause := func() { time.Sleep(150 * time.Millisecond) } // each move is a round of messages between the two programs
 	s.xdotool("mousemove", "--window", s.window("drag source"), "50", "50")
 	pause()
@@ -141,32 +159,8 @@ func (s screen) drop(path string) {
 	}
 	for _, x := range []string{"20", "60", "100", "140", "180"} {
 		pause()
-		s.xdotool("mousemove", "--window", s.window("OSagent"), x, "30")
+		s.xdotool("mousemove", "--window", s.window(s.title), x, "30")
 	}
 	pause()
 	s.xdotool("mouseup", "1")
-}
-
-// clickTray picks an item of a service's tray menu, as a panel does.
-func (s screen) clickTray(pid int, label string) {
-	s.t.Helper()
-	menu := s.bus.Object(fmt.Sprintf("org.kde.StatusNotifierItem-%d-1", pid), "/StatusNotifierItem/menu")
-	type item struct {
-		ID         int32
-		Properties map[string]dbus.Variant
-		Children   []dbus.Variant
-	}
-	testenv.Eventually(s.t, "the tray offers "+label, func() bool {
-		var revision uint32
-		var root item
-		_ = menu.Call("com.canonical.dbusmenu.GetLayout", 0, int32(0), int32(-1), []string{}).Store(&revision, &root)
-		for _, child := range root.Children {
-			var entry item
-			if child.Store(&entry) == nil && entry.Properties["label"].Value() == label {
-				menu.Go("com.canonical.dbusmenu.Event", dbus.FlagNoReplyExpected, nil, entry.ID, "clicked", dbus.MakeVariant(""), uint32(0))
-				return true
-			}
-		}
-		return false
-	})
 }

@@ -28,7 +28,7 @@ type (
 	// reasoning. It follows again as that.
 	Withdrawn struct{}
 	// Repair reports one thing that was mended. Kind is "leaked_call", "reasoning", "json",
-	// "tool_name", "arguments", "loop", "empty_reply" or "control_token". Detail is for people.
+	// "tool_name", "arguments", "loop", "empty_reply", "no_call" or "control_token". Detail is for people.
 	Repair struct{ Kind, Detail string }
 	// ToolStart means a call is about to be checked and run.
 	ToolStart struct{ Name, CallID string }

@@ -50,6 +50,9 @@ func (t *turn) loop(ctx context.Context) (string, error) {
 		case t.deservesNudge(response):
 			t.emit(Repair{Kind: "empty_reply"})
 			err = t.addReply(reply, response.Usage, false) // request adds the nudge
+		case !response.Truncated && t.talksInstead(t.history, reply):
+			t.emit(Repair{Kind: "no_call"})
+			err = t.addReply(reply, response.Usage, false)
 		default:
 			return reply.Content, t.acceptAnswer(response)
 		}

@@ -113,6 +113,30 @@ func TestAnEmptyReplyIsNudged(t *testing.T) {
 	r.wantOnlyAppends(t)
 }
 
+func TestTalkInPlaceOfACallIsNudgedOnce(t *testing.T) {
+	for reply, nudged := range map[string]bool{
+		"Please use the `echo` tool for that.":    true,
+		"I can't read files from the workspace.":  true,
+		"I have written it to new.txt in inbox.":  true,
+		"Please provide the settings.json file.":  true,
+		"Please provide the text to translate.":   false,
+		"You can use the grep tool for that.":     false,
+		"I have written a poem: the files of old": false,
+		"I can use the echo tool, if you like.":   false,
+	} {
+		r := newRig(t, modeltest.Say(reply), modeltest.Say(reply))
+		r.run(t)
+		if requests := r.server.Requests(); (len(requests) == 2) != nudged || strings.Contains(r.server.LastRequest().Last(), "called no tool") != nudged {
+			t.Errorf("%q: %d requests", reply, len(requests))
+		}
+		r.wantOnlyAppends(t)
+	}
+	r := newRig(t, echo("a"), modeltest.Say("I created a.txt."), modeltest.Say("I created a.txt."))
+	if r.run(t, r.run(t).History...); len(r.server.Requests()) != 3 {
+		t.Error("a true account of an earlier turn was nudged")
+	}
+}
+
 func TestLoops(t *testing.T) {
 	for name, c := range map[string]struct {
 		step  func(i int) modeltest.Reply

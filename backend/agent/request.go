@@ -34,6 +34,9 @@ func (a *Agent) request(history []model.Message, tools []model.ToolSpec) model.R
 		}
 		messages = append(messages, message)
 		if message.Role == model.Assistant && len(message.ToolCalls) == 0 && (i+1 == len(history) || history[i+1].Role == model.Assistant) {
+			if a.talksInstead(history[:i], history[i]) {
+				followUp = actNudge
+			}
 			messages = append(messages, model.Message{Role: model.User, Content: followUp})
 		}
 	}

@@ -10,7 +10,7 @@ test("shared files are previewed, copied, saved and opened, and a page neither r
   await context.grantPermissions(["clipboard-read", "clipboard-write"]);
   world.write("bin/xdg-open", `#!/bin/sh\necho "$1" >> ${world.path("opened")}\n`);
   chmodSync(world.path("bin/xdg-open"), 0o755);
-  world.environment = { PATH: `${world.path("bin")}:${process.env.PATH}` };
+  world.environment = { PATH: `${world.path("bin")}:${process.env.PATH}`, DISPLAY: "none" };
   const at = world.model.origin;
   const files = {
     "sales.csv": "Region;Total\nNorth;1.200,50\n南部;980,00\n",

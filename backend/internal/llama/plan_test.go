@@ -56,11 +56,11 @@ func TestAModelLoadsDespiteABadProjectorAndUnloadsWhenIdle(t *testing.T) {
 	}
 }
 
-func TestATemplateWithoutToolsIsReportedAndBackgroundWorkLoadsNothingOnBattery(t *testing.T) {
+func TestATemplateThatLeavesOutCallsIsReportedAndBackgroundWorkLoadsNothingOnBattery(t *testing.T) {
 	f := newFixture(t)
 	spec := f.spec("a.gguf")
 	template, wrapper := filepath.Join(string(f.dir), "plain.jinja"), filepath.Join(string(f.dir), "llama-server")
-	testenv.Write(t, template, "{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}assistant:")
+	testenv.Write(t, template, "{{ tools | tojson }}{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}assistant:")
 	testenv.Write(t, wrapper, "#!/bin/sh\nexec '"+spec.Program+"' \"$@\" --chat-template-file '"+template+"'\n")
 	testenv.Must(t, os.Chmod(wrapper, 0o755))
 	spec.Program = wrapper

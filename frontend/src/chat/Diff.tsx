@@ -14,7 +14,7 @@ export function Diff({ diff }: { diff: string }) {
       {lines.map((line, i) => (
         // biome-ignore lint/suspicious/noArrayIndexKey: a diff never changes
         <span key={i} className={lineKinds[line.charAt(0)]}>
-          {reveal(line)}
+          {reveal(line.replace(/^@@ \S+ \+(\d+).*/, (_, first) => `From line ${Math.max(first, 1)}`))}
         </span>
       ))}
     </pre>

@@ -4,9 +4,9 @@ import { reveal, withTilde } from "../app/format";
 import { useSession } from "../app/session";
 import { hasShortcutKey, shortcut } from "../commands/keys";
 import type { Choice, Question } from "../gateway/protocol.gen";
+import { Arguments } from "./Arguments";
 import { answer } from "./actions";
 import { Diff } from "./Diff";
-import { argumentsOf } from "./items";
 import { labelOf } from "./ToolCard";
 
 export function QuestionCard({ question }: { question: Question }) {
@@ -35,8 +35,6 @@ export function QuestionCard({ question }: { question: Question }) {
   );
 }
 
-const argumentLabels: Record<string, string> = { old_str: "replace", new_str: "with" };
-
 const choiceLabels: Record<Choice["scope"], string> = {
   once: "Allow once",
   chat: "Allow for this chat",
@@ -58,16 +56,7 @@ function Approval({ question }: { question: Question }) {
       </h2>
       <p>{withTilde(question.reason, home)}</p>
       {question.call && (
-        <dl>
-          {[...argumentsOf(question.call)].map(([name, value]) => (
-            <div key={name}>
-              <dt>{argumentLabels[name] ?? name}</dt>
-              <dd>
-                <pre>{value}</pre>
-              </dd>
-            </div>
-          ))}
-        </dl>
+        <Arguments call={question.call} folded={question.diff ? ["content", "old_str", "new_str", "edits"] : []} />
       )}
       {(question.diff || question.preview) && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
@@ -92,7 +81,7 @@ function Approval({ question }: { question: Question }) {
         </button>
         <input
           aria-label="Why not"
-          placeholder="Why not?"
+          placeholder="Or say no, and tell it why"
           value={reason}
           onChange={(event) => setReason(event.target.value)}
         />

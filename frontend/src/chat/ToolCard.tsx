@@ -3,6 +3,7 @@ import { Ban, Check, ChevronRight, CircleDashed, LoaderCircle, X } from "lucide-
 import { memo, useState } from "react";
 import { useSession } from "../app/session";
 import type { ToolCall, ToolResult } from "../gateway/protocol.gen";
+import { Arguments } from "./Arguments";
 import { Diff } from "./Diff";
 import { argumentsOf, type CallItem } from "./items";
 
@@ -57,6 +58,7 @@ export const ToolCard = memo(({ call, intent, result }: Omit<CallItem, "kind">) 
       {open && (
         <div className="tool-body">
           {command && !streaming && <pre className="command">{command}</pre>}
+          {!command && !result?.diff && values.size > 0 && <Arguments call={call} />}
           {result?.diff && <Diff diff={result.diff} />}
           {output && <pre className={streaming ? "tail" : ""}>{output}</pre>}
           {!output && !result?.diff && <p>{result ? "No output." : "No output yet."}</p>}

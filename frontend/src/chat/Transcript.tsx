@@ -135,6 +135,14 @@ function Afterwards({ items }: { items: Item[] }) {
   const idle = useSession((session) => runState(session.chat) === "idle");
   if (!idle) return null;
   const said = items.findLast(({ kind }) => kind === "reply" || kind === "user");
+  if (items.at(-1)?.kind === "end")
+    return (
+      <div className="row">
+        <button type="button" className="button small again" onClick={retry}>
+          <RotateCcw /> Try again
+        </button>
+      </div>
+    );
   return (
     <div className="row afterwards">
       {said?.kind === "reply" && <CopyButton label="Copy the answer" text={() => said.reply.text} />}

@@ -2,6 +2,8 @@ import { useCallback, useLayoutEffect, useRef, useState } from "react";
 
 /** How far from the end still counts as being there, in pixels. */
 const slack = 32;
+/** How long after its cause a scroll may arrive, in milliseconds. */
+const settling = 700;
 
 /** Keeps a list at its end as it grows, until the user scrolls up. Each new summons brings it back there. */
 export function useFollow(summons: number | undefined) {
@@ -24,20 +26,27 @@ export function useFollow(summons: number | undefined) {
     const box = scroller.current;
     if (!box || !content.current) return;
     follow();
-    let before = { top: box.scrollTop, height: box.scrollHeight };
+    let top = box.scrollTop;
+    let [resized, steered] = [-Infinity, -Infinity];
+    const toEnd = () => attached.current && box.scrollTo(0, box.scrollHeight);
     const observer = new ResizeObserver(() => {
-      if (attached.current) box.scrollTo(0, box.scrollHeight);
-      before = { top: box.scrollTop, height: box.scrollHeight };
+      resized = performance.now();
+      toEnd();
     });
     observer.observe(content.current);
     observer.observe(box);
-    // Rows that grow or shrink move the end too, so only a move upwards lets go of it.
+    // Rows that are replaced or measured scroll the list too, which must not count as the user's doing.
     const onScroll = () => {
-      const now = { top: box.scrollTop, height: box.scrollHeight };
-      if (now.height - now.top - box.clientHeight < slack) attached.current = true;
-      else if (now.top < before.top && now.height >= before.height) attached.current = false;
-      before = now;
+      const now = performance.now();
+      const byUser = box.matches(":active") || now - steered < settling || now - resized > settling;
+      if (box.scrollHeight - box.scrollTop - box.clientHeight < slack) attached.current = true;
+      else if (!byUser) toEnd();
+      else if (box.scrollTop < top) attached.current = false;
+      top = box.scrollTop;
       setFollowing(attached.current);
+    };
+    const onSteer = () => {
+      steered = performance.now();
     };
     // A card that the user opens stays where it is.
     const onOpen = ({ target }: Event) => {
@@ -48,12 +57,14 @@ export function useFollow(summons: number | undefined) {
       )
         attached.current = box.querySelector("[aria-busy]") !== null && attached.current;
     };
-    box.addEventListener("scroll", onScroll);
-    box.addEventListener("click", onOpen);
+    const listening = new AbortController();
+    const options = { passive: true, signal: listening.signal };
+    box.addEventListener("scroll", onScroll, options);
+    box.addEventListener("click", onOpen, options);
+    for (const kind of ["wheel", "keydown", "mousedown", "touchmove"]) box.addEventListener(kind, onSteer, options);
     return () => {
       observer.disconnect();
-      box.removeEventListener("scroll", onScroll);
-      box.removeEventListener("click", onOpen);
+      listening.abort();
     };
   }, [follow]);
 

@@ -28,6 +28,7 @@ function onPaste(event: ClipboardEvent): void {
 function usePlaceholder(): string {
   return useSession(({ chat }) => {
     if (openQuestion(chat)?.kind === "clarify") return "Type your answer";
+    if (runState(chat) === "waiting") return "Answer above, or ask for something else";
     if (runState(chat) === "running") return "Add something for its next step";
     return chat.entries.length > 0 ? "Ask a follow-up" : "Ask OSagent to do something";
   });

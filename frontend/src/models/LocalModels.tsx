@@ -13,7 +13,7 @@ import { type Library, useLibrary } from "./useLibrary";
 export function LocalModels() {
   const library = useLibrary();
   const { models, problem } = library;
-  const unusable = useSession((session) => session.status?.modelProblem);
+  const { modelProblem: unusable, model: chosen, modelState } = useSession((session) => session.status) ?? {};
   if (problem)
     return (
       <Notice tone="error" action={{ label: "Check again", run: library.reload }}>
@@ -31,6 +31,16 @@ export function LocalModels() {
         title="On this computer"
         note={`${summarise(machine)} Models take ${size(taken)} of its disk, and ${size(machine.freeDiskBytes)} is free.`}
       >
+        {modelState && !installed.some(({ inUse }) => inUse) && (
+          <Row
+            label={
+              <>
+                {chosen} <span className="badge">In use</span>
+              </>
+            }
+            note="A file of your own, used where it lies."
+          />
+        )}
         {installed.map((model) => (
           <InstalledRow key={model.name} model={model} library={library} runnable={models.server !== ""} />
         ))}

@@ -51,10 +51,9 @@ export function useOptions(options: Option[]) {
 type Props = ReturnType<typeof useOptions> & { label: string; empty: string };
 
 export function Options({ options, listId, active, setActive, label, empty }: Props) {
-  useEffect(
-    () => document.getElementById(`${listId}-${active}`)?.scrollIntoView({ block: "nearest" }),
-    [listId, active],
-  );
+  useEffect(() => {
+    document.getElementById(`${listId}-${active}`)?.scrollIntoView({ block: "nearest" });
+  }, [listId, active]);
   if (options.length === 0) {
     return (
       <p className="options empty" id={listId} role="status">

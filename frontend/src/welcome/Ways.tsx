@@ -45,7 +45,7 @@ export function Ways({ library }: { library: Library }) {
         ) : (
           <Row
             label="A hosted service, or a server of your own"
-            note="OpenAI, Anthropic, OpenRouter, Locai and others. Your messages go to it."
+            note="Your messages go to OpenAI, Anthropic, Locai or another."
           >
             <button type="button" className="button" onClick={() => setKeyed(true)}>
               Use a key
