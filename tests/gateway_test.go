@@ -192,3 +192,18 @@ func TestAServiceStartedFromAnIconFindsTheUsersTools(t *testing.T) {
 		t.Errorf("the model was told %q", told)
 	}
 }
+
+func TestStartAtLoginIsOnOnlyIfTheSystemHasIt(t *testing.T) {
+	w := newWorld(t)
+	s := w.serve()
+	const on = `{"desktop.startAtLogin":true}`
+	testenv.Write(t, w.home+"/.config", "a file is in the way")
+	failure, _ := call[protocol.Failure](s, "PATCH", "/api/settings", on)
+	if settings, _ := call[protocol.Settings](s, "GET", "/api/settings", ""); settings.StartAtLogin || !strings.Contains(failure.Error, "starts at login") {
+		t.Errorf("on: %v, after %q", settings.StartAtLogin, failure.Error)
+	}
+	testenv.Must(t, os.Remove(w.home+"/.config"))
+	if call[protocol.Settings](s, "PATCH", "/api/settings", on); !testenv.Exists(w.home + "/.config/autostart/osagent.desktop") {
+		t.Error("there is no entry")
+	}
+}

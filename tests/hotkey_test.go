@@ -27,7 +27,6 @@ func TestAMissingHotkeyIsExplained(t *testing.T) {
 	}
 }
 
-
 func TestTheHotkeyIsRecordedAndFollowsAHandEdit(t *testing.T) {
 	s := newWorld(t).withScreen()
 	service := s.serveWithHotkey()

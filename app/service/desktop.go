@@ -103,8 +103,10 @@ func (d *desktop) follow(changes <-chan protocol.Change, stale chan<- struct{}) 
 
 func (d *desktop) apply(settings protocol.Settings) {
 	d.applyToDisplay(settings)
-	d.report(autostart.Set(d.dir, settings.StartAtLogin))
+	d.report(d.StartAtLogin(settings.StartAtLogin))
 }
+
+func (d *desktop) StartAtLogin(on bool) error { return autostart.Set(d.dir, on) }
 
 func (d *desktop) applyToDisplay(settings protocol.Settings) {
 	if hasDisplay() {

@@ -2,7 +2,6 @@ package window
 
 import (
 	"context"
-	"net/url"
 	"os"
 	"path/filepath"
 
@@ -97,11 +96,10 @@ func saveFolder() string {
 	return ""
 }
 
-// OpenLink opens a web page in the user's browser. Other schemes could start programs.
-func (b *Bridge) OpenLink(link string) {
-	parsed, err := url.Parse(link)
-	if err != nil || parsed.Scheme != "https" && parsed.Scheme != "http" {
-		return
+// OpenLink opens a web page in the user's browser.
+func (b *Bridge) OpenLink(link string) error {
+	if err := openLink(link); err != nil {
+		return err
 	}
 	f := b.frame
 	f.change(func() {
@@ -109,5 +107,5 @@ func (b *Bridge) OpenLink(link string) {
 			f.conceal()
 		}
 	})
-	runtime.BrowserOpenURL(f.ctx, parsed.String())
+	return nil
 }

@@ -31,8 +31,12 @@ static WKWebView *findWebView(NSView *view) {
 // The service starts a new window when this one exits.
 static void onWebViewCrash(id delegate, SEL selector, WKWebView *view) { _exit(1); }
 
+// Wails cancels every request to quit, which would also cancel a logout.
+static NSApplicationTerminateReply onTerminate(id delegate, SEL selector, NSApplication *app) { _exit(0); }
+
 void osagentPrepare(bool isOverlay) {
 	onMain(^{
+		class_replaceMethod([NSApp.delegate class], @selector(applicationShouldTerminate:), (IMP)onTerminate, "Q@:@");
 		// Wails keeps its window to itself, so it is found by its web view.
 		for (NSWindow *candidate in [NSApp windows]) {
 			WKWebView *view = findWebView(candidate.contentView);
@@ -47,6 +51,7 @@ void osagentPrepare(bool isOverlay) {
 		if (isOverlay) { // out of the Dock, and on any Space
 			[NSApp setActivationPolicy:NSApplicationActivationPolicyAccessory];
 			window.collectionBehavior = NSWindowCollectionBehaviorMoveToActiveSpace | NSWindowCollectionBehaviorFullScreenAuxiliary;
+			[NSApp hide:nil]; // Wails takes the keyboard at launch, even for a hidden window
 		}
 	});
 }

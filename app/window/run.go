@@ -41,7 +41,7 @@ func run(mode remote.Mode, dir datadir.Dir, reports io.Writer) error {
 		Linux:   &linux.Options{ProgramName: "osagent", Icon: assets.IconPNG, WebviewGpuPolicy: linux.WebviewGpuPolicyNever},
 		Windows: &windows.Options{WebviewUserDataPath: dir.Runtime("webview-" + string(mode))},
 		// With no Menu, Wails gives macOS the App, Edit and Window menus, which copy and paste need.
-		Mac: &mac.Options{},
+		Mac: &mac.Options{Preferences: &mac.Preferences{TabFocusesLinks: mac.Enabled}},
 	}
 	if mode == remote.OverlayMode {
 		app.Title, app.Frameless, app.AlwaysOnTop = "Ask OSagent", true, true

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"osagent/app/notify"
 	"osagent/app/remote"
 	"osagent/internal/datadir"
 )
@@ -22,13 +23,17 @@ var errUsage = errors.New("it takes no arguments; the commands belong to `osagen
 // starts the service, at login. The service runs each window with --window.
 func Main(arguments []string) int {
 	// Older macOS passes a process serial number to an app opened from the Finder.
-	err := dispatch(slices.DeleteFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, "-psn_") }))
+	arguments = slices.DeleteFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, "-psn_") })
+	err := dispatch(arguments)
 	if err == nil {
 		return 0
 	}
 	fmt.Fprintln(os.Stderr, "osagent-desktop:", err)
 	if errors.Is(err, errUsage) {
 		return 2
+	}
+	if len(arguments) == 0 { // started from its icon, it has no terminal
+		_ = notify.New(func(string) {}).Show(notify.Note{Title: "OSagent could not start", Body: err.Error()})
 	}
 	return 1
 }

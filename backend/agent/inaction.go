@@ -9,7 +9,7 @@ import (
 )
 
 // actNudge is a question because a small model that is told to call a tool only promises to.
-const actNudge = "You called no tool. Which tool call does that? Reply with the JSON of the call alone."
+const actNudge = "Which tool call does that? Reply with the JSON of the call alone."
 
 var (
 	// handsOver finds the word that may be a tool's name in "Please use read_file" or "I'll call the bash tool".

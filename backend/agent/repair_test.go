@@ -126,7 +126,7 @@ func TestTalkInPlaceOfACallIsNudgedOnce(t *testing.T) {
 	} {
 		r := newRig(t, modeltest.Say(reply), modeltest.Say(reply))
 		r.run(t)
-		if requests := r.server.Requests(); (len(requests) == 2) != nudged || strings.Contains(r.server.LastRequest().Last(), "called no tool") != nudged {
+		if requests := r.server.Requests(); (len(requests) == 2) != nudged || strings.Contains(r.server.LastRequest().Last(), "Which tool call") != nudged {
 			t.Errorf("%q: %d requests", reply, len(requests))
 		}
 		r.wantOnlyAppends(t)

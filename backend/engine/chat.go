@@ -17,6 +17,7 @@ import (
 	"osagent/backend/internal/news"
 	"osagent/backend/internal/picture"
 	"osagent/backend/internal/receipt"
+	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
 	"osagent/backend/internal/store"
 	"osagent/backend/internal/transcript"
@@ -30,13 +31,14 @@ import (
 // for as long as a run advances. So a running chat whose lock is free has crashed.
 type chat struct {
 	id, folder, session string
-	confineReads        bool
-	store               *store.Store
-	history             *undo.History
-	news                *news.Hub
-	jobs                *jobs.List
-	shell               *shell.Shell
-	feed                feed.Feed
+	// fence is the chat's sandbox before any setting or grant.
+	fence   sandbox.Policy
+	store   *store.Store
+	history *undo.History
+	news    *news.Hub
+	jobs    *jobs.List
+	shell   *shell.Shell
+	feed    feed.Feed
 
 	// These two are under the engine's mutex.
 	users  int

@@ -116,7 +116,8 @@ func (e *Engine) load(id string) (*chat, error) {
 		if err != nil {
 			return nil, err
 		}
-		c = &chat{id: id, folder: e.Folder(stored), confineReads: stored.ConfineReads, session: e.dir.Session(id), store: e.store, history: e.history, news: e.news}
+		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, history: e.history, news: e.news}
+		c.fence = sandbox.Policy{Workspace: c.folder, Session: c.session, Home: e.home, Data: e.dir, ConfineReads: stored.ConfineReads}
 		c.shell = shell.New(filepath.Join(c.session, ".folder"))
 		c.jobs = jobs.New(c.shell, c.outputDir(), func(running []protocol.Job) { c.feed.Publish(protocol.Jobs{Running: running}) })
 		c.unused = time.AfterFunc(unloadAfter, func() { e.unloadIfUnused(c) })

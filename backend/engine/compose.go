@@ -42,7 +42,11 @@ func (e *Engine) SaveDraft(key string, message protocol.Message) error {
 	if err := checkSize(message); err != nil {
 		return err
 	}
-	return e.store.SaveDraft(key, message)
+	err := e.store.SaveDraft(key, message)
+	if chat, unknown := e.store.Chat(key); unknown == nil && chat.Title == "" { // it is listed only while it has a draft
+		return e.announce(protocol.ChatsChanged, err)
+	}
+	return err
 }
 
 func (e *Engine) stage() uploads.Stage { return uploads.Stage(e.dir.Uploads()) }

@@ -39,21 +39,30 @@ func (r *run) accept(message protocol.Message, save func(protocol.Message) error
 	}
 	message.Text = strings.ToValidUTF8(message.Text, "\uFFFD")
 	return r.engine.stage().Take(message.Attachments, filepath.Join(r.chat.session, "attachments"), func(paths []string) (err error) {
-		if message.Attachments, err = realAttachments(paths, r.policy); err != nil {
+		if message.Attachments, err = r.realAttachments(paths); err != nil {
 			return err
 		}
 		return save(message)
 	})
 }
 
-func realAttachments(paths []string, policy sandbox.Policy) ([]string, error) {
+func (r *run) realAttachments(paths []string) ([]string, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	policy.Readable = nil
+	changeable, err := r.changeable()
+	if err != nil {
+		return nil, err
+	}
+	policy := r.chat.fence
+	policy.Off = true // the rules for files are the same
 	for _, path := range paths {
 		if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) {
-			return nil, fmt.Errorf("cannot attach %s: there is no file or folder at that full path", path)
+			return nil, fmt.Errorf("cannot attach %s: there is no file or folder at that full path. Take it off the message, or undo the run that moved it", path)
+		}
+		// Attaching gives rights, so the model must not get to choose where a name leads.
+		if sandbox.LeavesByLink(path, changeable) {
+			return nil, fmt.Errorf("cannot attach %s: it leads to %s, by a link that the model could have made. If you mean that, attach it by that path", path, sandbox.RealPath(path))
 		}
 		policy.Readable = append(policy.Readable, sandbox.RealPath(path))
 	}
@@ -69,10 +78,35 @@ func realAttachments(paths []string, policy sandbox.Policy) ([]string, error) {
 	return policy.Readable, nil
 }
 
+// changeable returns all that the chat's model may have written to.
+func (r *run) changeable() ([]string, error) {
+	held, err := r.engine.grants.All()
+	folders := []string{r.chat.folder, r.chat.session}
+	for _, grant := range held {
+		if grant.Permission.Kind == protocol.WriteFolder && (grant.Chat == "" || grant.Chat == r.chat.id) {
+			folders = append(folders, grant.Permission.Subject)
+		}
+	}
+	policy := r.chat.fence
+	policy.Off, policy.Writable = true, r.settings.Sandbox.WritablePaths
+	view, viewErr := policy.View()
+	return append(folders, view.Grants()...), errors.Join(err, viewErr)
+}
+
 // record returns an accepted message as the log holds it, and a notice for each image that the model will not see.
 func (c *chat) record(message protocol.Message) (user protocol.UserMessage, notices []protocol.Record, err error) {
 	user = protocol.UserMessage{Text: message.Text, Attachments: message.Attachments}
-	images, problems := picture.Attached(user.Attachments)
+	if len(user.Attachments) == 0 {
+		return user, nil, nil
+	}
+	// A queued message's file may have been swapped for a link since it was accepted.
+	policy := c.fence
+	policy.Off, policy.ConfineReads, policy.Readable = true, true, user.Attachments
+	view, err := policy.View()
+	if err != nil {
+		return user, nil, err
+	}
+	images, problems := picture.Attached(view.Open, user.Attachments)
 	for _, problem := range problems {
 		notices = append(notices, protocol.Notice{Text: problem})
 	}

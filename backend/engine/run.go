@@ -89,11 +89,9 @@ func (e *Engine) prepare(c *chat) (r *run, err error) {
 	if r.model, err = provider.Resolve(e.dir, r.settings); err != nil {
 		return nil, err
 	}
-	r.policy = sandbox.Policy{
-		Off: !r.settings.Sandbox.Enabled, Network: r.settings.Sandbox.AllowNetwork, Writable: r.settings.Sandbox.WritablePaths,
-		ConfineReads: r.settings.Sandbox.ConfineReads || c.confineReads,
-		Workspace:    c.folder, Session: c.session, Home: e.home, Data: e.dir,
-	}
+	r.policy = c.fence
+	r.policy.Off, r.policy.Network, r.policy.Writable = !r.settings.Sandbox.Enabled, r.settings.Sandbox.AllowNetwork, r.settings.Sandbox.WritablePaths
+	r.policy.ConfineReads = r.policy.ConfineReads || r.settings.Sandbox.ConfineReads
 	if filepath.Dir(c.folder) == c.session {
 		if err := os.MkdirAll(c.folder, 0o700); err != nil {
 			return nil, err

@@ -92,9 +92,10 @@ func TestExport(t *testing.T) {
 	w := newWorld(t)
 	c := w.newChat(w.work)
 	c.talk("Plan: a/b *now*?", write("a.txt"), modeltest.Say("Here:\n```go\nopen"))
+	c.talk("more", modeltest.Say("![x](http://a/b) <img> `<kept>`"))
 	c.talk("thanks", modeltest.Fail(400, "no"))
 	document := call[protocol.Export](w, "GET "+c.path+"/export", "")
-	w.contains(document.Markdown, `# Plan: a/b \*now\*?`, "## You\n\nPlan", "- `write_file a.txt`", "open\n```\n\n**Changes:** added", "ended as failed", "!Today:")
+	w.contains(document.Markdown, `# Plan: a/b \*now\*?`, "## You\n\nPlan", "- `write_file a.txt`", "open\n```\n\n**Changes:** added", "ended as failed", "&#8203;[x]", "&lt;img> `<kept>`", "!Today:")
 	if document.Name != "Plan a b now.md" {
 		t.Errorf("name = %q", document.Name)
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"osagent/backend/protocol"
@@ -17,6 +18,8 @@ type Desktop interface {
 	HotkeyProblem() string
 	// TryHotkey says why keys cannot be the hotkey. It is asked before they are saved.
 	TryHotkey(keys string) error
+	// StartAtLogin tells the system. If that fails, the setting is put back.
+	StartAtLogin(on bool) error
 }
 
 func (g *gateway) showWindow(_ *http.Request, to protocol.Destination) (none, error) {
@@ -36,8 +39,18 @@ func (g *gateway) changeSettings(_ *http.Request, values map[string]json.RawMess
 			return protocol.Settings{}, err
 		}
 	}
-	if err := g.engine.ChangeSettings(values); err != nil {
+	before, err := g.engine.Settings()
+	if err == nil {
+		err = g.engine.ChangeSettings(values)
+	}
+	if err != nil {
 		return protocol.Settings{}, err
 	}
-	return g.engine.Settings()
+	after, err := g.engine.Settings()
+	if err == nil && after.StartAtLogin != before.StartAtLogin {
+		if err = g.Desktop.StartAtLogin(after.StartAtLogin); err != nil {
+			_ = g.engine.ChangeSettings(map[string]json.RawMessage{"desktop.startAtLogin": []byte(strconv.FormatBool(before.StartAtLogin))})
+		}
+	}
+	return after, err
 }

@@ -1,6 +1,9 @@
 package gateway_test
 
 import (
+	"bytes"
+	"image"
+	"image/png"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -142,4 +145,30 @@ func TestASharedFileStaysAsItWas(t *testing.T) {
 	w.refuses("GET "+w.newChat("").path+"/artifacts/"+results[0].Artifact.ID, "", 404, "no longer has")
 	c.talk("more", ok)
 	w.contains(w.model.LastRequest().Last(), "!share_artifact")
+}
+
+func TestALinkThatTheModelMakesGivesItNothing(t *testing.T) {
+	release := make(chan struct{})
+	w := newWorld(t)
+	var private bytes.Buffer
+	testenv.Must(t, png.Encode(&private, image.NewGray(image.Rect(0, 0, 8, 8))))
+	for name, content := range map[string]string{"work/a.txt": "a", "work/b.png": "b", "Pictures/private.png": private.String()} {
+		testenv.Write(t, filepath.Join(w.home, name), content)
+	}
+	c := w.newChat(w.work)
+	w.model.Add(held(release, modeltest.Bash("ln -sfn ~/Pictures a.txt; ln -sf ~/Pictures/private.png b.png")), ok)
+	first := protocol.Message{Text: "go", Attachments: []string{w.work + "/a.txt"}}
+	c.send(first)
+	w.awaitRequests(1)
+	c.send(protocol.Message{Attachments: []string{w.work + "/b.png"}})
+	release <- struct{}{}
+	if queued := transcript.Records[protocol.UserMessage](c.settled())[1]; len(queued.Images) > 0 {
+		t.Error("a queued attachment was read through a link")
+	}
+	first.Replaces = 2
+	w.refuses("POST "+c.path+"/messages", encoded(first), 400, "by a link")
+	w.do("POST "+c.path+"/export", encoded(protocol.Location{Path: w.work + "/b.png"}))
+	if testenv.Read(t, w.home+"/Pictures/private.png") != private.String() {
+		t.Error("a save went through a link")
+	}
 }

@@ -25,6 +25,30 @@ test("a message typed mid-run joins at the next step, unless it is taken back", 
   await expect(page.locator(".meter")).toHaveText(/^50% · 75% cached · \d+ tokens\/s$/);
 });
 
+test("trying again keeps what was added mid-run, and a draft stays with its folder", async ({ page, world }) => {
+  const slow = held("On it.", bash("true"));
+  world.write("Documents/a.txt", "");
+  await world.openMain();
+  await world.ask("Clean up", slow);
+  await expect(page.getByText("On it.")).toBeVisible();
+  await world.ask("Keep the PDFs");
+  await expect(page.getByText("Joins at the next step")).toBeVisible();
+  slow.release();
+  await expect(page.getByRole("alert")).toContainText("no more replies");
+  world.model.replies.push(say("Kept."));
+  await page.getByRole("button", { name: "Try again" }).click();
+  await expect(page.getByRole("log")).toHaveText(/^Clean up\s+Keep the PDFsKept\.$/);
+
+  await page.keyboard.type("a long thought");
+  await page.keyboard.press("Control+o");
+  await page.getByRole("option", { name: /^Documents/ }).click();
+  await expect(page.getByRole("button", { name: "Draft in Documents", exact: true })).toBeVisible();
+  await page.keyboard.press("Control+n");
+  await expect(page.getByLabel("Message")).toHaveValue("");
+  await page.getByRole("button", { name: "Draft in Documents", exact: true }).click();
+  await expect(page.getByLabel("Message")).toHaveValue("a long thought");
+});
+
 test("a message is edited and resent, and an answer tried again, by keyboard", async ({ page, world }) => {
   await world.open();
   await world.ask("first", say("One"));

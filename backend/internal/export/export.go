@@ -4,7 +4,9 @@ package export
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
+	"sync"
 
 	"osagent/backend/internal/filename"
 	"osagent/backend/internal/transcript"
@@ -41,12 +43,12 @@ func (d *document) add(record protocol.Record) {
 	switch record := record.(type) {
 	case protocol.UserMessage:
 		d.speaker = ""
-		d.say(user, closed(record.Text))
+		d.say(user, inert(record.Text))
 		for _, path := range record.Attachments {
 			d.item(user, "Attached "+code(path))
 		}
 	case protocol.Reply:
-		d.say(agent, closed(record.Text))
+		d.say(agent, inert(record.Text))
 		for _, call := range record.Calls {
 			d.calls[call.ID] = call
 		}
@@ -61,7 +63,7 @@ func (d *document) add(record protocol.Record) {
 	case protocol.Question:
 		d.say(agent, "> "+plain(record.Reason))
 	case protocol.Answer:
-		d.say(user, closed(cmp.Or(record.Text, map[bool]string{true: "Yes.", false: "No. " + record.Reason}[record.Approved])))
+		d.say(user, inert(cmp.Or(record.Text, map[bool]string{true: "Yes.", false: "No. " + record.Reason}[record.Approved])))
 	case protocol.Receipt:
 		if changes := record.Changes; changes.Total > 0 {
 			d.say(agent, "**Changes:** "+plain(undo.Brief(changes.Files, changes.Total, 20)))
@@ -97,23 +99,34 @@ func (d *document) item(speaker, text string) {
 	}
 }
 
-// closed ends a code block that a message left open, which would swallow the rest of the document.
-func closed(text string) string {
+// inert returns a message's Markdown with no HTML and no image for a viewer to run or fetch.
+// It also ends a code block that was left open, which would swallow the rest of the document.
+func inert(text string) string {
+	var safe strings.Builder
 	open := ""
-	for line := range strings.Lines(text) {
-		line = strings.TrimSpace(line)
-		if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-			continue
+	for line := range strings.Lines(strings.TrimSpace(text)) {
+		trimmed := strings.TrimSpace(line)
+		isFence := strings.HasPrefix(trimmed, "```") || strings.HasPrefix(trimmed, "~~~")
+		rest := strings.TrimLeft(trimmed, trimmed[:min(len(trimmed), 1)])
+		switch {
+		case open != "":
+			if isFence && rest == "" && strings.HasPrefix(trimmed, open) {
+				open = ""
+			}
+		case isFence && !strings.Contains(rest, "`"):
+			open = trimmed[:len(trimmed)-len(rest)]
+		default:
+			line = active().ReplaceAllStringFunc(line, func(found string) string {
+				return cmp.Or(map[string]string{"<": "&lt;", "![": "!&#8203;["}[found], found)
+			})
 		}
-		rest := strings.TrimLeft(line, line[:1])
-		if open == "" && !strings.Contains(rest, "`") {
-			open = line[:len(line)-len(rest)]
-		} else if rest == "" && strings.HasPrefix(line, open) {
-			open = ""
-		}
+		safe.WriteString(line)
 	}
-	return strings.TrimSpace(strings.TrimSpace(text) + "\n" + open)
+	return strings.TrimSpace(safe.String() + "\n" + open)
 }
+
+// active matches the start of a tag or an image, and also escapes and code spans, so as to pass over them.
+var active = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\\\\.|``+|`[^`]+`|<|!\\[") })
 
 // plain returns text on one line, with no markup.
 func plain(text string) string {

@@ -12,13 +12,13 @@ import (
 const mostAttached = 4
 
 // Attached prepares the images among a message's attachments, and words why any are not shown.
-func Attached(paths []string) (images []model.Image, problems []string) {
+func Attached(open func(path string) (*os.File, error), paths []string) (images []model.Image, problems []string) {
 	var files []*os.File
 	for _, path := range paths {
 		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
 			continue
 		}
-		file, err := os.Open(path)
+		file, err := open(path)
 		if err != nil {
 			continue
 		}

@@ -83,3 +83,9 @@ func leadsThrough(path string, folders []string) bool {
 
 // Within reports whether path is folder or below it. Both must be clean.
 func Within(path, folder string) bool { return within(path, folder) }
+
+// LeavesByLink reports whether a link inside one of folders leads path out of them all.
+func LeavesByLink(path string, folders []string) bool {
+	path = filepath.Clean(path)
+	return (withinAny(path, folders) || leadsThrough(path, folders)) && !withinAny(RealPath(path), folders)
+}

@@ -11,7 +11,8 @@ import (
 	"path/filepath"
 )
 
-// To puts content at path, all or nothing. A file that is there keeps its permissions, and a link stays one.
+// To puts content at path, all or nothing. A file that is there keeps its permissions.
+// A link is replaced rather than followed, since the model may have put it there.
 func To(path string, content io.Reader) error {
 	if !filepath.IsAbs(path) {
 		return fmt.Errorf("cannot save to %q: give a file's full path", path)
@@ -27,11 +28,10 @@ func To(path string, content io.Reader) error {
 }
 
 func replace(path string, content io.Reader) error {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	existing, _ := os.Stat(path)
-	if existing != nil && !existing.Mode().IsRegular() {
+	existing, _ := os.Lstat(path)
+	if existing != nil && existing.Mode()&fs.ModeSymlink != 0 {
+		existing = nil
+	} else if existing != nil && !existing.Mode().IsRegular() {
 		return errors.New("it is a folder or a device; add a name for the file")
 	}
 	file, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".osagent-"+rand.Text()), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o666)

@@ -93,7 +93,7 @@ func chatsOf(rows []chatRow) []protocol.Chat {
 }
 
 func (s *Store) listed() *gorm.DB {
-	return s.db.Where("last_seq > 0").Order("pinned DESC, updated_ms DESC, chats.rowid DESC")
+	return s.db.Where("(last_seq > 0 OR chats.id IN (SELECT key FROM drafts))").Order("pinned DESC, updated_ms DESC, chats.rowid DESC")
 }
 
 func (s *Store) used() *gorm.DB {

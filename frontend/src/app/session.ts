@@ -28,8 +28,8 @@ interface Session {
   /** Counts the attachments that are still being copied. */
   uploads: number;
   sending: boolean;
-  /** The seq of the message that is being edited. */
-  editing?: number;
+  /** The message that is being edited, with its text and attachments once they differ. */
+  editing?: { seq: number; text?: string; paths?: string[] };
 
   picker?: "commands" | "folder" | "model";
   /** Set from when there is no model until the user has moved on from the first screen. */
@@ -93,7 +93,9 @@ export async function refresh(): Promise<void> {
   const own = ++refreshes;
   const [status, settings] = await Promise.all([gateway.status(), gateway.settings().catch(() => undefined)]);
   const unset = !status.model && !status.configProblem;
-  if (own === refreshes || !get().status) set((now) => ({ status, settings, welcoming: now.welcoming || unset }));
+  // The first screen outlasts only a download, to say that the model is ready.
+  const welcoming = unset || (get().welcoming && status.modelState !== undefined);
+  if (own === refreshes || !get().status) set({ status, settings, welcoming });
 }
 
 export const chooseModel = (choice: ModelChoice) =>

@@ -1,7 +1,7 @@
 import "./question.css";
 import { type FormEvent, useEffect, useState } from "react";
 import { reveal, withTilde } from "../app/format";
-import { useSession } from "../app/session";
+import { get, useSession } from "../app/session";
 import { hasShortcutKey, shortcut } from "../commands/keys";
 import type { Choice, Question } from "../gateway/protocol.gen";
 import { Arguments } from "./Arguments";
@@ -13,11 +13,9 @@ export function QuestionCard({ question }: { question: Question }) {
   useEffect(() => {
     // A held key must not approve the questions that follow this one, nor a key meant for other text.
     const approve = (event: KeyboardEvent) => {
+      const { draft, attachments, editing, picker } = get();
       const typing =
-        useSession.getState().draft.trim() ||
-        event.target instanceof HTMLInputElement ||
-        useSession.getState().editing ||
-        useSession.getState().picker;
+        draft.trim() || attachments.length || editing || picker || event.target instanceof HTMLInputElement;
       if (event.key !== "Enter" || !hasShortcutKey(event) || event.repeat || typing || question.kind === "clarify")
         return;
       void answer({ questionId: question.id, approved: true });

@@ -12,7 +12,7 @@ import { runState } from "./state";
 const shownAtFirst = 1200;
 
 export function UserBubble({ message, seq, editable }: { message: UserMessage; seq: number; editable: boolean }) {
-  const editing = useSession((session) => session.editing === seq);
+  const editing = useSession((session) => session.editing?.seq === seq);
   const running = useSession((session) => runState(session.chat) === "running");
   const [whole, setWhole] = useState(false);
   if (editing) return <Editor message={message} seq={seq} />;
@@ -22,7 +22,7 @@ export function UserBubble({ message, seq, editable }: { message: UserMessage; s
       <div className="hover-actions">
         <CopyButton label="Copy this" text={() => message.text} />
         {editable && !running && (
-          <IconButton icon={Pencil} label="Edit and resend" onClick={() => set({ editing: seq })} />
+          <IconButton icon={Pencil} label="Edit and resend" onClick={() => set({ editing: { seq } })} />
         )}
       </div>
       <div className="bubble">
@@ -44,8 +44,10 @@ function focusAtEnd(field: HTMLTextAreaElement | null): void {
 }
 
 function Editor({ message, seq }: { message: UserMessage; seq: number }) {
-  const [text, setText] = useState(message.text);
-  const [paths, setPaths] = useState([...new Set(message.attachments)]);
+  const { text = message.text, paths = [...new Set(message.attachments)] } =
+    useSession((session) => session.editing) ?? {};
+  const setText = (text: string) => set({ editing: { seq, text, paths } });
+  const setPaths = (paths: string[]) => set({ editing: { seq, text, paths } });
   const entries = useSession((session) => session.chat.entries);
   const leavesFiles = entries.some((entry) => entry.seq > seq && changedFiles(entry));
   const empty = text.trim() === "" && paths.length === 0;

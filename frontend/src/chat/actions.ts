@@ -63,9 +63,26 @@ export const resend = (seq: number, text: string, attachments?: string[]) =>
     set({ editing: undefined });
   });
 
-export function retry(): void {
+export function editLastRequest(): void {
   const request = lastRequest(get().chat);
-  if (request?.body.type === "user") void resend(request.seq, request.body.data.text, request.body.data.attachments);
+  if (request) set({ editing: { seq: request.seq } });
+}
+
+/** Sends the last request again, with all that the user added during its run. */
+export function retry(): void {
+  const { chat } = get();
+  const request = lastRequest(chat);
+  if (!request) return;
+  const said = chat.entries.flatMap(({ seq, body }) => (seq >= request.seq && body.type === "user" ? [body.data] : []));
+  const attachments = new Set(said.flatMap((message) => message.attachments ?? []));
+  void resend(
+    request.seq,
+    said
+      .map(({ text }) => text)
+      .join("\n\n")
+      .trim(),
+    [...attachments],
+  );
 }
 
 /** Puts the messages that wait for the next step back in the draft. */

@@ -4,6 +4,7 @@ import { when } from "../app/format";
 import { gateway, set } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import { openChat } from "../chat/actions";
+import { titleOf } from "../main/chats";
 import { showSettings } from "../main/navigation";
 import type { Option } from "../picker/Options";
 import { matching, Picker } from "../picker/Picker";
@@ -39,12 +40,12 @@ export function Palette() {
     }),
   );
   const chats = (found?.q === q ? found.chats : []).map(
-    ({ id, title, match, updatedAt }): Option => ({
-      id,
-      title,
-      detail: match ?? when(updatedAt),
+    (chat): Option => ({
+      id: chat.id,
+      title: titleOf(chat),
+      detail: chat.match ?? when(chat.updatedAt),
       icon: MessageSquare,
-      run: () => openChat(id),
+      run: () => openChat(chat.id),
     }),
   );
   return (

@@ -47,6 +47,7 @@ export interface Command {
 
 const inOverlay = () => get().mode === "overlay";
 const inMain = () => get().mode === "main";
+const composing = () => !get().settingsTab && !(get().welcoming && !get().chatId);
 const started = () => get().chat.entries.length > 0;
 const idle = () => runState(get().chat) === "idle";
 const canRestore = () => idle() && get().chat.entries.some(changedFiles);
@@ -79,9 +80,29 @@ const all = (): Command[] => [
   { name: "redo", title: "Redo the changes", icon: Redo2, available: canRestore, run: () => restoreLatest("redo") },
   { name: "folder", title: "Work in a folder", icon: Folder, keys: "O", run: pick("folder") },
   { name: "model", title: "Change the model", icon: Cpu, run: pick("model") },
-  { name: "attach", title: "Attach files", icon: Paperclip, keys: "U", run: () => pickFiles().then(attach) },
-  { name: "attach-folder", title: "Attach a folder", icon: FolderPlus, available: () => !!bridge, run: attachFolder },
-  { name: "clipboard", title: "Attach the clipboard", icon: ClipboardPaste, keys: "Shift+V", run: attachClipboard },
+  {
+    name: "attach",
+    title: "Attach files",
+    icon: Paperclip,
+    keys: "U",
+    available: composing,
+    run: () => pickFiles().then(attach),
+  },
+  {
+    name: "attach-folder",
+    title: "Attach a folder",
+    icon: FolderPlus,
+    available: () => !!bridge && composing(),
+    run: attachFolder,
+  },
+  {
+    name: "clipboard",
+    title: "Attach the clipboard",
+    icon: ClipboardPaste,
+    keys: "Shift+V",
+    available: composing,
+    run: attachClipboard,
+  },
   {
     name: "thinking",
     title: `Turn thinking ${get().settings?.["agent.thinking"] ? "off" : "on"}`,
@@ -129,7 +150,7 @@ const all = (): Command[] => [
   },
   { name: "search", title: "Search chats and commands", icon: Search, keys: "K", run: pick("commands") },
   { name: "settings", title: "Settings", icon: Settings, keys: ",", run: () => showSettings("general") },
-  { name: "quit", title: "Quit OSagent", icon: Power, available: () => !!bridge, run: () => bridge?.Quit() },
+  { name: "quit", title: "Quit OSagent", icon: Power, keys: "Q", available: () => !!bridge, run: () => bridge?.Quit() },
 ];
 
 export const commands = () => all().filter(({ available }) => available?.() ?? true);
@@ -143,6 +164,7 @@ export function listenForKeys(): void {
   window.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || isComposing(event) || !get().status) return;
     const command = hasShortcutKey(event) ? commands().find(({ keys }) => keys === nameOf(event)) : undefined;
+    if (command?.name === "clipboard" && event.target instanceof HTMLInputElement) return; // there it pastes
     if (command) {
       event.preventDefault();
       if (!event.repeat) void command.run();

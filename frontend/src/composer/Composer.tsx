@@ -2,16 +2,15 @@ import "./composer.css";
 import { ArrowUp, LoaderCircle, Paperclip, Square } from "lucide-react";
 import { type ClipboardEvent, type KeyboardEvent, useEffect, useRef, useState } from "react";
 import { IconButton } from "../app/IconButton";
-import { get, set, useSession } from "../app/session";
-import { send, stop } from "../chat/actions";
-import { lastRequest, openQuestion, runState } from "../chat/state";
+import { useSession } from "../app/session";
+import { editLastRequest, send, stop } from "../chat/actions";
+import { openQuestion, runState } from "../chat/state";
 import { runCommand } from "../commands/commands";
 import { isComposing, shortcut } from "../commands/keys";
-import { readClipboard } from "../host/files";
 import { bridge, onShown } from "../host/host";
 import { Options, useOptions } from "../picker/Options";
 import { Attachments } from "./Attachments";
-import { attach, detach, setDraft } from "./draft";
+import { attach, attachClipboard, detach, setDraft } from "./draft";
 import { useSuggestions } from "./useSuggestions";
 
 /** Text is pasted as text. Files and images are attached, on the desktop by their real paths. */
@@ -21,7 +20,7 @@ function onPaste(event: ClipboardEvent): void {
   const hasFiles = types.includes("text/uri-list") && !/^https?:/.test(text);
   if (text && !hasFiles && (files.length === 0 || types.includes("text/html"))) return;
   event.preventDefault();
-  if (bridge) void readClipboard().then(attach, () => {});
+  if (bridge) void attachClipboard();
   else void attach([...files]);
 }
 
@@ -58,10 +57,12 @@ export function Composer() {
   }, [state]);
 
   const onKeyDown = (event: KeyboardEvent) => {
-    if (isComposing(event.nativeEvent) || options.onKeyDown(event)) return;
+    if (isComposing(event.nativeEvent)) return;
+    if (event.key === "Enter" && !event.shiftKey && suggestions.stale) return event.preventDefault();
+    if (options.onKeyDown(event)) return;
     if (event.key === "Escape" && suggestions.open) suggestions.dismiss();
     else if (event.key === "Enter" && !event.shiftKey) void send();
-    else if (event.key === "ArrowUp" && empty && state !== "running") set({ editing: lastRequest(get().chat)?.seq });
+    else if (event.key === "ArrowUp" && empty && state !== "running") editLastRequest();
     else return;
     event.preventDefault();
   };

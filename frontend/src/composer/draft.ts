@@ -82,8 +82,9 @@ export async function attach(files: Incoming[]): Promise<void> {
 
 export const detach = (path: string) => set({ attachments: get().attachments.filter((other) => other !== path) });
 
-export async function attachClipboard(): Promise<void> {
-  const files = await readClipboard().catch(() => []);
-  if (files.length > 0) await attach(files);
-  else set({ problem: "There is no file, image or text on the clipboard." });
-}
+export const attachClipboard = () =>
+  attempt(async () => {
+    const files = await readClipboard();
+    if (files.length === 0) throw new Error("There is no file, image or text on the clipboard.");
+    await attach(files);
+  });

@@ -35,6 +35,8 @@ export function useSuggestions(draft: string, caret: number) {
   return {
     options,
     open: options.length > 0 || (dismissed !== draft && query !== undefined && found !== undefined),
+    /** Set while the files on show are not yet those for what is typed. */
+    stale: dismissed !== draft && query !== undefined && found?.query !== query,
     empty: "No file here has that name. Start with ~/ to look elsewhere.",
     dismiss: () => setDismissed(draft),
   };

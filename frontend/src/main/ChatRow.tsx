@@ -17,10 +17,11 @@ import { useSession } from "../app/session";
 import { openChat } from "../chat/actions";
 import { isComposing } from "../commands/keys";
 import type { Chat } from "../gateway/protocol.gen";
-import { changeChat, deleteChat, exportChat } from "./chats";
+import { changeChat, deleteChat, exportChat, titleOf } from "./chats";
 
 export function ChatRow({ chat }: { chat: Chat }) {
-  const { id, title, state, pinned, archived, match } = chat;
+  const { id, state, pinned, archived, match } = chat;
+  const title = titleOf(chat);
   const current = useSession((session) => session.chatId === id);
   const [doing, setDoing] = useState<"menu" | "rename" | "delete">();
   const done = () => setDoing(undefined);
@@ -114,11 +115,12 @@ function Deletion({ chat, done }: { chat: Chat; done: () => void }) {
     <Dialog label="Delete the chat" className="confirm" close={done}>
       <div>
         <h2>
-          Delete “<bdi>{chat.title}</bdi>”?
+          Delete “<bdi>{titleOf(chat)}</bdi>”?
         </h2>
         <p>
-          Its messages, the files that it shared{chat.workspace ? "" : ", and all in its scratch folder"} are deleted
-          for good. What it changed in your folders stays, and can still be undone in Changes.
+          Its messages and the files that it shared are deleted.
+          {!chat.workspace && " So is its scratch folder, with any file that was moved there."} What it changed can
+          still be undone in Changes, which keeps copies until you free them.
         </p>
         <div className="actions">
           <button type="button" className="button" onClick={done}>

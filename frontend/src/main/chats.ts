@@ -1,9 +1,14 @@
 // What can be done to a chat from its menu.
 
+import { baseName } from "../app/format";
 import { attempt, changed, gateway, get } from "../app/session";
 import { newChat } from "../chat/actions";
-import type { ChatChange } from "../gateway/protocol.gen";
+import type { Chat, ChatChange } from "../gateway/protocol.gen";
 import { bridge, download } from "../host/host";
+
+/** A chat has its title from its first message. */
+export const titleOf = ({ title, workspace }: Chat) =>
+  title || (workspace ? `Draft in ${baseName(workspace)}` : "Draft");
 
 export const changeChat = (id: string, change: ChatChange) =>
   attempt(async () => {

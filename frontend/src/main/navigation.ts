@@ -18,6 +18,8 @@ export async function startMainWindow(): Promise<void> {
     void bridge?.Showing(settingsTab ? "" : (chatId ?? ""));
     if (narrow.matches) set({ sidebar: false });
   });
+  const unfinished = (await gateway.chats()).find(({ state }) => state !== "idle");
+  if (unfinished && !get().chatId) openChat(unfinished.id);
   await openDraft(get().chatId);
   onNavigate(go);
 }

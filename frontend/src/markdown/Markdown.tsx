@@ -4,6 +4,7 @@
 import "./markdown.css";
 import type { MarkedToken, Token, Tokens } from "marked";
 import { createElement, type MouseEvent, memo, type ReactNode, useState } from "react";
+import { attempt } from "../app/session";
 import { bridge } from "../host/host";
 import { blocksOf, GrowingText } from "./blocks";
 import { CodeBlock } from "./CodeBlock";
@@ -88,7 +89,7 @@ function Link({ href, children }: { href: string; children: ReactNode }) {
   const openOutside = (event: MouseEvent) => {
     if (!bridge) return;
     event.preventDefault();
-    void bridge.OpenLink(href);
+    void attempt(async () => bridge?.OpenLink(href));
   };
   return (
     <a href={href} title={href} target="_blank" rel="noreferrer" onClick={openOutside} draggable={false}>

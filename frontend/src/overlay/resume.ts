@@ -17,7 +17,7 @@ const isOld = (time: string) => Date.now() - Date.parse(time) > resumeWindow;
 let seen: number | undefined;
 
 async function latestChat(wanted: (chat: Chat) => boolean): Promise<Chat | undefined> {
-  const chats = (await gateway.chats()).filter(wanted);
+  const chats = (await gateway.chats()).filter((chat) => chat.title && wanted(chat));
   return chats.sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt))[0];
 }
 
@@ -34,6 +34,7 @@ function comeBack(): void {
   const { chat } = get();
   const last = chat.entries.at(-1);
   if (last && last.seq === seen && isOld(last.time) && runState(chat) === "idle" && !chat.live.jobs?.length) newChat();
+  if (get().status?.model) set({ welcoming: false });
   changed("files");
   warm();
   refresh().catch(() => {}); // a lost service shows by itself
