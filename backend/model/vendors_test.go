@@ -143,6 +143,13 @@ func TestInspect(t *testing.T) {
 			modeltest.Routes{"GET /v1/models": body(`{"data":[{"id":"m","owned_by":"vllm","max_model_len":9000}]}`)},
 			model.Server{Vendor: model.VLLM, Models: []string{"m"}, ContextWindow: 9000},
 		},
+		"a template that leaves out calls": {
+			modeltest.Routes{
+				"GET /v1/models": body(`{"data":[{"id":"m","owned_by":"llamacpp"}]}`),
+				"GET /props":     body(`{"chat_template_caps":{"supports_tools":true,"supports_tool_calls":false}}`),
+			},
+			model.Server{Vendor: model.LlamaCpp, Models: []string{"m"}, Tools: no},
+		},
 		"a catalogue": {
 			modeltest.Routes{"GET /v1/models": body(`{"data":[{"id":"m","context_length":7,"architecture":{"input_modalities":["text"]},"supported_parameters":["tools"]},{"id":"n","context_length":8}]}`)},
 			model.Server{Models: []string{"m", "n"}, ContextWindow: 7, Vision: no, Tools: yes},

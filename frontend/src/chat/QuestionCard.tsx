@@ -79,7 +79,7 @@ function Approval({ question }: { question: Question }) {
         </button>
         <input
           aria-label="Why not"
-          placeholder="Or say no, and tell it why"
+          placeholder="Say why not"
           value={reason}
           onChange={(event) => setReason(event.target.value)}
         />

@@ -40,15 +40,15 @@ function render(anyToken: Token): ReactNode {
     case "list":
       return createElement(
         token.ordered ? "ol" : "ul",
-        { start: token.start || undefined, dir: "auto" },
+        { start: token.start || undefined, dir: directionOf(token.raw) },
         <Tree tokens={token.items} />,
       );
     case "list_item":
-      return <li>{children}</li>;
+      return <li className={token.task ? "task" : undefined}>{children}</li>;
     case "checkbox":
       return token.checked ? "☑ " : "☐ ";
     case "blockquote":
-      return <blockquote dir="auto">{children}</blockquote>;
+      return <blockquote dir={directionOf(token.text)}>{children}</blockquote>;
     case "strong":
     case "em":
     case "del":
@@ -75,6 +75,11 @@ function render(anyToken: Token): ReactNode {
     default:
       return null;
   }
+}
+
+/** By the first letter, as dir="auto" would if it did not pass over paragraphs that have their own. */
+function directionOf(text: string): "rtl" | "ltr" {
+  return /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}]/u.test(text) ? "rtl" : "ltr";
 }
 
 function decodeEntities(text: string): string {

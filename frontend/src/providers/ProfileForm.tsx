@@ -107,7 +107,7 @@ export function ProfileForm({ presets, profile, preset, close }: Props) {
             ))}
           </select>
         </label>
-        <label className="wide">
+        <label>
           Address
           <input {...field("url")} placeholder="http://localhost:8080/v1" />
         </label>

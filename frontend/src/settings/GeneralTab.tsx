@@ -12,7 +12,7 @@ export function GeneralTab() {
         <Switch
           setting="desktop.keepOverlayReady"
           label="Keep the overlay ready"
-          note="It opens at once, and takes about 200 MB of memory while it waits."
+          note="It opens at once, and takes about 240 MB of memory while it waits."
         />
       </Section>
       <Section title="App">
