@@ -169,3 +169,8 @@ func TestEvalFromTheTerminal(t *testing.T) {
 	w.osagent("eval", "--only", "plain-capital", "--set", "aside").want(1, "", "no task fits")
 	w.osagent("eval", "--tasks", "absent").want(1, "", "cannot read the tasks in absent: no such file")
 }
+
+func TestAReplyThatWasNudgedIsNotTheAnswer(t *testing.T) {
+	w := newWorld(t, modeltest.Say("Please use read_file."), modeltest.Bash("true"), modeltest.Say("Read"))
+	w.osagent("ask", "read it").want(0, "Read\n", "Please use read_file.")
+}

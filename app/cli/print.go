@@ -47,6 +47,8 @@ type printer struct {
 	live     bool
 	midLine  bool
 	thinking bool
+	// held is a reply that is the answer, unless the model is nudged into another.
+	held string
 	// calls holds those not yet announced.
 	calls      map[string]protocol.ToolCall
 	checklists map[string]bool
@@ -86,6 +88,10 @@ func (p *printer) printRecord(record protocol.Record) {
 	case protocol.Reply:
 		p.endLine()
 		p.thinking = false
+		if p.held != "" {
+			p.note(p.held)
+			p.held = ""
+		}
 		for _, call := range record.Calls {
 			p.calls[call.ID] = call
 		}
@@ -95,7 +101,7 @@ func (p *printer) printRecord(record protocol.Record) {
 		case len(record.Calls) > 0 || record.Partial:
 			p.note(text)
 		default:
-			fmt.Println(printable(text))
+			p.held = text
 		}
 	case protocol.Intent:
 		p.announce(record.Call)
@@ -116,9 +122,18 @@ func (p *printer) printRecord(record protocol.Record) {
 	case protocol.Notice:
 		p.note(record.Text)
 	case protocol.Receipt:
+		p.release()
 		p.note(wordReceipt(record, p.runID))
 	case protocol.Question, protocol.RunEnded:
+		p.release()
 		p.endLine()
+	}
+}
+
+func (p *printer) release() {
+	if p.held != "" {
+		fmt.Println(printable(p.held))
+		p.held = ""
 	}
 }
 

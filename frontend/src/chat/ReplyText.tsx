@@ -1,8 +1,13 @@
 import { ChevronRight, LoaderCircle } from "lucide-react";
+import { useSession } from "../app/session";
+import type { Reply } from "../gateway/protocol.gen";
 import { Markdown } from "../markdown/Markdown";
 
-export function ReplyText({ text, reasoning, streaming }: { text: string; reasoning: string; streaming?: boolean }) {
-  const thinking = streaming && !text;
+/** Without a reply, it follows the one that is streaming. All that changes with each token is in here. */
+export function ReplyText({ reply }: { reply?: Reply }) {
+  const { text, reasoning = "" } = useSession((session) => reply ?? session.chat.live);
+  const activity = useSession((session) => !reply && session.chat.live.activity);
+  const thinking = !reply && !text;
   return (
     <>
       {reasoning.trim() && (
@@ -14,7 +19,12 @@ export function ReplyText({ text, reasoning, streaming }: { text: string; reason
           <p dir="auto">{reasoning.trim()}</p>
         </details>
       )}
-      {text.trim() && <Markdown text={text} streaming={streaming} />}
+      {text.trim() && <Markdown text={text} streaming={!reply} />}
+      {thinking && !reasoning && (
+        <p className="working">
+          <LoaderCircle className="spinning" /> {activity || "Working"}…
+        </p>
+      )}
     </>
   );
 }

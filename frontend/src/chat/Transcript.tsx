@@ -1,5 +1,5 @@
 import "./chat.css";
-import { ArrowDown, Clock, LoaderCircle, RotateCcw, X } from "lucide-react";
+import { ArrowDown, Clock, RotateCcw, X } from "lucide-react";
 import { memo, useMemo, useRef } from "react";
 import { Virtualizer } from "virtua";
 import { CopyButton, IconButton } from "../app/IconButton";
@@ -11,7 +11,7 @@ import type { RunEnded } from "../gateway/protocol.gen";
 import { ReceiptCard } from "../receipt/ReceiptCard";
 import { retry, withdraw } from "./actions";
 import { Checklist } from "./Checklist";
-import { type Item, itemsOf } from "./items";
+import { type Item, itemsOf, upcomingReply } from "./items";
 import { QuestionCard } from "./QuestionCard";
 import { ReplyText } from "./ReplyText";
 import { runState } from "./state";
@@ -26,6 +26,10 @@ export function Transcript() {
   const entries = useSession((session) => session.chat.entries);
   const chat = useSession((session) => session.chatId ?? "");
   const items = useMemo(() => itemsOf(entries), [entries]);
+  const replying = useSession(({ chat }) => {
+    const last = chat.entries.at(-1)?.body.type;
+    return runState(chat) === "running" && last !== "intent" && last !== "receipt";
+  });
   const last = entries.at(-1);
   const { scroller, content, following, follow } = useFollow(
     last?.body.type === "user" || last?.body.type === "question" ? last.seq : undefined,
@@ -46,10 +50,10 @@ export function Transcript() {
               {(item) => <Row key={item.key} chat={chat} item={item} />}
             </Virtualizer>
           )}
-          {items.slice(earlier.length).map((item) => (
+          {[...items.slice(earlier.length), ...(replying ? [upcomingReply(entries)] : [])].map((item) => (
             <Row key={item.key} chat={chat} item={item} />
           ))}
-          <LiveRows />
+          <Queued />
           <Afterwards items={items} />
         </div>
       </div>
@@ -63,7 +67,7 @@ export function Transcript() {
 }
 
 const Row = memo(({ chat, item }: { chat: string; item: Item }) => (
-  <div className={`row row-${item.kind}`}>
+  <div className={`row row-${item.kind}`} aria-busy={(item.kind === "reply" && !item.reply) || undefined}>
     <RowContent chat={chat} item={item} />
   </div>
 ));
@@ -73,7 +77,7 @@ function RowContent({ chat, item }: { chat: string; item: Item }) {
     case "user":
       return <UserBubble message={item.message} seq={item.seq} editable={item.beganRun} />;
     case "reply":
-      return <ReplyText text={item.reply.text} reasoning={item.reply.reasoning ?? ""} />;
+      return <ReplyText reply={item.reply} />;
     case "call":
       return <ToolCard call={item.call} intent={item.intent} result={item.result} />;
     case "artifact":
@@ -97,37 +101,19 @@ function describeEnd({ status, error }: RunEnded): string {
   return error ?? "Stopped.";
 }
 
-/** All that changes with each token is in here. */
-function LiveRows() {
-  const { text, reasoning, activity, queued } = useSession((session) => session.chat.live);
-  const awaitsModel = useSession(({ chat }) => {
-    const last = chat.entries.at(-1)?.body.type;
-    return runState(chat) === "running" && last !== "intent" && last !== "receipt";
-  });
+function Queued() {
+  const queued = useSession((session) => session.chat.live.queued);
+  if (!queued?.length) return null;
   return (
-    <>
-      {(text || reasoning || awaitsModel) && (
-        <div className="row" aria-busy>
-          <ReplyText text={text} reasoning={reasoning} streaming />
-          {!text && !reasoning && (
-            <p className="working">
-              <LoaderCircle className="spinning" /> {activity || "Working"}…
-            </p>
-          )}
-        </div>
-      )}
-      {queued && queued.length > 0 && (
-        <div className="row row-user queued">
-          <div className="bubble">
-            <p dir="auto">{queued.map((message) => message.text).join("\n")}</p>
-            <Attachments paths={[...new Set(queued.flatMap((message) => message.attachments ?? []))]} />
-          </div>
-          <p className="working">
-            <Clock /> Joins at the next step <IconButton icon={X} label="Take it back" onClick={withdraw} />
-          </p>
-        </div>
-      )}
-    </>
+    <div className="row row-user queued">
+      <div className="bubble">
+        <p dir="auto">{queued.map((message) => message.text).join("\n")}</p>
+        <Attachments paths={[...new Set(queued.flatMap((message) => message.attachments ?? []))]} />
+      </div>
+      <p className="working">
+        <Clock /> Joins at the next step <IconButton icon={X} label="Take it back" onClick={withdraw} />
+      </p>
+    </div>
   );
 }
 
@@ -145,7 +131,7 @@ function Afterwards({ items }: { items: Item[] }) {
     );
   return (
     <div className="row afterwards">
-      {said?.kind === "reply" && <CopyButton label="Copy the answer" text={() => said.reply.text} />}
+      {said?.kind === "reply" && <CopyButton label="Copy the answer" text={() => said.reply?.text ?? ""} />}
       <IconButton icon={RotateCcw} label="Try again" onClick={retry} />
     </div>
   );

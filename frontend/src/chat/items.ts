@@ -23,7 +23,7 @@ export interface CallItem {
 /** One row of the transcript. */
 export type Item = { key: string } & (
   | { kind: "user"; message: UserMessage; seq: number; beganRun: boolean }
-  | { kind: "reply"; reply: Reply }
+  | { kind: "reply"; reply?: Reply } // with none, the one that is on its way
   | { kind: "artifact"; artifact: Artifact }
   | CallItem
   | { kind: "question"; question: Question }
@@ -33,6 +33,11 @@ export type Item = { key: string } & (
   | { kind: "end"; end: RunEnded }
 );
 
+/** A reply keeps the row that it streamed into, or a long one would be laid out all over again. */
+const replyKey = (parent: number) => `after ${parent}`;
+
+export const upcomingReply = (entries: Entry[]): Item => ({ key: replyKey(entries.at(-1)?.seq ?? 0), kind: "reply" });
+
 export function itemsOf(entries: Entry[]): Item[] {
   const items: Item[] = [];
   const calls = new Map<string, Item & CallItem>();
@@ -40,7 +45,7 @@ export function itemsOf(entries: Entry[]): Item[] {
   const checklists = new Map<string, Item>();
   const hidden = new Set<Item | undefined>();
   const update = (id: string, change: Partial<CallItem>) => Object.assign(calls.get(id) ?? {}, change);
-  for (const [i, { seq, run, body }] of entries.entries()) {
+  for (const [i, { seq, parent, run, body }] of entries.entries()) {
     const key = String(seq);
     switch (body.type) {
       case "user":
@@ -53,7 +58,8 @@ export function itemsOf(entries: Entry[]): Item[] {
         });
         break;
       case "reply":
-        if (body.data.text.trim() || body.data.reasoning?.trim()) items.push({ key, kind: "reply", reply: body.data });
+        if (body.data.text.trim() || body.data.reasoning?.trim())
+          items.push({ key: replyKey(parent), kind: "reply", reply: body.data });
         for (const call of body.data.calls ?? []) {
           const item = { key: `${key}/${call.id}`, kind: "call" as const, call };
           calls.set(call.id, item);

@@ -11,9 +11,11 @@ import { CodeBlock } from "./CodeBlock";
 
 export const Markdown = memo(({ text, streaming }: { text: string; streaming?: boolean }) => {
   const [growing] = useState(() => new GrowingText());
+  // A link's definition changes the blocks before it, so such a text is drawn anew once it is whole.
+  const anew = !streaming && /^ {0,3}\[.+\]:/m.test(text);
   return (
     <div className="markdown">
-      <Tree tokens={streaming ? growing.blocks(text) : blocksOf(text)} />
+      <Tree key={String(anew)} tokens={anew ? blocksOf(text) : growing.blocks(text, streaming)} />
     </div>
   );
 });

@@ -14,10 +14,12 @@ export class GrowingText {
   private settledText = "";
   private settled: Token[] = [];
 
-  blocks(whole: string): Token[] {
+  /** While the text is unfinished, its open emphasis and code spans are closed. */
+  blocks(whole: string, unfinished = true): Token[] {
     const text = whole.replaceAll("\r\n", "\n"); // as the lexer does
     if (!text.startsWith(this.settledText)) [this.settledText, this.settled] = ["", []];
     const blocks = blocksOf(text.slice(this.settledText.length));
+    if (!unfinished) return [...this.settled, ...blocks];
     // The last block may yet join the one before it, across a blank line.
     const done = blocks.slice(0, -3);
     const doneText = done.map(({ raw }) => raw).join("");

@@ -8,6 +8,7 @@ import { tabs } from "./tabs";
 export function SettingsPage({ tab }: { tab: string }) {
   const current = tabs.find(({ id }) => id === tab) ?? tabs[0];
   const picking = useSession((session) => session.picker !== undefined);
+  const readable = useSession((session) => session.settings !== undefined);
   return (
     <>
       <nav className="sidebar tabs" aria-label="Settings">
@@ -38,7 +39,11 @@ export function SettingsPage({ tab }: { tab: string }) {
         <div key={current.id} className="settings" tabIndex={0}>
           <div>
             <h1>{current.title}</h1>
-            <current.Content />
+            {readable || current.id === "diagnostics" ? (
+              <current.Content />
+            ) : (
+              <p className="muted">These show again once config.json is mended.</p>
+            )}
           </div>
         </div>
         <div className="dock">{!picking && <Problem />}</div>
