@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // propertyTest is five times slower under the race detector, so there it runs fewer sequences.
@@ -24,8 +25,7 @@ func test() error {
 	raceTest := func(arguments ...string) step {
 		return do(append([]string{"go", "test", "-race", "-gcflags=modernc.org/...=-race=false"}, arguments...)...)
 	}
-	otherSystems := make(chan error, 1)
-	go func() { otherSystems <- checkOtherSystems() }()
+	otherSystems := meanwhile(checkOtherSystems)
 	err := runAll(
 		npm("run", "--silent", "lint"),
 		npm("run", "--silent", "typecheck"),
@@ -34,11 +34,20 @@ func test() error {
 		raceTest("-skip", propertyTest, "./app/...", "./backend/...", "./build/...", "./internal/..."),
 		do("go", "test", "-run", propertyTest, "./backend/engine").with("CGO_ENABLED=0"),
 		raceTest("-run", propertyTest, "./backend/engine", "-args", "-worlds", "2"),
-		// These run the programs in build/bin, which Go's test cache cannot see.
-		raceTest("-count=1", "-p=1", "./tests/..."),
-		npm("run", "--silent", "test:browser"),
 	)
-	return errors.Join(err, <-otherSystems)
+	if err == nil { // each of these keeps about one core busy
+		browser := meanwhile(func() error { return runAll(npm("run", "--silent", "test:browser")) })
+		// These run the programs in build/bin, which Go's test cache cannot see.
+		err = errors.Join(runAll(raceTest("-count=1", "./tests/...")), browser())
+	}
+	return errors.Join(err, otherSystems())
+}
+
+// meanwhile starts work, and returns a function that waits for it.
+func meanwhile(work func() error) (wait func() error) {
+	wait = sync.OnceValue(work)
+	go func() { _ = wait() }()
+	return wait
 }
 
 // checkOtherSystems builds for Windows and macOS, with the processor time that the tests leave over.
@@ -65,6 +74,12 @@ func setUpTests() error {
 		return err
 	}
 	cache = filepath.Join(cache, "osagent-build")
+	linter := filepath.Join(cache, "golangci-lint-"+linterVersion)
+	install, err := linterSteps(linter)
+	if err != nil {
+		return err
+	}
+	linterIsReady := meanwhile(func() error { return runAll(install...) }) // it compiles while the rest downloads
 	if err := ensurePackages(slices.Concat(runPackages, testPackages)); err != nil {
 		return err
 	}
@@ -81,15 +96,12 @@ func setUpTests() error {
 			return err
 		}
 	}
-	linter := filepath.Join(cache, "golangci-lint-"+linterVersion)
-	if err := ensureLinter(linter); err != nil {
-		return err
-	}
 	model, err := ensureTestModel(cache)
 	if err != nil {
 		return err
 	}
 	return errors.Join(
+		linterIsReady(),
 		// The conda folders go last, since they hold other programs too.
 		os.Setenv("PATH", strings.Join([]string{linter, os.Getenv("PATH"), llama, powerShell}, string(filepath.ListSeparator))),
 		os.Setenv("OSAGENT_TEST_MODEL", model),
@@ -98,12 +110,11 @@ func setUpTests() error {
 	)
 }
 
-func ensureLinter(folder string) error {
+// linterSteps returns none if it is installed. It needs no cgo, since gcc may be yet to come.
+func linterSteps(folder string) ([]step, error) {
 	if exists(filepath.Join(folder, "golangci-lint")) {
-		return nil
+		return nil, nil
 	}
-	if err := consent("golangci-lint " + linterVersion + ", into " + folder); err != nil {
-		return err
-	}
-	return runAll(do("go", "install", "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@"+linterVersion).with("GOBIN=" + folder))
+	install := do("go", "install", "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@"+linterVersion).with("GOBIN="+folder, "CGO_ENABLED=0")
+	return []step{install}, consent("golangci-lint " + linterVersion + ", into " + folder)
 }

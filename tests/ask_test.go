@@ -30,7 +30,7 @@ func TestAskPrintsOnlyTheAnswer(t *testing.T) {
 
 func TestAskExitStatuses(t *testing.T) {
 	w := newWorld(t, modeltest.Fail(401, `{"error":{"message":"bad key"}}`))
-	w.osagent("ask", "hi").want(1, "", "refused the API key: bad key. Set the right one")
+	w.osagent("ask", "hi").want(1, "", "refused the API key: bad key. Enter the right key")
 	w.osagent("ask", "--file", "absent.txt", "hi").want(1, "", "cannot attach")
 	w.osagent("--model", "absent.gguf", "ask", "hi").want(1, "", "no model file")
 	for says, arguments := range map[string][]string{

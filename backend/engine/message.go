@@ -58,10 +58,10 @@ func (r *run) realAttachments(paths []string) ([]string, error) {
 	policy.Off = true // the rules for files are the same
 	for _, path := range paths {
 		if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) {
-			return nil, fmt.Errorf("cannot attach %s: there is no file or folder at that full path. Take it off the message, or undo the run that moved it", path)
+			return nil, fmt.Errorf("cannot attach %s: there is no file or folder at that full path. Leave it out, or undo any run that moved it", path)
 		}
 		// Attaching gives rights, so the model must not get to choose where a name leads.
-		if sandbox.LeavesByLink(path, changeable) {
+		if len(r.chat.log) > 0 && sandbox.LeavesByLink(path, changeable) {
 			return nil, fmt.Errorf("cannot attach %s: it leads to %s, by a link that the model could have made. If you mean that, attach it by that path", path, sandbox.RealPath(path))
 		}
 		policy.Readable = append(policy.Readable, sandbox.RealPath(path))

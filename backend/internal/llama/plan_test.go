@@ -60,7 +60,7 @@ func TestATemplateThatLeavesOutCallsIsReportedAndBackgroundWorkLoadsNothingOnBat
 	f := newFixture(t)
 	spec := f.spec("a.gguf")
 	template, wrapper := filepath.Join(string(f.dir), "plain.jinja"), filepath.Join(string(f.dir), "llama-server")
-	testenv.Write(t, template, "{{ tools | tojson }}{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}assistant:")
+	testenv.Write(t, template, "{% for t in tools or [] %}{{ t.function.name }}{% endfor %}{% for m in messages %}{{ m.role }}: {{ m.content }}\n{% endfor %}assistant:")
 	testenv.Write(t, wrapper, "#!/bin/sh\nexec '"+spec.Program+"' \"$@\" --chat-template-file '"+template+"'\n")
 	testenv.Must(t, os.Chmod(wrapper, 0o755))
 	spec.Program = wrapper

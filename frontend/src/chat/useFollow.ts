@@ -1,6 +1,6 @@
 import { useCallback, useLayoutEffect, useRef, useState } from "react";
 
-/** How far from the end still counts as being there, in pixels. */
+/** How near to the end a scroll downwards must come to follow it again, in pixels. */
 const slack = 32;
 /** How long after its cause a scroll may arrive, in milliseconds. */
 const settling = 700;
@@ -39,7 +39,8 @@ export function useFollow(summons: number | undefined) {
     const onScroll = () => {
       const now = performance.now();
       const byUser = box.matches(":active") || now - steered < settling || now - resized > settling;
-      if (box.scrollHeight - box.scrollTop - box.clientHeight < slack) attached.current = true;
+      const left = box.scrollHeight - box.scrollTop - box.clientHeight;
+      if (left < (box.scrollTop > top ? slack : 2)) attached.current = true;
       else if (!byUser) toEnd();
       else if (box.scrollTop < top) attached.current = false;
       top = box.scrollTop;
@@ -47,6 +48,14 @@ export function useFollow(summons: number | undefined) {
     };
     const onSteer = () => {
       steered = performance.now();
+    };
+    // A browser would glide there, and stop short as soon as a row on the way is measured.
+    const onJump = (event: KeyboardEvent) => {
+      if (event.target !== box || (event.key !== "Home" && event.key !== "End")) return;
+      event.preventDefault();
+      if (event.key === "End") return follow();
+      attached.current = box.scrollHeight <= box.clientHeight;
+      box.scrollTo(0, 0);
     };
     // A card that the user opens stays where it is.
     const onOpen = ({ target }: Event) => {
@@ -61,6 +70,7 @@ export function useFollow(summons: number | undefined) {
     const options = { passive: true, signal: listening.signal };
     box.addEventListener("scroll", onScroll, options);
     box.addEventListener("click", onOpen, options);
+    box.addEventListener("keydown", onJump, { signal: listening.signal });
     for (const kind of ["wheel", "keydown", "mousedown", "touchmove"]) box.addEventListener(kind, onSteer, options);
     return () => {
       observer.disconnect();
