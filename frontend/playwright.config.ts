@@ -12,7 +12,8 @@ export default defineConfig({
   workers: 1,
   reporter: "list",
   forbidOnly: true,
-  timeout: 60_000,
-  expect: { timeout: 20_000 },
+  // These limits only end a test that has failed.
+  timeout: 180_000,
+  expect: { timeout: 45_000 },
   use: { viewport: { width: 800, height: 760 }, launchOptions: { executablePath } },
 });

@@ -72,9 +72,9 @@ async function piecesOf({ code, language }: Request): Promise<Reply["pieces"]> {
     if (last && (last[1] === color || text.trim() === "")) last[0] += text;
     else pieces.push([text, color]);
   };
-  for (const [i, line] of highlighter
-    .codeToTokensBase(code, { lang, theme: "tokens", tokenizeMaxLineLength: 2000 })
-    .entries()) {
+  // A language's first line also compiles its patterns, which on a slow computer overruns the usual limit.
+  const limits = { tokenizeMaxLineLength: 2000, tokenizeTimeLimit: 10_000 };
+  for (const [i, line] of highlighter.codeToTokensBase(code, { lang, theme: "tokens", ...limits }).entries()) {
     if (i > 0) add("\n");
     for (const { content, color } of line) add(content, color === "var(--code-foreground)" ? undefined : color);
   }
