@@ -1,6 +1,7 @@
 package tests
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -167,4 +168,24 @@ func TestTheOverlayIsPinnedTakesTheClipboardAndMovesToTheMainWindow(t *testing.T
 	s.awaitShown(false)
 	s.main().awaitText("A grocery list")
 	s.main().awaitText("and the walrus")
+}
+
+func TestALinkOpensInTheSystemsBrowser(t *testing.T) {
+	const address = "https://example.org/wiki/Walrus_(animal)"
+	s := newWorld(t, modeltest.Say("See [walrus]("+address+") for more")).withScreen()
+	// The system's opener is outside us, and here writes down what it is given.
+	testenv.Must(t, os.WriteFile(s.work+"/xdg-open", []byte("#!/bin/sh\nprintf %s \"$1\" >~/opened"), 0o755))
+	s.env = append(s.env, "PATH="+s.work+":"+os.Getenv("PATH"))
+	s.serveWithHotkey()
+	s.pressHotkey(true)
+	s.awaitText("Ask OSagent")
+	s.say("link")
+	s.awaitText("for more")
+	s.awaitText("Ask a follow-up")
+	s.click("walrus")
+	s.awaitShown(false)
+	testenv.Eventually(t, "the opener has the address", func() bool {
+		opened, _ := os.ReadFile(s.home + "/opened")
+		return string(opened) == address
+	})
 }

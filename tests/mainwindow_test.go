@@ -5,6 +5,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
@@ -78,6 +79,7 @@ func TestARunOutlastsItsWindowAndCallsTheUserBack(t *testing.T) {
 	if s.launch(); s.window(s.title) != first {
 		t.Error("there is another window")
 	}
+	s.place()
 	s.xdotool("windowsize", "--sync", first, "900", "600", "windowmove", "--sync", first, "60", "70")
 	place := s.place()
 
@@ -108,12 +110,21 @@ func TestARunOutlastsItsWindowAndCallsTheUserBack(t *testing.T) {
 	s.clickTray(service.Process.Pid, "Needs you: choose")
 	s.awaitText("Type your answer")
 	notes.awaitClosed(id)
+	s.clickTray(service.Process.Pid, "talk") // a recent chat
+	s.awaitText("First half. Second half")
 	s.clickTray(service.Process.Pid, "Settings…")
 	s.awaitText("Start at login")
 }
 
-// place describes the window's position and size.
-func (s screen) place() string {
-	_, place, _ := strings.Cut(s.xdotool("getwindowgeometry", s.window(s.title)), "\n")
-	return strings.Join(strings.Fields(place), " ")
+// place describes the window's position and size once it is at rest, since a window manager animates it.
+func (s screen) place() (now string) {
+	s.t.Helper()
+	testenv.Eventually(s.t, "the window is at rest", func() bool {
+		time.Sleep(400 * time.Millisecond)
+		before := now
+		_, geometry, _ := strings.Cut(s.xdotool("getwindowgeometry", s.window(s.title)), "\n")
+		now = strings.Join(strings.Fields(geometry), " ")
+		return now != "" && now == before
+	})
+	return now
 }
