@@ -37,6 +37,7 @@ var testPackages = []need{
 	{"fc-list | grep -q DejaVuSans", "fontconfig fonts-dejavu-core", "fontconfig dejavu-sans-fonts", "fontconfig ttf-dejavu"},
 	{"command -v chromium || command -v chromium-browser || command -v google-chrome", "chromium", "chromium", "chromium"},
 	{"command -v gnome-keyring-daemon", "gnome-keyring", "gnome-keyring", "gnome-keyring"},
+	{"command -v tmux && command -v zsh && command -v fish", "tmux zsh fish", "tmux zsh fish", "tmux zsh fish"},
 	{"command -v git", "git", "git", "git"},
 	{"command -v xclip", "xclip", "xclip", "xclip"},
 	{"command -v xdg-open && command -v gio", "xdg-utils libglib2.0-bin", "xdg-utils glib2", "xdg-utils glib2"},

@@ -2,8 +2,6 @@ package tests
 
 import (
 	"fmt"
-	"net/http"
-	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -52,9 +50,6 @@ func (w *world) withScreen() screen {
 	display := w.firstLine("Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset")
 	address := w.startBus()
 	w.env = append(w.env, "DISPLAY=:"+display, "NO_AT_BRIDGE=1", "OMP_THREAD_LIMIT=1")
-	nobody := httptest.NewServer(http.NotFoundHandler()) // where the first screen looks for Ollama and LM Studio
-	w.t.Cleanup(nobody.Close)
-	w.env = append(w.env, "OLLAMA_HOST="+nobody.URL, "OSAGENT_LMSTUDIO_HOST="+nobody.URL)
 	w.firstLine("openbox", "--startup", "echo up")
 	bus, err := dbus.Connect(address)
 	testenv.Must(w.t, err)

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -36,6 +37,9 @@ func newWorld(t testing.TB, replies ...modeltest.Reply) *world {
 	w.work = filepath.Join(w.home, "work")
 	testenv.Must(t, os.Mkdir(w.work, 0o755))
 	w.env = []string{"HOME=" + w.home, "PATH=" + os.Getenv("PATH"), "LANG=C.UTF-8", "LLAMA_ARG_THREADS=1"}
+	nobody := httptest.NewServer(http.NotFoundHandler()) // where a first run looks for Ollama and LM Studio
+	t.Cleanup(nobody.Close)
+	w.env = append(w.env, "OLLAMA_HOST="+nobody.URL, "OSAGENT_LMSTUDIO_HOST="+nobody.URL)
 	w.configure("")
 	return w
 }
@@ -112,6 +116,12 @@ func (p *process) want(status int, stdout, inStderr string) {
 	if got := p.wait(); got != status || p.stdout.String() != stdout || !strings.Contains(p.stderr.String(), inStderr) {
 		p.t.Errorf("%q\nexit status %d, want %d\nstdout %q, want %q\nstderr %q, want %q in it", p.Args[1:], got, status, &p.stdout, stdout, &p.stderr, inStderr)
 	}
+}
+
+// output runs the program, and returns what it printed.
+func (p *process) output() string {
+	_ = p.Run()
+	return strings.TrimSpace(p.stdout.String())
 }
 
 func (p *process) awaitStderr(text string) {

@@ -1,142 +1,95 @@
 package cli
 
 import (
-	"bufio"
-	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+	"time"
 
+	"osagent/app/plain"
+	"osagent/app/stdio"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
 )
+
+func init() {
+	register[askCommand](chatGroup, "ask", "Do one task in the current folder and print the answer.")
+}
 
 type askCommand struct {
 	Continue bool     `help:"Go on with this folder's last chat."`
 	File     []string `placeholder:"F" sep:"none" help:"Attach a file or folder. Repeat it for more."`
 	JSON     bool     `name:"json" help:"Print the run's events as JSON lines instead of the answer."`
 	NoSave   bool     `help:"Keep no record of this chat."`
-	Prompt   []string `arg:"" help:"What to do."`
+	Prompt   []string `arg:"" optional:"" help:"What to do. What is piped in is added to it."`
 }
 
 func (c askCommand) Validate() error {
 	if c.Continue && c.NoSave {
 		return errors.New("--continue adds to a saved chat, so it cannot go with --no-save")
 	}
-	if strings.TrimSpace(strings.Join(c.Prompt, "")) == "" {
-		return errors.New(`say what to do, as in: osagent ask "list the largest files here"`)
-	}
 	return nil
 }
 
 func (c askCommand) Run(in invocation) error {
-	return in.withEngine(c.NoSave, func(e *engine.Engine) error { return c.run(in, e) })
-}
-
-func (c askCommand) run(in invocation, e *engine.Engine) error {
-	message := protocol.Message{Text: strings.Join(c.Prompt, " ")}
-	for _, name := range c.File {
-		path, err := filepath.Abs(name)
+	if in.flags.Reset && (c.Continue || c.NoSave) {
+		return usageError{errors.New("--reset archives the last chat, so it cannot go with --continue or --no-save")}
+	}
+	return in.withEngine(c.NoSave, func(e *engine.Engine) error {
+		message, err := c.message(in, e)
 		if err != nil {
 			return err
 		}
-		message.Attachments = append(message.Attachments, path)
+		chat, err := c.chat(in, e)
+		if err != nil {
+			return err
+		}
+		return plain.Task{Engine: e, Chat: chat, Folder: here(), Detail: in.flags.detail(), JSON: c.JSON}.Do(in.ctx, func() (string, error) {
+			runID, err := e.Send(chat.ID, message)
+			if errors.Is(err, engine.ErrNoModel) {
+				return "", noModel(in, err)
+			} else if err == nil && chat.Workspace == "" {
+				stdio.Note("This folder is too broad to work in, so files go to a scratch folder: " + e.Folder(chat))
+			}
+			return runID, err
+		})
+	})
+}
+
+func (c askCommand) message(in invocation, e *engine.Engine) (message protocol.Message, err error) {
+	prompt := strings.TrimSpace(strings.Join(c.Prompt, " "))
+	if message.Text = prompt; stdio.IsPiped() {
+		slow := time.AfterFunc(2*time.Second, func() { stdio.Note("Reading standard input to its end. If there is none, add </dev/null.") })
+		message, err = stdio.Interruptible(in.ctx, func() (protocol.Message, error) { return e.Piped(prompt, os.Stdin) })
+		if slow.Stop(); in.ctx.Err() != nil {
+			return message, errInterrupted
+		} else if errors.Is(err, engine.ErrUploadTooLarge) {
+			return message, fmt.Errorf("a pipe can give %d MB; save the input as a file, and pass that with --file", engine.MaxUploadBytes>>20)
+		}
 	}
-	chat, err := c.chat(e)
-	if err != nil {
-		return err
+	if err == nil && message.Text == "" {
+		return message, usageError{errors.New(`say what to do, as in: osagent ask "list the largest files here"`)}
 	}
-	watcher, err := e.Watch(chat.ID)
-	if err != nil {
-		return err
+	for _, name := range c.File {
+		path, absErr := filepath.Abs(name)
+		message.Attachments, err = append(message.Attachments, path), errors.Join(err, absErr)
 	}
-	defer watcher.Close()
-	runID, err := e.Send(chat.ID, message)
-	if errors.Is(err, engine.ErrNoModel) {
-		return noModel(in, err)
-	} else if err != nil {
-		return err
-	}
-	if chat.Workspace == "" {
-		note("This folder is too broad to work in, so files go to a scratch folder: " + e.Folder(chat))
-	}
-	task := &task{engine: e, chatID: chat.ID, runID: runID, show: newPrinter(runID).print, input: bufio.NewReader(os.Stdin)}
-	if c.JSON {
-		task.show = printJSON
-	}
-	return task.follow(in.ctx, watcher)
+	return message, err
 }
 
 func noModel(in invocation, err error) error {
-	return fmt.Errorf("%w. Pass --model FILE.gguf, put a GGUF file in %s, pass --model-url for a running server, or run `osagent models download` to get one that suits this computer", err, in.dir.Models())
+	return fmt.Errorf("%w. Pass --model FILE.gguf, put a GGUF file in %s, pass --model-url for a running server, or run `osagent --config` to get one that suits this computer", err, in.dir.Models())
 }
 
-func (c askCommand) chat(e *engine.Engine) (protocol.Chat, error) {
-	folder, err := currentFolder()
-	if err != nil {
-		return protocol.Chat{}, err
+func (c askCommand) chat(in invocation, e *engine.Engine) (protocol.Chat, error) {
+	chat, err := in.chatHere(e, c.Continue)
+	if err != nil || chat.ID != "" {
+		return chat, err
 	}
-	open := func(workspace string) (protocol.Chat, error) {
-		if c.Continue {
-			if chat, err := e.LatestChat(workspace); !errors.Is(err, engine.ErrNoChat) {
-				return chat, err
-			}
-			note("There is no earlier chat in this folder, so this starts one.")
-		}
-		return e.CreateChat(protocol.NewChat{Workspace: workspace})
+	if c.Continue {
+		stdio.Note("There is no earlier chat in this folder, so this starts one.")
 	}
-	chat, err := open(folder)
-	if errors.Is(err, engine.ErrTooBroad) {
-		return open("")
-	}
-	return chat, err
-}
-
-// task is one run, followed to its end.
-type task struct {
-	engine        *engine.Engine
-	chatID, runID string
-	show          func(protocol.Event)
-	input         *bufio.Reader
-}
-
-// follow outlasts ctx: an interrupt stops the run, whose end then arrives as usual.
-func (t *task) follow(ctx context.Context, watcher *engine.Watcher) error {
-	defer context.AfterFunc(ctx, func() { _ = t.engine.Stop(t.chatID) })()
-	for {
-		events, err := watcher.Next(context.WithoutCancel(ctx))
-		if err != nil {
-			return err
-		}
-		for _, event := range events {
-			t.show(event)
-			entry, isEntry := event.(protocol.Entry)
-			if !isEntry || entry.Run != t.runID {
-				continue
-			}
-			switch record := entry.Body.Value.(type) {
-			case protocol.Question:
-				if err := t.answer(ctx, record); err != nil {
-					return err
-				}
-			case protocol.RunEnded:
-				return outcome(record)
-			}
-		}
-	}
-}
-
-func outcome(end protocol.RunEnded) error {
-	switch end.Status {
-	case protocol.Finished:
-		return nil
-	case protocol.Partial:
-		return errors.New("the task is only partly done")
-	case protocol.Failed:
-		return errors.New(end.Error)
-	default:
-		return errInterrupted
-	}
+	return e.CreateChat(protocol.NewChat{Workspace: chat.Workspace})
 }

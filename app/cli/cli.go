@@ -1,4 +1,4 @@
-// Package cli is the command line of the osagent program.
+// Package cli is the command line of the osagent program. Each subcommand is registered by the file that holds it.
 package cli
 
 import (
@@ -7,103 +7,118 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
+	"osagent/app/plain"
+	"osagent/app/stdio"
+	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/internal/datadir"
+	"osagent/internal/version"
 )
 
-// Exit statuses.
+// Exit statuses. The last two are what a shell reports of a program that the signal has killed.
 const (
 	exitFinished    = 0
 	exitFailed      = 1
 	exitUsage       = 2
 	exitInterrupted = 130
+	exitClosedPipe  = 141
 )
 
 // errInterrupted ends the program quietly with exitInterrupted.
-var errInterrupted = errors.New("interrupted")
+var errInterrupted = plain.ErrStopped
 
-type commandLine struct {
-	ModelURL     string `name:"model-url" placeholder:"URL" help:"Use this OpenAI-compatible server, such as http://localhost:11434/v1."`
-	Model        string `placeholder:"NAME|FILE" help:"A GGUF file to run, or the model's name on the server."`
-	Provider     string `placeholder:"NAME" help:"Use this saved provider."`
-	NoThinking   bool   `help:"Ask the model to answer without reasoning first."`
-	Reasoning    string `placeholder:"EFFORT" help:"How much the model reasons: none, minimal, low, medium, high, xhigh or max."`
-	Policy       string `placeholder:"P" help:"What runs without asking: auto, confirm, readonly, off or all."`
-	NoSandbox    bool   `help:"Run commands with all your rights. Under the auto policy, each one asks."`
-	ConfineReads bool   `help:"Let the model read only the chat's own folders."`
-
-	Ask       askCommand       `cmd:"" help:"Do one task in the current folder and print the answer."`
-	Undo      undoCommand      `cmd:"" help:"Put back what the latest run changed in this folder."`
-	Redo      redoCommand      `cmd:"" help:"Make again the changes that were last undone."`
-	Changes   changesCommand   `cmd:"" help:"List what runs have changed in this folder, and the room that undo takes."`
-	Grants    grantsCommand    `cmd:"" help:"List or revoke the permissions that you have given."`
-	Eval      evalCommand      `cmd:"" help:"Measure how well the model does everyday tasks, each in a temporary folder."`
-	Models    modelsCommand    `cmd:"" help:"List, download, choose and remove models."`
-	Providers providersCommand `cmd:"" help:"List, add, test and choose servers, such as Ollama or a hosted service."`
-	Serve     serveCommand     `cmd:"" help:"Run the background service: gateway, tray, hotkey and overlay."`
-	Toggle    toggleCommand    `cmd:"" help:"Show or hide the overlay, starting the service if needed."`
-	Keeper    keeperCommand    `cmd:"" hidden:""`
-}
+// usageError is wrong usage that shows only once a command runs.
+type usageError struct{ error }
 
 // invocation is what every command is given.
 type invocation struct {
-	// ctx ends on an interrupt or a request to terminate.
-	ctx       context.Context
-	dir       datadir.Dir
-	overrides engine.Overrides
+	// ctx ends on an interrupt, a request to terminate, or a failure of the output.
+	ctx   context.Context
+	dir   datadir.Dir
+	flags *globalFlags
 }
 
 // withEngine runs work on an engine that is closed afterwards.
 func (in invocation) withEngine(ephemeral bool, work func(*engine.Engine) error) error {
-	e, err := engine.Open(in.dir, engine.Options{Origin: "terminal", Ephemeral: ephemeral, Overrides: in.overrides})
+	e, err := engine.Open(in.dir, engine.Options{Origin: "terminal", Ephemeral: ephemeral, Overrides: in.flags.overrides()})
 	if err != nil {
 		return err
 	}
 	return errors.Join(work(e), e.Close())
 }
 
-// Main runs the program and returns its exit status.
-func Main(arguments []string) int {
-	var line commandLine
-	parser := kong.Must(&line, kong.Name("osagent"), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.Description("An assistant that works on your computer, with a model that runs on your computer."))
-	if len(arguments) == 0 {
-		arguments = []string{"--help"}
-	}
-	parsed, err := parser.Parse(arguments)
-	overrides := engine.Overrides{
-		Provider: line.Provider, ModelURL: line.ModelURL, Model: line.Model, NoThinking: line.NoThinking, Effort: line.Reasoning,
-		Policy: line.Policy, NoSandbox: line.NoSandbox, ConfineReads: line.ConfineReads,
-	}
+// currentFolder is the real path of where the program started, which an undo may remove.
+var currentFolder = sync.OnceValues(func() (string, error) {
+	folder, err := os.Getwd()
 	if err == nil {
-		err = overrides.Check()
+		folder, err = filepath.EvalSymlinks(folder)
 	}
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "osagent: %s\nRun `osagent --help` for the commands and flags.\n", printable(err.Error()))
-		return exitUsage
+		return "", fmt.Errorf("cannot tell the current folder: %w", err)
+	}
+	return folder, nil
+})
+
+func here() words.Folder {
+	folder, _ := currentFolder() // paths are then shown in full
+	return words.Folder(folder)
+}
+
+// Main runs the program and returns its exit status.
+func Main(arguments []string) int {
+	var flags globalFlags
+	parser := kong.Must(&flags, append(subcommands(), kong.Name("osagent"), kong.Vars{"version": "osagent " + version.String()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true}),
+		kong.Description("An assistant that works on your computer, with a model that runs on your computer. Without a command, it opens a chat in the current folder."),
+	)...)
+	if len(arguments) > 0 && arguments[0] == "help" {
+		arguments = append(slices.Clone(arguments[1:]), "--help")
+	}
+	parsed, err := parser.Parse(arguments)
+	if err == nil {
+		err = flags.check(parsed.Command())
+	}
+	if err != nil {
+		return finish(context.Background(), usageError{err})
 	}
 
-	ctx, restoreSignals := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	output := stdio.Guard(context.Background())
+	ctx, restoreSignals := signal.NotifyContext(output, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer restoreSignals()
 	context.AfterFunc(ctx, restoreSignals) // a second interrupt ends the program at once
 	dir, err := datadir.Open()
 	if err == nil {
-		err = parsed.Run(invocation{ctx: ctx, dir: dir, overrides: overrides})
+		err = parsed.Run(invocation{ctx: ctx, dir: dir, flags: &flags})
 	}
-	switch {
+	return finish(output, err)
+}
+
+func finish(output context.Context, err error) int {
+	switch _, misused := errors.AsType[usageError](err); {
+	case errors.Is(context.Cause(output), stdio.ErrClosedPipe):
+		return exitClosedPipe
+	case output.Err() != nil:
+		err = context.Cause(output)
 	case err == nil:
 		return exitFinished
 	case errors.Is(err, errInterrupted):
 		return exitInterrupted
+	case misused:
+		advice := "Run `osagent --help` for the commands and flags."
+		if text := err.Error(); strings.HasPrefix(text, "unexpected argument") && !strings.Contains(text, "did you mean") {
+			advice += " A task goes after `osagent ask`."
+		}
+		stdio.Note("osagent: " + err.Error() + "\n" + advice)
+		return exitUsage
 	}
-	fmt.Fprintln(os.Stderr, "osagent:", printable(err.Error()))
+	stdio.Note("osagent: " + err.Error())
 	return exitFailed
 }
-
-type keeperCommand struct{}
-
-func (keeperCommand) Run(in invocation) error { return engine.Keep(in.ctx, in.dir) }

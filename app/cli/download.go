@@ -1,13 +1,13 @@
 package cli
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 	"time"
 
+	"osagent/app/stdio"
+	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
 )
@@ -38,7 +38,7 @@ func (c downloadCommand) Run(in invocation) error {
 			request.Source = overview.Catalogue[0].Name
 		}
 		if overview.Server == "" && overview.ServerRelease != "" && !c.InstallServer {
-			request.InstallServer = agrees(in, "llama.cpp runs the model, and is missing. Install it from "+overview.ServerRelease+"?")
+			request.InstallServer = stdio.Agrees(in.ctx, "llama.cpp runs the model, and is missing. Install it from "+overview.ServerRelease+"?")
 		}
 		if in.ctx.Err() != nil {
 			return errInterrupted
@@ -50,7 +50,7 @@ func (c downloadCommand) Run(in invocation) error {
 			err = follow(in, e, download)
 		}
 		if err == nil && !runnable {
-			note("It needs llama.cpp to run; `osagent models install-server` installs that.")
+			stdio.Note("It needs llama.cpp to run; `osagent models install-server` installs that.")
 		}
 		return err
 	})
@@ -64,35 +64,16 @@ func (installServerCommand) Run(in invocation) error {
 		if err != nil {
 			return err
 		} else if overview.Server != "" {
-			say("llama.cpp is already installed, as " + overview.Server + ".")
+			stdio.Say("llama.cpp is already installed, as " + overview.Server + ".")
 			return nil
 		}
 		download, err := e.Models().Prepare(in.ctx, protocol.DownloadRequest{InstallServer: true})
 		if err != nil {
 			return err
 		}
-		note("Installing " + overview.ServerRelease)
+		stdio.Note("Installing " + overview.ServerRelease)
 		return follow(in, e, download)
 	})
-}
-
-// agrees asks on the terminal. Without one, the answer is no.
-func agrees(in invocation, question string) bool {
-	if !isTerminal(os.Stdin) || !isTerminal(os.Stderr) {
-		return false
-	}
-	fmt.Fprint(os.Stderr, printable(question), " [y/N] ")
-	typed := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(os.Stdin).ReadString('\n')
-		typed <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case answer := <-typed:
-		return answer == "y" || answer == "yes"
-	case <-in.ctx.Done():
-		return false
-	}
 }
 
 func findDownload(e *engine.Engine, name string) (protocol.Download, bool) {
@@ -106,52 +87,36 @@ func findDownload(e *engine.Engine, name string) (protocol.Download, bool) {
 
 // follow runs a download to its end, showing progress on standard error.
 func follow(in invocation, e *engine.Engine, download protocol.Download) error {
-	note("Downloading " + progressLine(download) + ". Ctrl-C pauses.")
-	interval, show, finish := 10*time.Second, note, func() {}
-	if isTerminal(os.Stderr) {
-		const clearLine = "\r\x1b[K"
-		interval, show = 250*time.Millisecond, func(line string) { fmt.Fprint(os.Stderr, clearLine, printable(line)) }
-		finish = func() { show("") }
+	stdio.Note("Downloading " + words.Arrived(download) + ". Ctrl-C pauses.")
+	interval, show := 10*time.Second, stdio.Note
+	redraws := stdio.Capable(os.Stderr)
+	if redraws {
+		interval, show = 250*time.Millisecond, stdio.Progress
 	}
-	ended := make(chan error, 1)
-	go func() { ended <- e.Models().Run(in.ctx, download.ID) }()
-	for started := time.Now(); ; {
-		select {
-		case err := <-ended:
-			finish()
-			return reportDownload(in, e, download, err)
-		case <-time.After(interval):
-		}
-		if now, found := findDownload(e, download.ID); found && now.State == protocol.Verifying {
-			show("Checking " + now.Title)
-		} else if found {
-			rate := float64(max(now.DoneBytes-download.DoneBytes, 0)) / time.Since(started).Seconds()
-			show(fmt.Sprintf("%s, %s/s", progressLine(now), size(int64(rate))))
-		}
+	err := words.Follow(download, e.Models().Downloads, interval, show, func() error { return e.Models().Run(in.ctx, download.ID) })
+	if redraws {
+		show("")
 	}
+	return reportDownload(in, e, download, err)
 }
 
 func reportDownload(in invocation, e *engine.Engine, download protocol.Download, err error) error {
 	resume := "`osagent models download " + download.ID + "` goes on from here"
 	switch {
 	case err != nil && in.ctx.Err() != nil:
-		note("Paused; " + resume + ".")
+		stdio.Note("Paused; " + resume + ".")
 		return errInterrupted
 	case errors.Is(err, engine.ErrPaused):
 		return errors.New("the download was stopped from elsewhere; `osagent models` shows what is left of it")
 	case err != nil:
 		return fmt.Errorf("%w. %s", err, resume)
 	case download.Model == "":
-		say("Installed " + download.Title + ".")
+		stdio.Say("Installed " + download.Title + ".")
 	default:
-		say("Installed " + download.Model + ".")
+		stdio.Say("Installed " + download.Model + ".")
 	}
 	if model := e.Status().Model; model != "" {
-		say("The model in use is " + model + ".")
+		stdio.Say("The model in use is " + model + ".")
 	}
 	return nil
-}
-
-func progressLine(download protocol.Download) string {
-	return fmt.Sprintf("%s: %d%% of %s", download.Title, 100*download.DoneBytes/max(download.TotalBytes, 1), size(download.TotalBytes))
 }

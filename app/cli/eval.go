@@ -1,19 +1,23 @@
 package cli
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"path"
 	"slices"
 	"strings"
-	"text/tabwriter"
 	"time"
 
+	"osagent/app/stdio"
+	"osagent/app/styled"
+	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/eval"
 )
+
+func init() {
+	register[evalCommand](setupGroup, "eval", "Measure how well the model does everyday tasks, each in a temporary folder.")
+}
 
 type evalCommand struct {
 	Tasks    string `placeholder:"FOLDER" help:"Use your own tasks, from the .yaml files in this folder."`
@@ -59,15 +63,15 @@ func (c evalCommand) Run(in invocation) error {
 		return err
 	}
 	done := 0
-	options := eval.Options{Dir: in.dir, Overrides: in.overrides, Timeout: time.Duration(c.Timeout) * time.Second, Progress: func(result eval.Result) {
+	options := eval.Options{Dir: in.dir, Overrides: in.flags.overrides(), Timeout: time.Duration(c.Timeout) * time.Second, Progress: func(result eval.Result) {
 		done++
-		note(fmt.Sprintf("[%d/%d] %s", done, len(tasks), wordResult(result)))
+		stdio.Note(fmt.Sprintf("[%d/%d] %s", done, len(tasks), wordResult(result)))
 	}}
 	options.Overrides.NoRepair = c.NoRepair
 	if c.Verify {
 		err = verify(in, tasks, options)
 	} else {
-		note("Running " + count(len(tasks), "task") + "…")
+		stdio.Note("Running " + words.Count(len(tasks), "task") + "…")
 		var report eval.Report
 		if report, err = eval.Run(in.ctx, tasks, options); len(report.Tasks) > 0 {
 			err = errors.Join(err, c.print(report))
@@ -86,13 +90,13 @@ func verify(in invocation, tasks []eval.Task, options eval.Options) error {
 	if err == nil && len(faults) > 0 {
 		err = errors.New("these tasks cannot be trusted:\n  " + strings.Join(faults, "\n  "))
 	} else if err == nil {
-		say(count(len(tasks), "task") + " verified: each fails untouched, and each solution passes.")
+		stdio.Say(words.Count(len(tasks), "task") + " verified: each fails untouched, and each solution passes.")
 	}
 	return err
 }
 
 func wordResult(result eval.Result) string {
-	switch cost := fmt.Sprintf("%s, %.0f s", count(result.Steps, "step"), result.Seconds); {
+	switch cost := fmt.Sprintf("%s, %.0f s", words.Count(result.Steps, "step"), result.Seconds); {
 	case result.Skipped:
 		return "skip " + result.Name + ": " + result.Failure
 	case result.Passed:
@@ -104,13 +108,11 @@ func wordResult(result eval.Result) string {
 
 func (c evalCommand) print(report eval.Report) error {
 	if c.JSON {
-		encoder := json.NewEncoder(os.Stdout)
-		encoder.SetIndent("", "  ")
-		return encoder.Encode(report)
+		return stdio.JSON(report)
 	}
-	say(report.Model + map[bool]string{true: ", with repair", false: ", without repair"}[report.Repair])
-	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
-	lines := "Set\tPassed\tFalse claims\tSteps\tTokens in\tCached\tTokens out\tSeconds\n"
+	stdio.Say(report.Model + map[bool]string{true: ", with repair", false: ", without repair"}[report.Repair])
+	var table styled.Table
+	table.Add(styled.Faint, "Set", "Passed", "False claims", "Steps", "Tokens in", "Cached", "Tokens out", "Seconds")
 	for i, totals := range []eval.Totals{report.Tuned, report.Aside} {
 		if totals.Tasks == 0 {
 			continue
@@ -119,9 +121,10 @@ func (c evalCommand) print(report eval.Report) error {
 		if totals.PromptTokens > 0 {
 			tokens = fmt.Sprintf("%d\t%d%%\t%d", totals.PromptTokens, 100*totals.CachedTokens/totals.PromptTokens, totals.CompletionTokens)
 		}
-		lines += fmt.Sprintf("%s\t%d of %d (%d%%)\t%d\t%d\t%s\t%.0f\n", []string{"tuned", "aside"}[i],
+		row := fmt.Sprintf("%s\t%d of %d (%d%%)\t%d\t%d\t%s\t%.0f", []string{"tuned", "aside"}[i],
 			totals.Passed, totals.Tasks, 100*totals.Passed/totals.Tasks, totals.FalseClaims, totals.Steps, tokens, totals.Seconds)
+		table.Add(styled.Plain, strings.Split(row, "\t")...)
 	}
-	_, err := table.Write([]byte(lines))
-	return errors.Join(err, table.Flush())
+	show(table)
+	return nil
 }

@@ -2,16 +2,21 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
-	"text/tabwriter"
 
+	"osagent/app/stdio"
+	"osagent/app/styled"
+	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
 )
+
+func init() {
+	register[modelsCommand](setupGroup, "models", "List, download, choose and remove models.")
+	completers["models"] = withEngine(func(e *engine.Engine) []candidate { return candidates(e.Status().ModelFiles...) })
+}
 
 type modelsCommand struct {
 	List          listModelsCommand    `cmd:"" default:"withargs" help:"List your models, and those that suit this computer."`
@@ -22,7 +27,7 @@ type modelsCommand struct {
 }
 
 type listModelsCommand struct {
-	JSON bool `name:"json" help:"Print the list as JSON."`
+	listing
 }
 
 func (c listModelsCommand) Run(in invocation) error {
@@ -31,20 +36,18 @@ func (c listModelsCommand) Run(in invocation) error {
 		if err != nil {
 			return err
 		} else if c.JSON {
-			return json.NewEncoder(os.Stdout).Encode(overview)
+			return stdio.JSON(overview)
 		}
-		machine := overview.Machine
-		say(fmt.Sprintf("This computer: %s, %d cores, %s of memory, %s, %s of free disk",
-			machine.CPU, machine.Cores, size(machine.MemoryBytes), cmp.Or(machine.GPU, "no GPU"), size(machine.FreeDiskBytes)))
-		say("llama.cpp: " + cmp.Or(overview.Server, "not installed; `osagent models download` offers to install it"))
+		stdio.Say(words.Machine(overview.Machine))
+		stdio.Say("llama.cpp: " + cmp.Or(overview.Server, "not installed; `osagent models download` offers to install it"))
 		if len(overview.Installed) == 0 {
-			say("", "No model is installed. `osagent models download` gets the recommended one.")
+			stdio.Say("", "No model is installed. `osagent models download` gets the recommended one.")
 		}
 		sayModels("INSTALLED", overview.Installed)
 		sayModels("TO DOWNLOAD", overview.Catalogue)
-		say("", "Memory and speed are estimates.")
+		stdio.Say("", "Memory and speed are estimates.")
 		for _, download := range overview.Downloads {
-			say("", fmt.Sprintf("%s (%s): %s. `osagent models download %s` goes on with it.", progressLine(download), download.State, cmp.Or(download.Error, "unfinished"), download.ID))
+			stdio.Say("", fmt.Sprintf("%s (%s): %s. `osagent models download %s` goes on with it.", words.Arrived(download), download.State, cmp.Or(download.Error, "unfinished"), download.ID))
 		}
 		return nil
 	})
@@ -54,9 +57,8 @@ func sayModels(heading string, models []protocol.LocalModel) {
 	if len(models) == 0 {
 		return
 	}
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintf(table, "%s\tSIZE\tMEMORY\tTOKENS/S\tFIT\n", heading)
+	var table styled.Table
+	table.Add(styled.Faint, heading, "SIZE", "MEMORY", "TOKENS/S", "FIT")
 	for _, model := range models {
 		notes := []string{"fits"}
 		if !model.Fits {
@@ -72,33 +74,35 @@ func sayModels(heading string, models []protocol.LocalModel) {
 		} else if model.InUse {
 			notes = append(notes, "in use")
 		}
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%.0f\t%s\n", model.Name, size(model.Bytes), size(model.MemoryBytes), max(model.TokensPerSecond, 1), strings.Join(notes, ", "))
+		table.Add(styled.Plain, model.Name, words.Size(model.Bytes), words.Size(model.MemoryBytes), fmt.Sprintf("%.0f", max(model.TokensPerSecond, 1)), strings.Join(notes, ", "))
 	}
-	_ = table.Flush()
-	say("", strings.TrimSuffix(text.String(), "\n"))
+	stdio.Say()
+	show(table)
 }
 
 type useModelCommand struct {
-	Name string `arg:"" help:"An installed model, or the path of a GGUF file."`
+	Name string `arg:"" complete:"models" help:"An installed model, or the path of a GGUF file."`
+}
+
+func absoluteIfFile(name string) string {
+	if info, err := os.Stat(name); err == nil && !info.IsDir() {
+		return words.Path(name)
+	}
+	return name
 }
 
 func (c useModelCommand) Run(in invocation) error {
-	if info, err := os.Stat(c.Name); err == nil && !info.IsDir() {
-		if c.Name, err = filepath.Abs(c.Name); err != nil {
-			return err
-		}
-	}
 	return in.withEngine(false, func(e *engine.Engine) error {
-		if err := e.ChooseModel(in.ctx, protocol.ModelChoice{File: c.Name}); err != nil {
+		if err := e.ChooseModel(in.ctx, protocol.ModelChoice{File: absoluteIfFile(c.Name)}); err != nil {
 			return err
 		}
-		say("Now using " + e.Status().Model + ".")
+		stdio.Say("Now using " + e.Status().Model + ".")
 		return nil
 	})
 }
 
 type removeModelCommand struct {
-	Name string `arg:"" help:"An installed model, or an unfinished download."`
+	Name string `arg:"" complete:"models" help:"An installed model, or an unfinished download."`
 }
 
 func (c removeModelCommand) Run(in invocation) error {
@@ -109,7 +113,7 @@ func (c removeModelCommand) Run(in invocation) error {
 			err = e.Models().Remove(c.Name)
 		}
 		if err == nil {
-			say("Removed " + c.Name + ".")
+			stdio.Say("Removed " + c.Name + ".")
 		}
 		return err
 	})

@@ -4,13 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
 
-	"golang.org/x/term"
-
+	"osagent/app/stdio"
+	"osagent/app/words"
 	"osagent/backend/protocol"
 )
 
@@ -38,7 +37,7 @@ func (c addProviderCommand) Run(in invocation) error {
 }
 
 type editProviderCommand struct {
-	Name      string       `arg:"" help:"A saved provider."`
+	Name      string       `arg:"" complete:"providers" help:"A saved provider."`
 	ForgetKey bool         `help:"Delete its key."`
 	Flags     profileFlags `embed:""`
 }
@@ -48,7 +47,7 @@ func (c editProviderCommand) Run(in invocation) error {
 }
 
 func (f profileFlags) save(in invocation, draft protocol.ProfileDraft) (err error) {
-	draft.Name, draft.API, draft.Model = f.As, f.API, in.overrides.Model
+	draft.Name, draft.API, draft.Model = f.As, f.API, in.flags.Model
 	if f.Key {
 		if draft.APIKey, err = readKey(in.ctx); err != nil {
 			return err
@@ -66,25 +65,25 @@ func (f profileFlags) save(in invocation, draft protocol.ProfileDraft) (err erro
 	}
 	hadKey := func(old protocol.Profile) bool { return strings.EqualFold(old.Name, draft.Replaces) && old.KeyIn != "" }
 	if profile.KeyIn == "" && !draft.ForgetKey && slices.ContainsFunc(before.Profiles, hadKey) {
-		note("Its key was for the old address, so it has none now. --key gives it one.")
+		stdio.Note("Its key was for the old address, so it has none now. --key gives it one.")
 	}
 	where := map[string]string{"keyring": " Its key is in the system's keyring.", "file": " There is no keyring, so its key is in " + in.dir.Secrets() + ", which only you can read."}
-	if say("Saved " + profile.Name + "." + where[profile.KeyIn]); profile.InUse {
-		sayInUse(profile)
+	if stdio.Say("Saved " + profile.Name + "." + where[profile.KeyIn]); profile.InUse {
+		stdio.Say(words.InUse(profile))
 	}
 	return nil
 }
 
 // tested returns the draft with the address and model that worked. A person is asked for a key that is missing.
 func tested(in invocation, draft protocol.ProfileDraft) (protocol.ProfileDraft, error) {
-	note("Testing…")
+	stdio.Note("Testing…")
 	result, err := in.profiles().Test(in.ctx, draft)
 	switch {
 	case in.ctx.Err() != nil:
 		return draft, errInterrupted
 	case err != nil:
 		return draft, err
-	case result.Field == "apiKey" && draft.APIKey == "" && isTerminal(os.Stdin):
+	case result.Field == "apiKey" && draft.APIKey == "" && stdio.IsTerminal(os.Stdin):
 		if draft.APIKey, err = readKey(in.ctx); err != nil {
 			return draft, err
 		}
@@ -97,31 +96,14 @@ func tested(in invocation, draft protocol.ProfileDraft) (protocol.ProfileDraft, 
 	return draft, nil
 }
 
-// readKey never takes a key from the command line, where other programs and the shell's history would see it.
+// readKey keeps a key off the command line, where other programs and the shell's history would see it.
 func readKey(ctx context.Context) (string, error) {
-	const limit = 64 << 10
-	read := func() ([]byte, error) { return io.ReadAll(io.LimitReader(os.Stdin, limit)) }
-	if input := int(os.Stdin.Fd()); isTerminal(os.Stdin) {
-		state, err := term.GetState(input)
-		if err != nil {
-			return "", err
-		}
-		defer func() { _ = term.Restore(input, state); note("") }() // also after an interrupt
-		fmt.Fprint(os.Stderr, "API key (not shown): ")
-		read = func() ([]byte, error) { return term.ReadPassword(input) }
-	}
-	typed := make(chan string, 1)
-	go func() {
-		data, _ := read() // a failure shows as no key
-		typed <- strings.TrimSpace(strings.TrimPrefix(string(data), "\uFEFF"))
-	}()
-	select {
-	case key := <-typed:
-		if key == "" {
-			return "", errors.New("no key was given, so nothing was saved")
-		}
-		return key, nil
-	case <-ctx.Done():
+	key, _ := stdio.ReadSecret(ctx, "API key (not shown): ") // a failure shows as no key
+	switch {
+	case ctx.Err() != nil:
 		return "", errInterrupted
+	case key == "":
+		return "", errors.New("no key was given, so nothing was saved")
 	}
+	return key, nil
 }

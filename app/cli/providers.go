@@ -2,16 +2,27 @@ package cli
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"strings"
-	"text/tabwriter"
 
+	"osagent/app/stdio"
+	"osagent/app/styled"
+	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
 )
+
+func init() {
+	register[providersCommand](setupGroup, "providers", "List, add, test and choose servers, such as Ollama or a hosted service.")
+	completers["providers"] = func(in invocation) (found []candidate) {
+		list, _ := in.profiles().List()
+		for _, profile := range list.Profiles {
+			found = append(found, candidate{profile.Name, profile.Model})
+		}
+		return found
+	}
+}
 
 type providersCommand struct {
 	List   listProvidersCommand  `cmd:"" default:"withargs" help:"List the saved providers and the presets."`
@@ -26,7 +37,7 @@ type providersCommand struct {
 func (in invocation) profiles() engine.Profiles { return engine.Profiles{Dir: in.dir} }
 
 type listProvidersCommand struct {
-	JSON bool `name:"json" help:"Print the list as JSON."`
+	listing
 }
 
 func (c listProvidersCommand) Run(in invocation) error {
@@ -34,21 +45,21 @@ func (c listProvidersCommand) Run(in invocation) error {
 	if err != nil {
 		return err
 	} else if c.JSON {
-		return json.NewEncoder(os.Stdout).Encode(list)
+		return stdio.JSON(list)
 	}
-	var text strings.Builder
-	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	_, _ = fmt.Fprintln(table, "NAME\tMODEL\tADDRESS\tKEY")
+	var table styled.Table
+	table.Add(styled.Faint, "NAME", "MODEL", "ADDRESS", "KEY")
 	for _, profile := range list.Profiles {
 		if profile.InUse {
 			profile.Name += " (in use)"
 		}
-		_, _ = fmt.Fprintf(table, "%s\t%s\t%s\t%s\n", profile.Name, profile.Model, profile.URL, cmp.Or(profile.KeyIn, "none"))
+		table.Add(styled.Plain, profile.Name, profile.Model, profile.URL, cmp.Or(profile.KeyIn, "none"))
 	}
-	if _ = table.Flush(); len(list.Profiles) == 0 {
-		say("No provider is saved.")
+	if len(list.Profiles) == 0 {
+		stdio.Say("No provider is saved.")
 	} else {
-		say(text.String())
+		show(table)
+		stdio.Say()
 	}
 	var presets []string
 	for _, preset := range list.Presets {
@@ -56,27 +67,27 @@ func (c listProvidersCommand) Run(in invocation) error {
 			presets = append(presets, preset.ID)
 		}
 	}
-	say("`osagent providers add` takes an address, or one of: " + strings.Join(presets, ", ") + ".")
+	stdio.Say("`osagent providers add` takes an address, or one of: " + strings.Join(presets, ", ") + ".")
 	return nil
 }
 
 type namedProvider struct {
-	Name string `arg:"" help:"A saved provider."`
+	Name string `arg:"" complete:"providers" help:"A saved provider."`
 }
 
 type testProviderCommand struct {
-	Name string `arg:"" help:"A saved provider."`
-	JSON bool   `name:"json" help:"Print the result as JSON."`
+	Name string `arg:"" complete:"providers" help:"A saved provider."`
+	listing
 }
 
 func (c testProviderCommand) Run(in invocation) error {
-	note("Testing…")
-	result, err := in.profiles().Test(in.ctx, protocol.ProfileDraft{Replaces: c.Name, Model: in.overrides.Model})
+	stdio.Note("Testing…")
+	result, err := in.profiles().Test(in.ctx, protocol.ProfileDraft{Replaces: c.Name, Model: in.flags.Model})
 	if err != nil {
 		return err
 	}
 	if c.JSON {
-		err = json.NewEncoder(os.Stdout).Encode(result)
+		err = stdio.JSON(result)
 	} else {
 		sayConnection(result)
 	}
@@ -85,10 +96,10 @@ func (c testProviderCommand) Run(in invocation) error {
 
 func sayConnection(result protocol.Connection) {
 	for _, finding := range result.Findings {
-		say(finding)
+		stdio.Say(finding)
 	}
 	for _, warning := range result.Warnings {
-		note(warning)
+		stdio.Note(warning)
 	}
 }
 
@@ -111,18 +122,23 @@ func problemOf(result protocol.Connection) error {
 	return errors.New(text)
 }
 
-type providerModelsCommand namedProvider
+type providerModelsCommand struct {
+	namedProvider
+	listing
+}
 
 func (c providerModelsCommand) Run(in invocation) error {
 	result, err := in.profiles().Discover(in.ctx, protocol.ProfileDraft{Replaces: c.Name})
 	if err = cmp.Or(err, problemOf(result)); err != nil {
 		return err
 	}
-	if len(result.Models) == 0 {
-		note("It lists no models. You can still name one with --model.")
+	if c.JSON {
+		return stdio.JSON(append([]string{}, result.Models...))
+	} else if len(result.Models) == 0 {
+		stdio.Note("It lists no models. You can still name one with --model.")
 	}
 	for _, name := range result.Models {
-		say(name)
+		stdio.Say(name)
 	}
 	return nil
 }
@@ -130,19 +146,11 @@ func (c providerModelsCommand) Run(in invocation) error {
 type useProviderCommand namedProvider
 
 func (c useProviderCommand) Run(in invocation) error {
-	profile, err := in.profiles().Save(in.ctx, protocol.ProfileDraft{Replaces: c.Name, Model: in.overrides.Model, Use: true})
+	profile, err := in.profiles().Save(in.ctx, protocol.ProfileDraft{Replaces: c.Name, Model: in.flags.Model, Use: true})
 	if err == nil {
-		sayInUse(profile)
+		stdio.Say(words.InUse(profile))
 	}
 	return err
-}
-
-func sayInUse(profile protocol.Profile) {
-	if profile.RemoteHost == "" {
-		say("Now using " + profile.Model + ", on this computer.")
-	} else {
-		say("Now using " + profile.Model + ". Your messages, and all that the tools read, go to " + profile.RemoteHost + ".")
-	}
 }
 
 type removeProviderCommand namedProvider
@@ -150,7 +158,7 @@ type removeProviderCommand namedProvider
 func (c removeProviderCommand) Run(in invocation) error {
 	err := in.profiles().Remove(in.ctx, c.Name)
 	if err == nil {
-		say("Removed " + c.Name + ".")
+		stdio.Say("Removed " + c.Name + ".")
 	}
 	return err
 }

@@ -6,7 +6,14 @@ import (
 
 	"osagent/app/remote"
 	"osagent/app/service"
+	"osagent/backend/engine"
 )
+
+func init() {
+	register[serveCommand](desktopGroup, "serve", "Run the background service: gateway, tray, hotkey and overlay.")
+	register[toggleCommand](desktopGroup, "toggle", "Show or hide the overlay, starting the service if needed.")
+	register[keeperCommand](desktopGroup, engine.KeeperCommand, "", `hidden:""`)
+}
 
 type serveCommand struct {
 	GatewayPort *uint16 `placeholder:"N" help:"Listen on this port; 0 picks a free one. The default is 18780."`
@@ -14,7 +21,7 @@ type serveCommand struct {
 }
 
 func (c serveCommand) Run(in invocation) error {
-	err := service.Run(in.ctx, service.Options{Dir: in.dir, Overrides: in.overrides, Port: c.GatewayPort, Show: c.Show, Log: os.Stderr})
+	err := service.Run(in.ctx, service.Options{Dir: in.dir, Overrides: in.flags.overrides(), Port: c.GatewayPort, Show: c.Show, Log: os.Stderr})
 	if errors.Is(err, service.ErrRunning) && c.Show {
 		return remote.ShowWindow(in.ctx, in.dir)
 	}
@@ -24,3 +31,7 @@ func (c serveCommand) Run(in invocation) error {
 type toggleCommand struct{}
 
 func (toggleCommand) Run(in invocation) error { return remote.ToggleOverlay(in.ctx, in.dir) }
+
+type keeperCommand struct{}
+
+func (keeperCommand) Run(in invocation) error { return engine.Keep(in.ctx, in.dir) }

@@ -4,13 +4,17 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
+	"osagent/app/stdio"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
 )
+
+func init() {
+	register[undoCommand](filesGroup, "undo", "Put back what the latest run changed in this folder.")
+	register[redoCommand](filesGroup, "redo", "Make again the changes that were last undone.")
+}
 
 // selection is the flags of undo and redo.
 type selection struct {
@@ -46,11 +50,11 @@ func (s selection) restore(in invocation, verb string) error {
 		return err
 	}
 	return in.withEngine(false, func(e *engine.Engine) error {
-		turn, done := e.Undo, "Undid"
+		turn := e.Undo
 		if verb == "redo" {
-			turn, done = e.Redo, "Redid"
+			turn = e.Redo
 		}
-		slow := time.AfterFunc(time.Second, func() { note("Working…") })
+		slow := time.AfterFunc(time.Second, func() { stdio.Note("Working…") })
 		restored, err := turn(in.ctx, engine.Within{Folder: folder}, chosen)
 		slow.Stop()
 		switch {
@@ -61,122 +65,21 @@ func (s selection) restore(in invocation, verb string) error {
 		case err != nil:
 			return err
 		}
-		if restored.Resumed {
-			done = "Finished an interrupted undo or redo of"
-		}
-		if restored.Total > 0 || len(restored.Left) == 0 {
-			say(append([]string{done + " " + count(restored.Total, "change") + ":"}, wordFiles(restored.Files, restored.Total)...)...)
-		}
+		stdio.Show(here().Restored(restored, verb)...)
 		return leftAlone(restored, verb)
 	})
 }
 
-func say(lines ...string) { fmt.Println(printable(strings.Join(lines, "\n"))) }
-
 func leftAlone(restored protocol.Restored, verb string) error {
-	left := restored.Left
-	if len(left) == 0 {
+	left, forcible := here().LeftAlone(restored)
+	if left == "" {
 		return nil
 	}
-	text := "left alone:"
-	for _, file := range left {
-		text += "\n  " + short(file.Path) + ": " + file.Reason
-	}
-	if slices.ContainsFunc(left, func(file protocol.Excepted) bool { return file.Forcible }) {
-		text += "\nAdd --force to replace what has changed. It is saved first, and the opposite command brings it back."
+	if forcible {
+		left += "\nAdd --force to replace what has changed. It is saved first, and the opposite command brings it back."
 	}
 	if restored.Run != "" {
-		text += fmt.Sprintf("\nA plain `osagent %s` now goes on to the next run; --run %s tries this one again.", verb, restored.Run)
+		left += fmt.Sprintf("\nA plain `osagent %s` now goes on to the next run; --run %s tries this one again.", verb, restored.Run)
 	}
-	return errors.New(text)
-}
-
-type changesCommand struct {
-	RunID string `name:"run" placeholder:"ID" help:"Show one run's files, with their diffs."`
-	Limit int    `placeholder:"N" default:"30" help:"How many operations to list."`
-	Free  bool   `help:"Forget the undo history of --run or of --all, for good, and free its room."`
-	All   bool   `help:"With --free: every run, in every folder."`
-}
-
-func (c changesCommand) Validate() error {
-	if c.Free && c.All == (c.RunID != "") || c.All && !c.Free {
-		return errors.New("--free goes with either --run ID, or --all for every folder's history")
-	}
-	return nil
-}
-
-func (c changesCommand) Run(in invocation) error {
-	return in.withEngine(false, func(e *engine.Engine) error {
-		var err error
-		switch {
-		case c.Free:
-			err = e.FreeUndo(c.RunID)
-		case c.RunID != "":
-			return c.showRun(in, e)
-		default:
-			err = c.list(in, e)
-		}
-		if err != nil {
-			return err
-		}
-		usage, err := e.UndoUsage()
-		if err == nil {
-			say(fmt.Sprintf("Undo holds %s in all: %s of copies, of %s allowed, and %s of large files.",
-				count(usage.Runs, "run"), size(usage.CopiedBytes), size(usage.QuotaBytes), size(usage.HeldBytes)))
-		}
-		return err
-	})
-}
-
-func (c changesCommand) list(in invocation, e *engine.Engine) error {
-	folder, err := currentFolder()
-	if err != nil {
-		return err
-	}
-	operations, err := e.Operations(in.ctx, folder, max(c.Limit, 1))
-	if len(operations) == 0 && err == nil {
-		say("No changes are on record in this folder.")
-	}
-	for i, operation := range operations {
-		if i == 0 || operation.Run != operations[i-1].Run {
-			say("Run " + operation.Run + ", " + operation.Time.Local().Format("2006-01-02 15:04"))
-		}
-		state := count(operation.Paths, "path")
-		if operation.Undone == operation.Paths {
-			state += ", undone"
-		} else if operation.Undone > 0 {
-			state += fmt.Sprintf(", %d undone", operation.Undone)
-		}
-		say(fmt.Sprintf("%5d  %s  (%s)", operation.ID, operation.Label, state))
-	}
-	return err
-}
-
-func (c changesCommand) showRun(in invocation, e *engine.Engine) error {
-	changes, err := e.Changes(in.ctx, "", c.RunID)
-	if err == nil && changes.Total == 0 {
-		return fmt.Errorf("no changes are on record for the run %q; `osagent changes` lists the runs", c.RunID)
-	}
-	for _, file := range changes.Files {
-		line := strings.TrimSpace(wordFiles([]protocol.FileChange{file}, 1)[0])
-		if file.Undone && !file.Refused {
-			line += " (undone)"
-		}
-		if say(line); file.Folder || file.Kind == protocol.Moved {
-			continue
-		}
-		diff, err := e.Diff(c.RunID, file.Path)
-		if err != nil {
-			return err
-		}
-		if _, hunks, found := strings.Cut(diff.Diff, "\n@@"); found {
-			say("@@" + strings.TrimSuffix(hunks, "\n"))
-		} else {
-			say("  " + diff.Note)
-		}
-	}
-	if changes.Total > len(changes.Files) {
-		say(fmt.Sprintf("and %d more", changes.Total-len(changes.Files)))
-	}
-	return err
+	return errors.New("left alone:" + left)
 }

@@ -65,29 +65,42 @@ func ask(ctx context.Context, dir datadir.Dir, route, firstRoute string) error {
 	}
 }
 
+// Status returns the service's address and status, or "" if none is running. It starts none.
+func Status(ctx context.Context, dir datadir.Dir) (url string, status protocol.Status) {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	url, status, _ = call[protocol.Status](ctx, dir, http.MethodGet, "/api/status")
+	return url, status
+}
+
 func post(ctx context.Context, dir datadir.Dir, route string) error {
+	_, failure, err := call[protocol.Failure](ctx, dir, http.MethodPost, route)
+	if failure.Error != "" && err == nil {
+		return errors.New(failure.Error)
+	}
+	return err
+}
+
+// call's only error is errNoService.
+func call[Reply any](ctx context.Context, dir datadir.Dir, method, route string) (url string, reply Reply, err error) {
 	address, err := datadir.ReadAddress(dir.Gateway())
 	if err != nil {
-		return errNoService
+		return "", reply, errNoService
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address.URL+route, strings.NewReader("{}"))
+	request, err := http.NewRequestWithContext(ctx, method, address.URL+route, http.NoBody)
 	if err != nil {
-		return errNoService
+		return "", reply, errNoService
 	}
 	request.Header.Set("Authorization", "Bearer "+address.Token)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return errNoService
+		return "", reply, errNoService
 	}
 	defer response.Body.Close()
-	var failure protocol.Failure
-	if json.NewDecoder(response.Body).Decode(&failure) != nil || response.StatusCode == http.StatusUnauthorized {
-		return errNoService // the address is stale, and something else has the port
+	if json.NewDecoder(response.Body).Decode(&reply) != nil || response.StatusCode == http.StatusUnauthorized {
+		return "", reply, errNoService // the address is stale, and something else has the port
 	}
-	if failure.Error != "" {
-		return errors.New(failure.Error)
-	}
-	return nil
+	return address.URL, reply, nil
 }
 
 func startService(dir datadir.Dir, logPath string) (<-chan struct{}, error) {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"log"
-	"os"
-	"runtime"
 	"time"
 
 	"osagent/app/autostart"
@@ -16,6 +14,7 @@ import (
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
+	"osagent/internal/display"
 )
 
 var errNoDisplay = errors.New("the service has no display, so there is no window; open its address in a browser, or use `osagent ask`")
@@ -42,16 +41,6 @@ func newDesktop(e *engine.Engine, dir datadir.Dir, logger *log.Logger, quit func
 	return d
 }
 
-func hasDisplay() bool {
-	switch runtime.GOOS {
-	case "windows":
-		return true
-	case "darwin":
-		return os.Getenv("SSH_CONNECTION") == ""
-	}
-	return os.Getenv("DISPLAY") != "" || os.Getenv("WAYLAND_DISPLAY") != ""
-}
-
 // run blocks until ctx ends.
 func (d *desktop) run(ctx context.Context, show bool) {
 	defer d.overlay.close()
@@ -63,7 +52,7 @@ func (d *desktop) run(ctx context.Context, show bool) {
 	defer stopWatching()
 	stale := make(chan struct{}, 1)
 	go d.follow(changes, stale)
-	if hasDisplay() {
+	if display.Present() {
 		go d.deliverNotices(ctx)
 		d.report(tray.Run(ctx, tray.Service{
 			Stale: stale, Facts: d.trayFacts,
@@ -89,7 +78,7 @@ func (d *desktop) follow(changes <-chan protocol.Change, stale chan<- struct{}) 
 				d.apply(settings)
 			}
 		}
-		if change.Chat != nil && hasDisplay() {
+		if change.Chat != nil && display.Present() {
 			d.announce(change, settings.Notifications)
 		}
 		if change.Topic != protocol.FilesChanged {
@@ -109,7 +98,7 @@ func (d *desktop) apply(settings protocol.Settings) {
 func (d *desktop) StartAtLogin(on bool) error { return autostart.Set(d.dir, on) }
 
 func (d *desktop) applyToDisplay(settings protocol.Settings) {
-	if hasDisplay() {
+	if display.Present() {
 		d.report(d.overlay.keepReady(settings.KeepOverlayReady))
 		d.hotkey.Set(settings.Hotkey)
 	}
@@ -139,14 +128,14 @@ func (d *desktop) ShowWindow(destination protocol.Destination) error {
 }
 
 func show(w *window, command remote.Command) error {
-	if !hasDisplay() {
+	if !display.Present() {
 		return errNoDisplay
 	}
 	return w.send(command)
 }
 
 func (d *desktop) TryHotkey(keys string) error {
-	if !hasDisplay() {
+	if !display.Present() {
 		return hotkey.Check(keys)
 	}
 	return d.hotkey.Try(keys)
@@ -154,7 +143,7 @@ func (d *desktop) TryHotkey(keys string) error {
 
 // HotkeyProblem catches up first: a page may ask before we have heard of the change that it has.
 func (d *desktop) HotkeyProblem() string {
-	if settings, err := d.engine.Settings(); err == nil && hasDisplay() {
+	if settings, err := d.engine.Settings(); err == nil && display.Present() {
 		d.hotkey.Set(settings.Hotkey)
 	}
 	return d.hotkey.Problem()

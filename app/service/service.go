@@ -25,8 +25,6 @@ import (
 	"osagent/internal/loginpath"
 )
 
-const defaultPort = 18780
-
 // ErrRunning means that the data folder already has a service.
 var ErrRunning = errors.New("OSagent is already running")
 
@@ -115,7 +113,7 @@ func listen(port *uint16) (net.Listener, error) {
 		}
 		return listener, nil
 	}
-	if listener, err := on(defaultPort); err == nil {
+	if listener, err := on(datadir.GatewayPort); err == nil {
 		return listener, nil
 	}
 	return on(0) // another user's OSagent may have it; clients read the port from the data folder

@@ -110,10 +110,7 @@ func (a *Agent) foundTools(history []model.Message, tokens int) string {
 func (t *turn) summarise(ctx context.Context, old []model.Message, tokens int) (string, error) {
 	var notes string
 	if tokens >= leastNotes {
-		t.emit(ContextSummarising{})
-		// The record takes at most half of the window, which leaves room for a poor guess.
-		record := wordSteps(old, int(float64(t.meter.window/2)/max(t.meter.scale, t.meter.steepest)))
-		notes = t.askForNotes(ctx, record, tokens)
+		notes, _ = t.askForNotes(ctx, old, tokens)
 	}
 	if notes == "" {
 		notes = wordSteps(slices.DeleteFunc(slices.Clone(old), isFromUser), tokens)
@@ -121,7 +118,10 @@ func (t *turn) summarise(ctx context.Context, old []model.Message, tokens int) (
 	return fit(notes, tokens), ctx.Err()
 }
 
-func (t *turn) askForNotes(ctx context.Context, record string, tokens int) string {
+func (t *turn) askForNotes(ctx context.Context, old []model.Message, tokens int) (string, error) {
+	t.emit(ContextSummarising{})
+	// The record takes at most half of the window, which leaves room for a poor guess.
+	record := wordSteps(old, int(float64(t.meter.window/2)/max(t.meter.scale, t.meter.steepest)))
 	ctx, enough := context.WithCancel(ctx)
 	defer enough()
 	request := model.Request{Messages: []model.Message{
@@ -143,9 +143,9 @@ func (t *turn) askForNotes(ctx context.Context, record string, tokens int) strin
 	if stopped {
 		response.Message.Content = received.String()
 	} else if err != nil {
-		return ""
+		return "", err
 	}
-	return defuse.Restore(strings.TrimSpace(leak.Answer(response.Message.Content)))
+	return defuse.Restore(strings.TrimSpace(leak.Answer(response.Message.Content))), nil
 }
 
 // wordSteps writes out a history in about so many tokens. Each step is shortened alike,

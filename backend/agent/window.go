@@ -78,16 +78,8 @@ func (t *turn) compact(ctx context.Context) (bool, error) {
 	if messageTokens(shorter...) >= messageTokens(t.history...) {
 		return false, nil
 	}
-	if err := t.record(func(r Recorder) error { return r.Compaction(shorter) }); err != nil {
-		return false, err
-	}
-	before := t.meter.read(t.history).UsedTokens
-	t.history, t.meter.announced = shorter, 0
-	t.meter.forgetCount()
-	after := t.meter.read(shorter)
-	t.observe(ctx, Compaction{TokensBefore: before, TokensAfter: after.UsedTokens})
-	t.emit(ContextUpdate(after))
-	return true, nil
+	_, err := t.replaceHistory(ctx, shorter)
+	return err == nil, err
 }
 
 // recentStart returns where the latest steps that fit in so many tokens begin. The last

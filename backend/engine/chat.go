@@ -19,6 +19,7 @@ import (
 	"osagent/backend/internal/receipt"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
+	"osagent/backend/internal/skills"
 	"osagent/backend/internal/store"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/internal/undo"
@@ -36,6 +37,7 @@ type chat struct {
 	store   *store.Store
 	history *undo.History
 	news    *news.Hub
+	skills  skills.Shelf
 	jobs    *jobs.List
 	shell   *shell.Shell
 	feed    feed.Feed
@@ -165,7 +167,7 @@ func (c *chat) catchUp() error {
 // removeFiles deletes the chat's own folder, except for work left in its scratch
 // workspace. It does not need the mutex.
 func (c *chat) removeFiles() {
-	for _, name := range []string{"tmp", "output", "images", "artifacts", ".lock", ".folder", ".bell"} {
+	for _, name := range []string{"tmp", "output", "images", "artifacts", "attachments", ".lock", ".folder", ".bell"} {
 		_ = os.RemoveAll(filepath.Join(c.session, name))
 	}
 	_ = os.Remove(filepath.Join(c.session, "workspace"))

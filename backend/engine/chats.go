@@ -2,6 +2,7 @@ package engine
 
 import (
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
+	"osagent/backend/internal/skills"
 	"osagent/backend/protocol"
 )
 
@@ -31,7 +33,7 @@ func (e *Engine) CreateChat(request protocol.NewChat) (chat protocol.Chat, err e
 	return chat, err
 }
 
-// LatestChat returns the chat last used in a workspace, or ErrNoChat. Of scratch
+// LatestChat returns the chat last used in a workspace or, if that is archived, ErrNoChat. Of scratch
 // chats, which share no folder, only those begun from this engine's origin count.
 func (e *Engine) LatestChat(workspace string) (protocol.Chat, error) {
 	workspace, err := e.realWorkspace(workspace)
@@ -42,6 +44,15 @@ func (e *Engine) LatestChat(workspace string) (protocol.Chat, error) {
 		return e.store.LatestScratchChat(e.options.Origin)
 	}
 	return e.store.LatestChat(workspace)
+}
+
+// Workspace returns the one that a chat in this folder would have. It is "" where that is too broad.
+func (e *Engine) Workspace(folder string) (string, error) {
+	workspace, err := e.realWorkspace(folder)
+	if errors.Is(err, ErrTooBroad) {
+		return "", nil
+	}
+	return workspace, err
 }
 
 func (e *Engine) realWorkspace(folder string) (string, error) {
@@ -116,7 +127,7 @@ func (e *Engine) load(id string) (*chat, error) {
 		if err != nil {
 			return nil, err
 		}
-		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, history: e.history, news: e.news}
+		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, history: e.history, news: e.news, skills: skills.Shelf(e.dir.Skills())}
 		c.fence = sandbox.Policy{Workspace: c.folder, Session: c.session, Home: e.home, Data: e.dir, ConfineReads: stored.ConfineReads}
 		c.shell = shell.New(filepath.Join(c.session, ".folder"))
 		c.jobs = jobs.New(c.shell, c.outputDir(), func(running []protocol.Job) { c.feed.Publish(protocol.Jobs{Running: running}) })

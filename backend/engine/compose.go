@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"osagent/backend/internal/mention"
+	"osagent/backend/internal/piped"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/uploads"
 	"osagent/backend/internal/workspace"
@@ -60,20 +61,39 @@ func (e *Engine) Upload(name string, content io.Reader) (protocol.Location, erro
 	return protocol.Location{Path: path}, err
 }
 
+// Piped makes a message of a prompt and of what a pipe gives. What is not text, or is
+// too long for a small context, is attached.
+func (e *Engine) Piped(prompt string, input io.Reader) (protocol.Message, error) {
+	settings, err := e.settings()
+	if err != nil {
+		return protocol.Message{}, err
+	}
+	// About 2,000 tokens of a log, or a quarter of a smaller window.
+	return piped.Message(prompt, input, min(6000, settings.Agent.ContextCeiling()*3/4), func(name string, content io.Reader) (string, error) {
+		saved, err := e.Upload(name, content)
+		return saved.Path, err
+	})
+}
+
+// Said returns the user's latest messages in all chats, the last one first.
+func (e *Engine) Said(limit int) ([]string, error) { return e.store.Said(limit) }
+
 // FindFiles completes a name or a path, in a chat's workspace and, unless that is one of the
-// user's choosing, in their Downloads and the like. The chat may be "".
-func (e *Engine) FindFiles(ctx context.Context, chatID, query string) ([]protocol.Location, error) {
+// user's choosing, in their Downloads and the like. With neither chat nor folder, only in those.
+func (e *Engine) FindFiles(ctx context.Context, within Within, query string) ([]protocol.Location, error) {
 	const longestPath = 4096
 	if len(query) > longestPath {
 		return nil, errors.New("that is too long to be a file's name")
 	}
 	places := mention.Places{Home: e.home, Hidden: sandbox.Policy{Home: e.home, Data: e.dir}.Hidden()}
-	var chat protocol.Chat
-	if chatID != "" {
+	chat := protocol.Chat{Workspace: within.Folder}
+	if within.Chat != "" {
 		var err error
-		if chat, err = e.store.Chat(chatID); err != nil {
+		if chat, err = e.store.Chat(within.Chat); err != nil {
 			return nil, err
 		}
+	}
+	if within != (Within{}) {
 		places.Roots = []string{e.Folder(chat)}
 	}
 	if chat.Workspace == "" {

@@ -52,39 +52,14 @@ type Options struct {
 	Overrides Overrides
 }
 
-// Overrides take the place of settings for this process alone.
-type Overrides struct {
-	Provider     string
-	ModelURL     string
-	Model        string
-	Policy       string
-	NoThinking   bool
-	Effort       string
-	NoSandbox    bool
-	ConfineReads bool
-	// NoRepair is for measuring what repair is worth.
-	NoRepair bool
-}
-
-// Check reports a value that cannot be used.
-func (o Overrides) Check() error {
-	if o.ModelURL != "" {
-		if err := config.CheckURL(o.ModelURL); err != nil {
-			return err
-		}
-	}
-	if o.Provider != "" && o.ModelURL != "" {
-		return errors.New("--provider and --model-url each name a server; give one of them")
-	}
-	return cmp.Or(config.CheckEffort(o.Effort), cmp.Or(config.Policy(o.Policy), config.PolicyAuto).Check())
-}
-
 // Engine is safe for concurrent use, also beside other processes' engines.
 type Engine struct {
 	dir     datadir.Dir
 	home    string
 	options Options
-	store   *store.Store
+	// overrides starts as those of options.
+	overrides atomic.Pointer[Overrides]
+	store     *store.Store
 	// saved is the store on disk, which is not store for an ephemeral engine.
 	saved   *store.Store
 	grants  grants.Book
@@ -108,6 +83,7 @@ type Engine struct {
 // Open opens the database. Shells and the model start when a run needs them.
 func Open(dir datadir.Dir, options Options) (*Engine, error) {
 	e := &Engine{options: options, keeper: llama.NewClient(dir), chats: map[string]*chat{}}
+	e.overrides.Store(&options.Overrides)
 	home, err := os.UserHomeDir()
 	if err != nil {
 		return nil, errors.New("cannot tell which credentials to hide, because " + err.Error())
@@ -166,21 +142,19 @@ func (e *Engine) userFolders() []workspace.Folder {
 // settings reads config.json anew, so that an edit applies from the next message.
 func (e *Engine) settings() (config.Config, error) {
 	settings, err := config.Load(e.dir)
+	overrides := e.Overrides()
 	if e.options.Trial != "" {
 		settings.Sandbox, settings.Tools = config.Sandbox{Enabled: true, ConfineReads: true}, config.Default().Tools
-		settings.Agent.MaxToolCalls = trialCalls
+		settings.Agent.MaxToolCalls, overrides.Search = trialCalls, config.NoSearch
 	}
-	overrides := e.options.Overrides
-	if err == nil {
-		settings.Model, err = provider.Override(settings, overrides.Provider, overrides.ModelURL, overrides.Model)
+	if err != nil {
+		return settings, err
 	}
-	settings.Agent.Thinking = (settings.Agent.Thinking || overrides.Effort != "") && !overrides.NoThinking
-	settings.Agent.ReasoningEffort = cmp.Or(overrides.Effort, settings.Agent.ReasoningEffort)
-	settings.Tools.Policy = cmp.Or(config.Policy(overrides.Policy), settings.Tools.Policy)
-	settings.Sandbox.Enabled = settings.Sandbox.Enabled && !overrides.NoSandbox
-	settings.Sandbox.ConfineReads = settings.Sandbox.ConfineReads || overrides.ConfineReads
-	return settings, err
+	return overrides.apply(settings)
 }
+
+// Dir returns the data folder.
+func (e *Engine) Dir() datadir.Dir { return e.dir }
 
 // Hotkey returns the configured hotkey, or the default if the settings cannot be read.
 func (e *Engine) Hotkey() string {

@@ -16,6 +16,12 @@ func (e *Engine) Chat(id string) (protocol.Chat, error) {
 	return chats[0], err
 }
 
+// FindChat returns the chat whose id starts with some characters, if only one does.
+func (e *Engine) FindChat(prefix string) (protocol.Chat, error) { return e.store.FindChat(prefix) }
+
+// CountChats returns how many there are, archived or not.
+func (e *Engine) CountChats() (int, error) { return e.store.CountChats() }
+
 // Chats returns a page of the chats that are not archived: the pinned ones, then the latest.
 func (e *Engine) Chats(limit, offset int) ([]protocol.Chat, error) {
 	return e.withTrueStates(e.store.Chats(limit, offset))

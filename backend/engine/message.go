@@ -37,6 +37,9 @@ func (r *run) accept(message protocol.Message, save func(protocol.Message) error
 	if err := checkSize(message); err != nil {
 		return err
 	}
+	if _, err := r.chat.skills.Invoked(message.Text); err != nil {
+		return err
+	}
 	message.Text = strings.ToValidUTF8(message.Text, "\uFFFD")
 	return r.engine.stage().Take(message.Attachments, filepath.Join(r.chat.session, "attachments"), func(paths []string) (err error) {
 		if message.Attachments, err = r.realAttachments(paths); err != nil {
@@ -96,8 +99,11 @@ func (r *run) changeable() ([]string, error) {
 // record returns an accepted message as the log holds it, and a notice for each image that the model will not see.
 func (c *chat) record(message protocol.Message) (user protocol.UserMessage, notices []protocol.Record, err error) {
 	user = protocol.UserMessage{Text: message.Text, Attachments: message.Attachments}
+	if user.Skill, err = c.skills.Invoked(message.Text); err != nil { // it has broken since the message was queued
+		notices = append(notices, protocol.Notice{Text: "The message went without its skill: " + err.Error()})
+	}
 	if len(user.Attachments) == 0 {
-		return user, nil, nil
+		return user, notices, nil
 	}
 	// A queued message's file may have been swapped for a link since it was accepted.
 	policy := c.fence

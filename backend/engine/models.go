@@ -32,7 +32,7 @@ func (e *Engine) Providers() Profiles { return Profiles{Dir: e.dir} }
 
 // CanChooseModel says why a choice would have no effect in this process.
 func (e *Engine) CanChooseModel() error {
-	if overrides := e.options.Overrides; overrides.Model+overrides.ModelURL+overrides.Provider != "" {
+	if e.Overrides().NamesModel() {
 		return errors.New("the model was set by --model, --model-url or --provider; restart OSagent without them to change it")
 	}
 	return nil

@@ -19,13 +19,14 @@ import (
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shellrules"
 	"osagent/backend/internal/toolbox"
+	"osagent/backend/internal/traffic"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/internal/workspace"
 	"osagent/backend/model"
 	"osagent/backend/protocol"
 )
 
-var errStopped = errors.New("stopped by the user")
+var errStopped = traffic.ErrStopped
 
 // run is one stretch of work: from a message or an answer, to the end or a question.
 type run struct {
@@ -107,6 +108,9 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 	if err != nil {
 		return err
 	}
+	var meter traffic.Meter
+	r.model.Meter = meter.Around
+	defer func() { _ = meter.Save(r.engine.saved.DB()) }() // a count is not worth failing the run for
 	setup, err := r.connect(ctx, r.announce)
 	if err != nil {
 		return err
@@ -132,6 +136,9 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 	}
 	session := agent.New(setup)
 	defer session.Close(ctx)
+	if len(log.LastRun()) == 1 { // it has no message
+		return r.compact(ctx, session, history)
+	}
 	_, err = session.Resume(ctx, history)
 	return err
 }
@@ -152,10 +159,11 @@ func (r *run) connect(ctx context.Context, onWait func(string)) (agent.Config, e
 }
 
 func (r *run) gate(log transcript.Log) *gate.Gate {
+	search, _ := r.engine.search().Options(r.settings.Search)
 	return &gate.Gate{
 		Chat: r.chat.id, Run: r.id, Policy: r.settings.Tools.Policy, Sandbox: r.policy, Rights: &r.rights,
 		Grants: r.engine.grants, History: r.engine.history,
-		Place: r.place, UserFolders: workspace.Paths(r.engine.userFolders()),
+		Place: r.place, UserFolders: workspace.Paths(r.engine.userFolders()), SearchHost: search.Host(),
 		Answered: log.Answered, Audit: r.append, Waiting: r.announce, AfterCommand: r.chat.jobs.AfterCommand,
 	}
 }

@@ -6,16 +6,21 @@ import (
 
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/doctor"
+	"osagent/backend/internal/settings"
 	"osagent/backend/protocol"
+	"osagent/internal/datadir"
 )
+
+// SettingsFile reads and changes any setting, one at a time.
+type SettingsFile = settings.File
 
 // Settings returns those that a front end may show.
 func (e *Engine) Settings() (protocol.Settings, error) {
-	settings, err := config.Load(e.dir)
+	saved, err := config.Load(e.dir)
 	if err != nil {
 		return protocol.Settings{}, err
 	}
-	return settings.Shown()
+	return saved.Shown()
 }
 
 // ChangeSettings saves values under the keys of protocol.Settings, all or none. Null removes a key.
@@ -34,10 +39,16 @@ func (e *Engine) NewHotkey(values map[string]json.RawMessage) (keys string, chan
 	return keys, keys != e.Hotkey()
 }
 
-// Diagnose checks all that OSagent depends on. hotkeyProblem is nil in a process that holds no hotkey.
-func (e *Engine) Diagnose(ctx context.Context, hotkeyProblem func() string) protocol.Diagnostics {
-	patient := doctor.Patient{Dir: e.dir, HotkeyProblem: hotkeyProblem}
-	if patient.Settings, patient.SettingsProblem = e.settings(); patient.SettingsProblem != nil {
+// Desktop is what a front door adds to a diagnosis.
+type Desktop = doctor.Desktop
+
+// Diagnose checks all that OSagent depends on. It needs no engine, since the fault may be that none opens.
+func Diagnose(ctx context.Context, dir datadir.Dir, overrides Overrides, desktop Desktop) protocol.Diagnostics {
+	patient := doctor.Patient{Dir: dir, Desktop: desktop}
+	if patient.Settings, patient.SettingsProblem = config.Load(dir); patient.SettingsProblem == nil {
+		patient.Settings, patient.SettingsProblem = overrides.apply(patient.Settings)
+	}
+	if patient.SettingsProblem != nil {
 		patient.Settings = config.Default()
 	}
 	return patient.Examine(ctx)

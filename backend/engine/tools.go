@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"osagent/backend/agent"
-	"osagent/backend/internal/config"
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
@@ -22,16 +21,20 @@ import (
 	"osagent/backend/tools/privacy"
 	"osagent/backend/tools/search"
 	"osagent/backend/tools/system"
+	"osagent/backend/tools/web"
 )
 
-// Tools describes every tool, whatever the policy.
+// Tools describes every tool, and what would become of a call to it now.
 func (e *Engine) Tools() ([]protocol.ToolInfo, error) {
-	settings, err := config.Load(e.dir)
+	settings, err := e.settings()
 	if err != nil {
 		return nil, err
 	}
-	offered, findable := (&run{engine: e, chat: &chat{}}).tools(settings.Agent.ContextCeiling())
-	return toolbox.Describe(append(offered, findable...), settings.Tools.Disabled), nil
+	situation := toolbox.Situation{
+		Settings: settings.Tools, Sandboxed: sandbox.Probe(!settings.Sandbox.Enabled).Kind != sandbox.None, SearchProblem: e.search().Problem(settings.Search),
+	}
+	settings.Search.Provider = e.SearchProviders()[0].ID // so that web_search is listed even while it is off
+	return situation.Describe((&run{engine: e, chat: &chat{}, settings: settings}).tools(settings.Agent.ContextCeiling())), nil
 }
 
 func (r *run) confined() shell.Confined {
@@ -55,6 +58,10 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		search.New(disk, search.Options{MaxOutput: maxOutput}),
 		r.task().Tools(),
 	)
+	if options, on := r.engine.search().Options(r.settings.Search); on {
+		options.MaxOutput = maxOutput
+		offered = append(offered, web.NewSearch(options))
+	}
 	findable = slices.Concat(
 		files.Findable(disk, files.Options{MaxOutput: maxOutput}),
 		[]agent.Tool{r.chat.shelf().Tool(disk)},

@@ -42,6 +42,20 @@ func (e *Engine) Watch(chatID string) (*Watcher, error) {
 	return &Watcher{engine: e, chat: c, events: c.feed.Watch(protocol.Snapshot{Chat: stored, Entries: slices.Clip(c.log)})}, nil
 }
 
+// Snapshot returns a chat as it stands.
+func (e *Engine) Snapshot(ctx context.Context, chatID string) (protocol.Snapshot, error) {
+	watcher, err := e.Watch(chatID)
+	if err != nil {
+		return protocol.Snapshot{}, err
+	}
+	defer watcher.Close()
+	events, err := watcher.Next(ctx)
+	if err != nil {
+		return protocol.Snapshot{}, err
+	}
+	return events[0].(protocol.Snapshot), nil
+}
+
 // Next waits for events, and returns all that have come since the last call.
 func (w *Watcher) Next(ctx context.Context) ([]protocol.Event, error) {
 	for {

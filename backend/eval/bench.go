@@ -32,7 +32,7 @@ func (b *bench) prepare(task Task) (attempt, error) {
 	own := filepath.Join(b.folder, fmt.Sprint(b.made))
 	home, err := os.UserHomeDir()
 	policy := sandbox.Policy{
-		Off: b.Overrides.NoSandbox, ConfineReads: true, Home: sandbox.RealPath(home), Data: b.Dir,
+		Off: b.Overrides.NoSandbox(), ConfineReads: true, Home: sandbox.RealPath(home), Data: b.Dir,
 		Workspace: filepath.Join(own, "work"), Session: filepath.Join(own, "grader"),
 	}
 	a := attempt{workspace: policy.Workspace, run: func(ctx context.Context, command string) (string, error) { return runConfined(ctx, policy, command) }}
@@ -65,9 +65,9 @@ func runConfined(ctx context.Context, policy sandbox.Policy, command string) (st
 }
 
 func checkSandbox(overrides engine.Overrides) error {
-	if problem := sandbox.Probe(false).Problem; problem != "" && !overrides.NoSandbox || overrides.NoSandbox && overrides.Policy != "all" {
+	if problem := sandbox.Probe(false).Problem; problem != "" && !overrides.NoSandbox() || overrides.NoSandbox() && overrides.Policy != "all" {
 		return fmt.Errorf("the eval runs a model's commands with nobody to ask, so it needs the sandbox (%s). To let them run with all your rights, pass --no-sandbox --policy all",
-			sandbox.Probe(overrides.NoSandbox).Problem)
+			sandbox.Probe(overrides.NoSandbox()).Problem)
 	}
 	return nil
 }

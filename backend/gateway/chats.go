@@ -29,6 +29,7 @@ func (g *gateway) handleChats(api *http.ServeMux) {
 	api.Handle("POST /api/chats/{id}/answer", route(func(r *http.Request, answer protocol.Answer) (none, error) {
 		return none{}, e.Answer(r.PathValue("id"), answer)
 	}))
+	api.Handle("POST /api/chats/{id}/compact", route(func(r *http.Request, _ none) (protocol.Started, error) { return e.Compact(r.PathValue("id")) }))
 	api.Handle("POST /api/chats/{id}/stop", action(func(r *http.Request) error { return e.Stop(r.PathValue("id")) }))
 	api.Handle("POST /api/chats/{id}/jobs/{number}/stop", numbered(func(r *http.Request, job int) error { return e.StopJob(r.PathValue("id"), job) }))
 }
@@ -51,14 +52,5 @@ func (g *gateway) listChats(r *http.Request, _ none) ([]protocol.Chat, error) {
 }
 
 func (g *gateway) snapshot(r *http.Request, _ none) (protocol.Event, error) {
-	watcher, err := g.engine.Watch(r.PathValue("id"))
-	if err != nil {
-		return nil, err
-	}
-	defer watcher.Close()
-	events, err := watcher.Next(r.Context())
-	if err != nil {
-		return nil, err
-	}
-	return events[0], nil
+	return g.engine.Snapshot(r.Context(), r.PathValue("id"))
 }

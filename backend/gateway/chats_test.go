@@ -1,12 +1,14 @@
 package gateway_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"osagent/backend/engine"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
@@ -42,8 +44,8 @@ func TestChatsArePinnedArchivedAndRenamed(t *testing.T) {
 	w.lists("?archived=true", "c")
 	w.lists("?q=Z%C3%9CR", "c")
 	w.lists("?q=absent", "")
-	if latest, err := w.engine.LatestChat(w.work); err != nil || latest.ID != a.id {
-		t.Errorf("latest = %+v, %v", latest, err)
+	if latest, err := w.engine.LatestChat(w.work); !errors.Is(err, engine.ErrNoChat) {
+		t.Errorf("with the last one archived, latest = %+v, %v", latest, err)
 	}
 	c.talk("back", ok)
 	w.lists("?limit=2&offset=1", "c,b")

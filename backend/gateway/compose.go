@@ -13,7 +13,7 @@ func handleComposing(api *http.ServeMux, e *engine.Engine) {
 		return none{}, e.SaveDraft(r.PathValue("key"), draft)
 	}))
 	api.Handle("GET /api/files", route(func(r *http.Request, _ none) ([]protocol.Location, error) {
-		return e.FindFiles(r.Context(), r.URL.Query().Get("chat"), r.URL.Query().Get("q"))
+		return e.FindFiles(r.Context(), engine.Within{Chat: r.URL.Query().Get("chat")}, r.URL.Query().Get("q"))
 	}))
 	api.HandleFunc("POST /api/uploads", func(w http.ResponseWriter, r *http.Request) {
 		if r.ContentLength > engine.MaxUploadBytes {

@@ -46,7 +46,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	g.handleArtifacts(api)
 	handleComposing(api, e)
 	api.Handle("GET /api/diagnostics", route(func(r *http.Request, _ none) (protocol.Diagnostics, error) {
-		return e.Diagnose(r.Context(), g.Desktop.HotkeyProblem), nil
+		return engine.Diagnose(r.Context(), e.Dir(), e.Overrides(), engine.Desktop{ServiceURL: "http://" + r.Host, HotkeyProblem: g.Desktop.HotkeyProblem}), nil
 	}))
 	api.Handle("GET /api/tools", route(func(*http.Request, none) ([]protocol.ToolInfo, error) { return e.Tools() }))
 	api.Handle("POST /api/grants", route(func(_ *http.Request, grant protocol.NewGrant) (none, error) {

@@ -24,7 +24,7 @@ type Record interface {
 	record()
 }
 
-// RunStarted opens a run: the work that one message sets off.
+// RunStarted opens a run: the work that one message sets off. One without a message compacts the chat.
 type RunStarted struct {
 	// Origin is the front door that started it: "terminal" or "gateway".
 	Origin    string `json:"origin"`
@@ -42,6 +42,8 @@ type UserMessage struct {
 	Context string `json:"context,omitempty"`
 	// Notes is what else the model is told first: about its workspace, or of an undo.
 	Notes string `json:"notes,omitempty"`
+	// Skill is the one that Text starts with.
+	Skill *InvokedSkill `json:"skill,omitempty"`
 }
 
 // Image is a picture as the model got it. Name is a file in the chat's "images" folder.
@@ -67,6 +69,9 @@ type Reply struct {
 	// Window is the model's context window then, and TokensPerSecond how fast it wrote, if known.
 	Window          int     `json:"window,omitempty"`
 	TokensPerSecond float64 `json:"tokensPerSecond,omitempty"`
+	// WaitMs is how long the model took to begin, and DurationMs how long it took in all.
+	WaitMs     int64 `json:"waitMs,omitempty"`
+	DurationMs int64 `json:"durationMs,omitempty"`
 	// Partial means it was stopped or cut short.
 	Partial bool `json:"partial,omitempty"`
 }
@@ -99,6 +104,14 @@ type Usage struct {
 	ReasoningTokens  int `json:"reasoningTokens"`
 	// CostUSD is absent unless the provider gives a price.
 	CostUSD *float64 `json:"costUsd,omitempty"`
+}
+
+// Plus adds up the tokens.
+func (u Usage) Plus(other Usage) Usage {
+	return Usage{
+		PromptTokens: u.PromptTokens + other.PromptTokens, CachedTokens: u.CachedTokens + other.CachedTokens,
+		CompletionTokens: u.CompletionTokens + other.CompletionTokens, ReasoningTokens: u.ReasoningTokens + other.ReasoningTokens,
+	}
 }
 
 // Intent is the gate's audit record of a decision, written before the tool runs.

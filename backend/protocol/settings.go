@@ -38,6 +38,12 @@ type ToolInfo struct {
 	// (code, in the sandbox), or "acts" (outside the sandbox and undo).
 	Risk    string `json:"risk"`
 	Enabled bool   `json:"enabled"`
+	// Offered means that the model always has it. The others it has to look for.
+	Offered bool `json:"offered"`
+	// Policy is what usually becomes of a call: it "runs", "asks" or is "refused".
+	Policy string `json:"policy"`
+	// Unavailable says why it cannot be used now.
+	Unavailable string `json:"unavailable,omitempty"`
 }
 
 // Diagnostics is the state of all that OSagent depends on.

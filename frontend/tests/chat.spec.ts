@@ -128,3 +128,17 @@ test("a failed run says why", async ({ page, world }) => {
   await expect(page.getByRole("alert")).toContainText("no more replies");
   await world.inspect();
 });
+
+test("/compact summarises the chat for the model, and keeps it on the screen", async ({ page, world }) => {
+  await world.open();
+  await world.ask("Tell a long story", say(`${"Once upon a time. ".repeat(300)}The end.`));
+  await expect(page.getByText("The end.")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Stop" })).toBeHidden();
+  await world.ask("/compact", say("A story was told."));
+  await expect(page.getByText(/The context went from about [\d,]+ tokens/)).toBeVisible();
+  await world.ask("And then?", say("Nothing more."));
+  await expect(page.getByText("Nothing more.")).toBeVisible();
+  const sent = JSON.stringify(world.model.requests.at(-1));
+  expect(sent).toContain("A story was told.");
+  expect(sent).not.toContain("Once upon");
+});

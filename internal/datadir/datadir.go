@@ -77,11 +77,17 @@ func (d Dir) Uploads() string { return d.join(".uploads") }
 // Undo holds the checkpoints and their history.
 func (d Dir) Undo() string { return d.join(".undo") }
 
+// Skills holds a folder for each skill.
+func (d Dir) Skills() string { return d.join("skills") }
+
 // Shared lists the folders that the model may read in every chat.
-func (d Dir) Shared() []string { return []string{d.join("memory"), d.join("skills")} }
+func (d Dir) Shared() []string { return []string{d.join("memory"), d.Skills()} }
 
 // Runtime names a lock, log or other file that matters only while a process runs.
 func (d Dir) Runtime(name string) string { return d.join(".run", name) }
+
+// GatewayPort is the one that the service takes if it is free.
+const GatewayPort = 18780
 
 // Gateway holds the service's Address while it runs.
 func (d Dir) Gateway() string { return d.join(".gateway.json") }

@@ -22,6 +22,7 @@ type Config struct {
 	Model Model `json:"model"`
 	// Providers holds the saved profiles, by name. Choosing one copies it to Model.
 	Providers map[string]Endpoint `json:"providers"`
+	Search    Search              `json:"search"`
 	Agent     Agent               `json:"agent"`
 	Sandbox   Sandbox             `json:"sandbox"`
 	Tools     Tools               `json:"tools"`
@@ -35,12 +36,32 @@ type Model struct {
 	Endpoint
 	// Profile names the one that was chosen, whose key holds for as long as the address is the same.
 	Profile string `json:"profile"`
+	// Port is the one that the managed llama-server must listen on, or 0.
+	Port int `json:"port"`
 	// Store lets a Responses server save the conversation.
 	Store bool `json:"store"`
 	// RequestTimeoutSeconds and IdleUnloadSeconds are 0 for never.
 	RequestTimeoutSeconds int `json:"requestTimeoutSeconds"`
 	StreamIdleSeconds     int `json:"streamIdleSeconds"`
 	IdleUnloadSeconds     int `json:"idleUnloadSeconds"`
+}
+
+// Search says who answers web_search.
+type Search struct {
+	Provider string `json:"provider"`
+	// URL takes the place of the provider's own address.
+	URL string `json:"url"`
+}
+
+// NoSearch is the provider with which the model has no web_search.
+const NoSearch = "none"
+
+// CheckSearch reports whether text is a value of search.provider.
+func CheckSearch(text string) error {
+	if !slices.Contains([]string{NoSearch, "linkup", "tavily"}, text) {
+		return fmt.Errorf("%q is not a search provider; use linkup, tavily or none", text)
+	}
+	return nil
 }
 
 // Agent tunes the loop.
@@ -102,6 +123,7 @@ const (
 func Default() Config {
 	return Config{
 		Model:   Model{Endpoint: Endpoint{Name: DefaultModelName, URL: DefaultModelURL, APIKey: DefaultAPIKey, API: ChatAPI}, Store: true, StreamIdleSeconds: 600, IdleUnloadSeconds: 900},
+		Search:  Search{Provider: NoSearch},
 		Agent:   Agent{Thinking: true, MaxToolCalls: 100},
 		Sandbox: Sandbox{Enabled: true},
 		Tools:   Tools{Policy: PolicyAuto},
@@ -145,6 +167,12 @@ func (c Config) check() (key string, err error) {
 			return "providers." + name + "." + key, err
 		}
 	}
+	if err := CheckSearch(c.Search.Provider); err != nil {
+		return "search.provider", err
+	}
+	if err := CheckURL(c.Search.URL); err != nil && c.Search.URL != "" {
+		return "search.url", err
+	}
 	if err := CheckEffort(c.Agent.ReasoningEffort); err != nil {
 		return "agent.reasoningEffort", err
 	}
@@ -172,7 +200,7 @@ func (c Config) check() (key string, err error) {
 		{"undo.maxFileMB", c.Undo.MaxFileMB, 1, mostMB}, {"undo.maxFolderMB", c.Undo.MaxFolderMB, 1, mostMB}, {"undo.quotaMB", c.Undo.QuotaMB, 1, mostMB},
 		{"undo.minFreeMB", c.Undo.MinFreeMB, 0, mostMB}, {"undo.keepDays", c.Undo.KeepDays, 1, 36500},
 		{"model.requestTimeoutSeconds", c.Model.RequestTimeoutSeconds, 0, week}, {"model.streamIdleSeconds", c.Model.StreamIdleSeconds, 1, week},
-		{"model.idleUnloadSeconds", c.Model.IdleUnloadSeconds, 0, week},
+		{"model.idleUnloadSeconds", c.Model.IdleUnloadSeconds, 0, week}, {"model.port", c.Model.Port, 0, 65535},
 	} {
 		if number.value < number.least || number.value > number.most {
 			return number.key, fmt.Errorf("must be from %d to %d", number.least, number.most)

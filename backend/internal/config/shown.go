@@ -22,23 +22,12 @@ func shownKeys() (keys []string) {
 
 // Shown returns the settings that a front end may see.
 func (c Config) Shown() (shown protocol.Settings, err error) {
-	whole, err := json.Marshal(c)
-	if err != nil {
-		return shown, err
-	}
 	flat := map[string]json.RawMessage{}
-	for _, key := range shownKeys() {
-		value := whole
-		for name := range strings.SplitSeq(key, ".") {
-			var object map[string]json.RawMessage
-			if err := json.Unmarshal(value, &object); err != nil {
-				return shown, err
-			}
-			value = object[name]
-		}
-		flat[key] = value
+	for _, setting := range c.Flat() {
+		flat[setting.Key] = setting.Value
 	}
-	if whole, err = json.Marshal(flat); err != nil {
+	whole, err := json.Marshal(flat)
+	if err != nil {
 		return shown, err
 	}
 	return shown, json.Unmarshal(whole, &shown)

@@ -19,6 +19,7 @@ import (
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/secrets"
+	"osagent/backend/internal/websearch"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
 )
@@ -31,7 +32,14 @@ type Patient struct {
 	// Settings are the defaults if there is a SettingsProblem.
 	Settings        config.Config
 	SettingsProblem error
-	// HotkeyProblem is nil where no service holds the hotkey, which is then left out.
+	Desktop
+}
+
+// Desktop is what only a front door can find out.
+type Desktop struct {
+	// ServiceURL is "" if no service is running.
+	ServiceURL string
+	// HotkeyProblem is nil where there is no display.
 	HotkeyProblem func() string
 }
 
@@ -47,9 +55,10 @@ func (p Patient) Examine(ctx context.Context) protocol.Diagnostics {
 	tests := []test{
 		{"Settings", false, p.settings}, {"Data folder", false, p.dataFolder}, {"Sandbox", false, p.sandbox}, {"Model", false, p.model},
 		{"llama-server", !p.Settings.Model.Managed(), p.server}, {"Keyring", true, p.keyring},
+		{"Hotkey", p.HotkeyProblem == nil, p.hotkey}, {"Gateway port", true, p.gatewayPort}, {"Model port", !p.Settings.Model.Managed(), p.modelPort},
 	}
-	if p.HotkeyProblem != nil {
-		tests = append(tests, test{"Hotkey", false, p.hotkey})
+	if p.Settings.Search.Provider != config.NoSearch {
+		tests = append(tests, test{"Web search", false, p.search})
 	}
 	for _, wanted := range programs(runtime.GOOS, os.Getenv) {
 		tests = append(tests, test{wanted.name, true, wanted.check})
@@ -123,7 +132,7 @@ func (p Patient) dataFolder(context.Context) (detail, fix string) {
 func (p Patient) sandbox(context.Context) (detail, fix string) {
 	switch support := sandbox.Probe(!p.Settings.Sandbox.Enabled); {
 	case !p.Settings.Sandbox.Enabled:
-		return "It is turned off, so commands run with all your rights.", "Turn it on in the settings, under Safety."
+		return "It is turned off, so commands run with all your rights.", "Turn it on in the settings, under Safety, or run `osagent config set sandbox.enabled true`."
 	case support.Kind == sandbox.None:
 		return "There is none, so commands run with all your rights.", sentence(support.Problem)
 	default:
@@ -132,7 +141,7 @@ func (p Patient) sandbox(context.Context) (detail, fix string) {
 }
 
 func (p Patient) model(context.Context) (detail, fix string) {
-	const choose = "Download one in the settings, under Models, or add a server under Providers."
+	const choose = "Choose one in the settings, under Models or Providers, or run `osagent --config`."
 	switch chosen, err := provider.Resolve(p.Dir, p.Settings); {
 	case p.SettingsProblem != nil:
 		return "It is not known, since the settings cannot be read.", "Mend the settings first."
@@ -166,8 +175,18 @@ func (p Patient) keyring(ctx context.Context) (detail, fix string) {
 }
 
 func (p Patient) hotkey(context.Context) (detail, fix string) {
+	if p.HotkeyProblem == nil {
+		return "There is no display, so there is no hotkey. The terminal needs neither.", "To check it, run this on your desktop."
+	}
 	if problem := p.HotkeyProblem(); problem != "" {
-		return sentence(problem), "Choose other keys in the settings, under General, or bind a shortcut of your system to `osagent toggle`."
+		return sentence(problem), "Choose other keys in the settings, under General, or with `osagent config set hotkey KEYS`. Or bind a shortcut of your system to `osagent toggle`."
 	}
 	return p.Settings.Hotkey, ""
+}
+
+func (p Patient) search(context.Context) (detail, fix string) {
+	if problem := (websearch.Providers{Dir: p.Dir}).Problem(p.Settings.Search); problem != "" {
+		return "It is turned on, and cannot work.", sentence(problem)
+	}
+	return p.Settings.Search.Provider, ""
 }

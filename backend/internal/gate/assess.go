@@ -31,7 +31,9 @@ func (p *passage) assess() error {
 		return err
 	}
 	for _, host := range effects.Hosts {
-		p.need(protocol.Permission{Kind: protocol.ReachHost, Subject: strings.ToLower(host)}, "This would reach "+host+".")
+		if name != "web_search" || host != p.SearchHost {
+			p.need(protocol.Permission{Kind: protocol.ReachHost, Subject: strings.ToLower(host)}, "This would reach "+host+".")
+		}
 	}
 	useTool := protocol.Permission{Kind: protocol.Action, Subject: "use " + name}
 	confirm := p.Policy == config.PolicyConfirm

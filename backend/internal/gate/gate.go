@@ -31,6 +31,8 @@ type Gate struct {
 	// Place says where the shell is, and UserFolders names Downloads and the like.
 	Place       func() shellrules.Place
 	UserFolders []string
+	// SearchHost is the search provider's. By choosing it, the user has let web_search reach it.
+	SearchHost string
 	// Answered returns the user's answer to exactly this question, if there is one.
 	Answered func(protocol.Question) (protocol.Answer, bool)
 	// Audit saves a record. If it fails before a call, the call does not run.

@@ -15,3 +15,17 @@ func refusal(policy config.Policy, effects agent.Effects) string {
 	}
 	return ""
 }
+
+// Usual says what a policy does with a call of some risk that stays in the chat's folders:
+// it "runs", "asks" or is "refused".
+func Usual(policy config.Policy, risk agent.Risk, sandboxed bool) string {
+	switch {
+	case refusal(policy, agent.Effects{Risk: risk}) != "":
+		return "refused"
+	case risk == agent.ReadOnly || policy == config.PolicyAll:
+		return "runs"
+	case policy == config.PolicyAuto && (risk == agent.Sensitive || risk == agent.Mutating || risk == agent.Script && sandboxed):
+		return "runs"
+	}
+	return "asks"
+}

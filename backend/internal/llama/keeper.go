@@ -97,6 +97,9 @@ func (k *keeper) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "/state":
 		_, _ = io.WriteString(w, string(k.state()))
 		return
+	case "/port":
+		k.tellPort(w, r)
+		return
 	case "/unload":
 		k.unloadNow(w, r)
 		return
@@ -106,7 +109,7 @@ func (k *keeper) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		fail(w, http.StatusBadRequest, err.Error())
 		return
 	}
-	if current := k.server.Load(); r.URL.Path == "/load" && current != nil && current.spec == spec && !current.tree.Exited() {
+	if current := k.server.Load(); r.URL.Path == "/load" && current != nil && current.serves(spec) && !current.tree.Exited() {
 		_ = json.NewEncoder(w).Encode(current.loaded)
 		return
 	}
@@ -151,7 +154,7 @@ func (k *keeper) addLeases(change int) {
 
 // ensure returns a healthy server for spec. The caller holds the queue.
 func (k *keeper) ensure(spec Spec, background bool) (*server, error) {
-	if current := k.server.Load(); current != nil && current.spec == spec && current.healthy(k.ctx) {
+	if current := k.server.Load(); current != nil && current.serves(spec) && current.healthy(k.ctx) {
 		return current, nil
 	}
 	if background && k.onBattery(k.ctx) {

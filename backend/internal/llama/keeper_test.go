@@ -83,7 +83,10 @@ func TestClientsShareOneServerWhichLeavesWithTheLast(t *testing.T) {
 	sizes := make(chan int)
 	for _, client := range []*Client{first, second} {
 		go func() {
-			loaded, _ := client.Load(t.Context(), spec, false)
+			loaded, err := client.Load(t.Context(), spec, false)
+			if err != nil {
+				t.Error(err)
+			}
 			sizes <- loaded.ContextSize
 		}()
 	}

@@ -2,6 +2,7 @@ package llama
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"encoding/json"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"osagent/backend/internal/hardware"
@@ -28,9 +30,14 @@ type Spec struct {
 	Projector string `json:"projector,omitempty"`
 	// ThinkingTokens caps the reasoning in a reply. It is 0 for no cap, or AutomaticThinking.
 	ThinkingTokens int `json:"thinkingTokens,omitempty"`
+	// Port is the one to listen on. With 0, any will do.
+	Port int `json:"port,omitempty"`
 	// IdleUnload ends the server after so long without a request. It is 0 for never.
 	IdleUnload time.Duration `json:"idleUnload,omitempty"`
 }
+
+// UsualPort is taken if it is free and no other is asked for.
+const UsualPort = 18781
 
 // AutomaticThinking caps reasoning only on a slow machine.
 const AutomaticThinking = -1
@@ -45,7 +52,6 @@ type Loaded struct {
 }
 
 const (
-	preferredPort = "18781"
 	loadTimeout   = 10 * time.Minute
 	healthTimeout = 10 * time.Second
 )
@@ -58,6 +64,13 @@ type server struct {
 	key     string
 	logPath string
 	loaded  Loaded
+}
+
+// serves reports whether the server will do for spec, whichever port it was asked to take.
+func (s *server) serves(spec Spec) bool {
+	onItsPort := spec.Port == 0 || strconv.Itoa(spec.Port) == s.url.Port()
+	spec.Port = s.spec.Port
+	return onItsPort && spec == s.spec
 }
 
 // loopback never uses a proxy, nor a kept connection, which a restarted server would have dropped.
@@ -75,16 +88,24 @@ func startServer(ctx context.Context, spec Spec, logPath string) (*server, error
 }
 
 func startPlanned(ctx context.Context, spec Spec, plan Plan, logPath string) (*server, error) {
-	port, err := freePort(preferredPort)
+	wanted := strconv.Itoa(cmp.Or(spec.Port, UsualPort))
+	port, err := freePort(wanted)
 	if err != nil {
 		return nil, err
+	} else if port != wanted && spec.Port != 0 {
+		return nil, fmt.Errorf("llama-server cannot have port %d, which is taken or needs more rights; choose another with --port or model.port", spec.Port)
 	}
+	began := time.Now()
 	s, err := startServerOn(ctx, spec, plan, logPath, port)
-	if err == nil || ctx.Err() != nil {
+	if err == nil || ctx.Err() != nil || spec.Port != 0 {
 		return s, err
 	}
-	// The port may have been taken since it was found free. The log does not always say.
-	other, portErr := freePort(port)
+	// The port may have been taken since it was found free, and even let go again. The log
+	// does not always say, so a failure that came at once is worth a try on any other.
+	if wanted = port; time.Since(began) < 3*time.Second {
+		wanted = "0"
+	}
+	other, portErr := freePort(wanted)
 	if portErr != nil || other == port {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"strconv"
 	"time"
 
 	"osagent/backend/internal/news"
@@ -53,6 +54,19 @@ func (c *Client) State() protocol.ModelState {
 		return protocol.Unloaded
 	}
 	return protocol.ModelState(body)
+}
+
+func (k *keeper) tellPort(w http.ResponseWriter, _ *http.Request) {
+	if current := k.server.Load(); current != nil && !current.tree.Exited() {
+		_, _ = io.WriteString(w, current.url.Port())
+	}
+}
+
+// Port returns the one that llama-server listens on, or 0 if it is not running. It starts nothing.
+func (c *Client) Port(ctx context.Context) int {
+	_, body := c.askIfRunning(ctx, http.MethodGet, "/port")
+	port, _ := strconv.Atoi(body)
+	return port
 }
 
 // Unload frees the model's memory, unless a request is using it. The next one loads it again.

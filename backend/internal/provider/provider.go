@@ -5,6 +5,7 @@ package provider
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"os"
 	"time"
 
@@ -29,6 +30,8 @@ type Model struct {
 	RemoteHost string
 	// Background has the managed model serve the user's requests first, and not load on battery.
 	Background bool
+	// Meter, if set, is put around the transport of its replies.
+	Meter func(http.RoundTripper) http.RoundTripper
 
 	client model.Config
 	api    string
@@ -96,7 +99,7 @@ func ModelFile(dir datadir.Dir, settings config.Config) (string, error) {
 // SpecFor says how the settings would have a model file run, by whichever program.
 func SpecFor(dir datadir.Dir, path string, settings config.Config) llama.Spec {
 	spec := llama.Spec{
-		Model: path, Projector: llama.FindProjector(dir, path), ContextSize: wantedContext(settings),
+		Model: path, Projector: llama.FindProjector(dir, path), ContextSize: wantedContext(settings), Port: settings.Model.Port,
 		ThinkingTokens: llama.AutomaticThinking, IdleUnload: seconds(settings.Model.IdleUnloadSeconds),
 	}
 	if tokens := settings.Agent.MaxThinkingTokens; tokens != nil {
@@ -108,6 +111,9 @@ func SpecFor(dir datadir.Dir, path string, settings config.Config) llama.Spec {
 func seconds(count int) time.Duration { return time.Duration(count) * time.Second }
 
 func (m Model) newClient() (client model.Client) {
+	if m.Meter != nil {
+		m.client.Transport = m.Meter(m.client.Transport)
+	}
 	switch {
 	case m.api == config.ResponsesAPI:
 		client = model.NewResponses(m.client)

@@ -56,16 +56,37 @@ func (s *Store) Chat(id string) (protocol.Chat, error) {
 	return row.chat(), err
 }
 
-// LatestChat returns the chat last used in a workspace, of those that are not archived.
+// FindChat returns the chat whose id starts with prefix, if only one does.
+func (s *Store) FindChat(prefix string) (protocol.Chat, error) {
+	var rows []chatRow
+	from := strings.ToLower(prefix)
+	err := s.listed().Where("id >= ? AND id < ?", from, from+"~").Limit(2).Find(&rows).Error
+	switch {
+	case err != nil:
+		return protocol.Chat{}, err
+	case len(rows) == 0 || prefix == "":
+		return protocol.Chat{}, fmt.Errorf("%w as %q", ErrNoChat, prefix)
+	case len(rows) > 1:
+		return protocol.Chat{}, fmt.Errorf("more than one chat's id starts with %q; give more of it", prefix)
+	}
+	return rows[0].chat(), nil
+}
+
+// CountChats counts those that have a message.
+func (s *Store) CountChats() (count int, err error) {
+	err = s.db.Raw("SELECT count(*) FROM chats WHERE last_seq > 0").Scan(&count).Error
+	return count, err
+}
+
+// LatestChat returns the chat last used in a workspace. If that has been archived, to
+// start afresh, no earlier one takes its place.
 func (s *Store) LatestChat(workspace string) (protocol.Chat, error) {
-	row, err := takeChat(s.used().Where("workspace = ?", workspace))
-	return row.chat(), err
+	return s.latest(s.db.Where("workspace = ?", workspace))
 }
 
 // LatestScratchChat returns the scratch chat last used, of those begun from an origin.
 func (s *Store) LatestScratchChat(origin string) (protocol.Chat, error) {
-	row, err := takeChat(s.used().Where("workspace = '' AND origin = ?", origin))
-	return row.chat(), err
+	return s.latest(s.db.Where("workspace = '' AND origin = ?", origin))
 }
 
 // Chats returns a page of the chats that have a message and are not archived: the pinned ones, then the latest.
@@ -96,8 +117,12 @@ func (s *Store) listed() *gorm.DB {
 	return s.db.Where("(last_seq > 0 OR chats.id IN (SELECT key FROM drafts))").Order("pinned DESC, updated_ms DESC, chats.rowid DESC")
 }
 
-func (s *Store) used() *gorm.DB {
-	return s.db.Where("last_seq > 0 AND NOT archived").Order("updated_ms DESC, rowid DESC")
+func (s *Store) latest(among *gorm.DB) (protocol.Chat, error) {
+	row, err := takeChat(among.Where("last_seq > 0").Order("updated_ms DESC, rowid DESC"))
+	if row.Archived {
+		return protocol.Chat{}, ErrNoChat
+	}
+	return row.chat(), err
 }
 
 const maxTitle = 200

@@ -124,6 +124,13 @@ func (s *Store) Entries(chatID string, after int) ([]protocol.Entry, error) {
 	return entries, nil
 }
 
+// Said returns the user's latest messages in all chats, the last one first. Very long ones are left out.
+func (s *Store) Said(limit int) (texts []string, err error) {
+	err = s.db.Raw(`SELECT data ->> 'text' AS text FROM entries WHERE kind = 'user' AND length(text) BETWEEN 1 AND 10000
+		ORDER BY id DESC LIMIT ?`, limit).Scan(&texts).Error
+	return texts, err
+}
+
 // RunsAfter returns the runs that began after the given Seq, on any branch.
 func (s *Store) RunsAfter(chatID string, seq int) (runs []string, err error) {
 	err = s.db.Raw("SELECT run_id FROM entries WHERE chat_id = ? AND seq > ? AND kind = 'run_started'", chatID, seq).Scan(&runs).Error

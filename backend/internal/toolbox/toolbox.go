@@ -6,18 +6,25 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/model"
-	"osagent/backend/protocol"
 )
 
-// The values of protocol.ToolInfo.Risk.
+// The risk classes, as the table below has them.
 const (
-	reads   = "reads"
-	changes = "changes"
-	runs    = "runs"
-	acts    = "acts"
+	reads   = agent.ReadOnly
+	looks   = agent.Sensitive
+	changes = agent.Mutating
+	runs    = agent.Script
+	acts    = agent.Disruptive
 )
 
-type entry struct{ name, risk, description string }
+// riskWords has the values of protocol.ToolInfo.Risk.
+var riskWords = map[agent.Risk]string{reads: "reads", looks: "reads", changes: "changes", runs: "runs", acts: "acts"}
+
+type entry struct {
+	name        string
+	risk        agent.Risk
+	description string
+}
 
 // groups is in the order shown. A model's description of a tool is too terse for people.
 var groups = []struct {
@@ -42,6 +49,9 @@ var groups = []struct {
 		{"job_output", reads, "Read what a background command has printed."},
 		{"job_stop", runs, "Stop one of the chat’s background commands."},
 	}},
+	{"Web", []entry{
+		{"web_search", looks, "Search the web, through the provider that you chose."},
+	}},
 	{"Undo", []entry{
 		{"file_operation_history", reads, "List what the chat has changed."},
 		{"file_undo", changes, "Take back one of its own changes."},
@@ -60,7 +70,7 @@ var groups = []struct {
 		{"system_status", reads, "See the system, processor, memory and battery."},
 		{"storage_list", reads, "See the disks and their free space."},
 		{"display_list", reads, "See which screens are connected."},
-		{"list_processes", reads, "See which programs are running."},
+		{"list_processes", looks, "See which programs are running."},
 		{"open", acts, "Open a file, folder, app or web page on your screen."},
 		{"quit_app", acts, "Ask an app to quit."},
 		{"clipboard_write", acts, "Put text on your clipboard."},
@@ -70,30 +80,6 @@ var groups = []struct {
 		{"clarify", reads, "Ask you a question when it cannot go on."},
 		{"complete", reads, "End a long task with a summary, which is checked against the record."},
 	}},
-}
-
-// OtherGroup holds the tools that this package does not know, which are taken to be able to do anything.
-const OtherGroup = "Other"
-
-// Describe lists tools, group by group.
-func Describe(tools []agent.Tool, disabled []string) []protocol.ToolInfo {
-	list := []protocol.ToolInfo{}
-	add := func(group string, e entry) {
-		list = append(list, protocol.ToolInfo{Name: e.name, Group: group, Description: e.description, Risk: e.risk, Enabled: !slices.Contains(disabled, e.name)})
-	}
-	rest := slices.Clone(tools)
-	for _, group := range groups {
-		for _, known := range group.tools {
-			before := len(rest)
-			if rest = Without(rest, known.name); len(rest) < before {
-				add(group.title, known)
-			}
-		}
-	}
-	for _, tool := range rest {
-		add(OtherGroup, entry{tool.Spec().Name, acts, tool.Spec().Description})
-	}
-	return list
 }
 
 // Without removes the named tools, in place.

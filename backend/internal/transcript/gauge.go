@@ -12,14 +12,19 @@ import (
 type Gauge struct {
 	model.Client
 	// Window is the model's context window.
-	Window          int
+	Window int
+	last   timing
+}
+
+type timing struct {
+	wait, total     time.Duration
 	tokensPerSecond float64
 }
 
 // Stream implements model.Client.
 func (g *Gauge) Stream(ctx context.Context, request model.Request, onDelta func(model.Delta)) (model.Response, error) {
 	var first time.Time
-	reasoned := false
+	start, reasoned := time.Now(), false
 	response, err := g.Client.Stream(ctx, request, func(delta model.Delta) {
 		if delta.Retry != nil {
 			first, reasoned = time.Time{}, false
@@ -36,15 +41,18 @@ func (g *Gauge) Stream(ctx context.Context, request model.Request, onDelta func(
 	}
 	// A reply that came in one piece says nothing of how fast it was written.
 	const shortest = 10 * time.Millisecond
-	g.tokensPerSecond = 0
+	g.last = timing{wait: time.Since(start), total: time.Since(start)}
+	if !first.IsZero() {
+		g.last.wait = first.Sub(start)
+	}
 	if took := time.Since(first); !first.IsZero() && took >= shortest && tokens > 0 {
-		g.tokensPerSecond = math.Round(float64(tokens)/took.Seconds()*100) / 100
+		g.last.tokensPerSecond = math.Round(float64(tokens)/took.Seconds()*100) / 100
 	}
 	return response, err
 }
 
-// take returns the last reply's speed, once, or 0.
-func (g *Gauge) take() (tokensPerSecond float64) {
-	tokensPerSecond, g.tokensPerSecond = g.tokensPerSecond, 0
-	return tokensPerSecond
+// take returns the last reply's timing, once.
+func (g *Gauge) take() (last timing) {
+	last, g.last = g.last, timing{}
+	return last
 }

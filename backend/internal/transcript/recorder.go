@@ -23,7 +23,8 @@ type Recorder struct {
 // Reply implements agent.Recorder.
 func (r Recorder) Reply(message model.Message, usage model.Usage, partial bool) error {
 	reply := protocol.Reply{Text: message.Content, Reasoning: message.Reasoning, Opaque: message.Opaque, Usage: protocol.Usage(usage), Partial: partial}
-	reply.Window, reply.TokensPerSecond = r.Gauge.Window, r.Gauge.take()
+	took := r.Gauge.take()
+	reply.Window, reply.TokensPerSecond, reply.WaitMs, reply.DurationMs = r.Gauge.Window, took.tokensPerSecond, took.wait.Milliseconds(), took.total.Milliseconds()
 	for _, call := range message.ToolCalls {
 		reply.Calls = append(reply.Calls, protocol.ToolCall(call))
 	}

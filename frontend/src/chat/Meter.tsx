@@ -2,7 +2,10 @@ import { useSession } from "../app/session";
 import type { Entry, Reply } from "../gateway/protocol.gen";
 
 function lastCounted(entries: Entry[]): Reply | undefined {
-  const body = entries.findLast(({ body }) => body.type === "reply" && body.data.usage?.promptTokens)?.body;
+  // A count from before a compaction no longer holds.
+  const body = entries.findLast(
+    ({ body }) => body.type === "compaction" || (body.type === "reply" && body.data.usage?.promptTokens),
+  )?.body;
   return body?.type === "reply" ? body.data : undefined;
 }
 

@@ -104,5 +104,6 @@ export const restoreLatest = (direction: "undo" | "redo") =>
   });
 
 export const stop = () => attempt(() => gateway.stop(chatId()));
+export const compact = () => attempt(() => gateway.compact(chatId()));
 export const answer = (reply: Answer) => attempt(() => gateway.answer(chatId(), reply));
 export const stopJob = (job: number) => attempt(() => gateway.stopJob(chatId(), job));

@@ -19,12 +19,13 @@ import {
   RotateCcw,
   Search,
   Settings,
+  Shrink,
   Square,
   SquarePen,
   Undo2,
 } from "lucide-react";
 import { attempt, gateway, get, refresh, set } from "../app/session";
-import { changedFiles, newChat, restoreLatest, retry, stop } from "../chat/actions";
+import { changedFiles, compact, newChat, restoreLatest, retry, stop } from "../chat/actions";
 import { runState } from "../chat/state";
 import { attach, attachClipboard } from "../composer/draft";
 import { pickFiles } from "../host/files";
@@ -78,6 +79,13 @@ const all = (): Command[] => [
     run: () => restoreLatest("undo"),
   },
   { name: "redo", title: "Redo the changes", icon: Redo2, available: canRestore, run: () => restoreLatest("redo") },
+  {
+    name: "compact",
+    title: "Summarise the chat, to make room",
+    icon: Shrink,
+    available: () => started() && idle(),
+    run: compact,
+  },
   { name: "folder", title: "Work in a folder", icon: Folder, keys: "O", run: pick("folder") },
   { name: "model", title: "Change the model", icon: Cpu, run: pick("model") },
   {

@@ -105,6 +105,7 @@ export class Gateway {
   send = (chat: string, message: Message) => this.call<Started>("POST", `/api/chats/${chat}/messages`, message);
   answer = (chat: string, answer: Answer) => this.call<object>("POST", `/api/chats/${chat}/answer`, answer);
   stop = (chat: string) => this.call<object>("POST", `/api/chats/${chat}/stop`);
+  compact = (chat: string) => this.call<Started>("POST", `/api/chats/${chat}/compact`);
   stopJob = (chat: string, job: number) => this.call<object>("POST", `/api/chats/${chat}/jobs/${job}/stop`);
   changes = (chat: string, run: string) => this.call<Changes>("GET", `/api/chats/${chat}/runs/${run}/changes`);
   diff = (chat: string, run: string, path: string) =>

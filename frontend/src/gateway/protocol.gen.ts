@@ -192,6 +192,10 @@ export interface UserMessage {
   images?: Image[];
   context?: string;
   notes?: string;
+  skill?: null | {
+    name: string;
+    text: string;
+  };
 }
 export interface Image {
   name: string;
@@ -206,6 +210,8 @@ export interface Reply {
   usage?: Usage;
   window?: number;
   tokensPerSecond?: number;
+  waitMs?: number;
+  durationMs?: number;
   partial?: boolean;
 }
 export interface ToolCall {
@@ -543,6 +549,9 @@ export interface ToolInfo {
   description: string;
   risk: string;
   enabled: boolean;
+  offered: boolean;
+  policy: string;
+  unavailable?: string;
 }
 export interface UndoUsage {
   copiedBytes: number;

@@ -1,48 +1,20 @@
-package cli
+package plain
 
 import (
 	"cmp"
-	"encoding/json"
-	"fmt"
 	"os"
 	"strings"
-	"unicode"
 
-	"golang.org/x/term"
-
+	"osagent/app/stdio"
+	"osagent/app/styled"
+	"osagent/app/words"
 	"osagent/backend/protocol"
 )
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-// printable shows, as escapes, the characters with which model or tool text could
-// move the cursor, retitle the window or reorder what the user reads.
-func printable(text string) string {
-	var safe strings.Builder
-	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {
-		reorders := r >= '\u202a' && r <= '\u202e' || r >= '\u2066' && r <= '\u2069'
-		if reorders || unicode.IsControl(r) && r != '\n' && r != '\t' {
-			safe.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
-		} else {
-			safe.WriteRune(r)
-		}
-	}
-	return safe.String()
-}
-
-// note writes a line that is not the answer.
-func note(text string) { fmt.Fprintln(os.Stderr, printable(text)) }
-
-func printJSON(event protocol.Event) {
-	if snapshot, first := event.(protocol.Snapshot); first {
-		event = protocol.Snapshot{Chat: snapshot.Chat} // earlier runs are not this run's events
-	}
-	_ = json.NewEncoder(os.Stdout).Encode(protocol.Tagged[protocol.Event]{Value: event})
-}
 
 // printer shows a run as text. On a terminal the model's words appear as they
 // come. Into a pipe goes the answer alone, once it is known to be the answer.
 type printer struct {
+	Task
 	runID    string
 	live     bool
 	midLine  bool
@@ -54,19 +26,19 @@ type printer struct {
 	checklists map[string]bool
 }
 
-func newPrinter(runID string) *printer {
-	return &printer{runID: runID, live: isTerminal(os.Stdout), calls: map[string]protocol.ToolCall{}, checklists: map[string]bool{}}
+func newPrinter(task Task, runID string) *printer {
+	return &printer{Task: task, runID: runID, live: stdio.IsTerminal(os.Stdout), calls: map[string]protocol.ToolCall{}, checklists: map[string]bool{}}
 }
 
 func (p *printer) print(event protocol.Event) {
 	switch event := event.(type) {
 	case protocol.TextDelta:
 		if p.live {
-			fmt.Print(printable(event.Delta))
+			stdio.Write(event.Delta)
 			p.midLine = !strings.HasSuffix(event.Delta, "\n")
 		}
 	case protocol.ReasoningDelta:
-		if !p.thinking && isTerminal(os.Stderr) {
+		if !p.thinking && stdio.IsTerminal(os.Stderr) {
 			p.note("Thinking…")
 		}
 		p.thinking = true
@@ -91,6 +63,9 @@ func (p *printer) printRecord(record protocol.Record) {
 		if p.held != "" {
 			p.note(p.held)
 			p.held = ""
+		}
+		if p.Detail.Verbose {
+			stdio.Aside(styled.Faint.Lines(strings.TrimSpace(record.Reasoning + "\n" + words.ReplyCost(record)))...)
 		}
 		for _, call := range record.Calls {
 			p.calls[call.ID] = call
@@ -119,11 +94,16 @@ func (p *printer) printRecord(record protocol.Record) {
 				p.note("  " + record.Artifact.Source)
 			}
 		}
+		if p.Detail.Verbose && record.Status != protocol.CallBlocked && !p.checklists[record.CallID] {
+			detail := append(words.Diff(record.Diff), styled.Faint.Lines(strings.Join(words.Output(record.Text), "\n"))...)
+			stdio.Aside(styled.Indent(styled.Spaces(4), detail)...)
+		}
 	case protocol.Notice:
 		p.note(record.Text)
 	case protocol.Receipt:
 		p.release()
-		p.note(wordReceipt(record, p.runID))
+		p.endLine()
+		stdio.Aside(p.Folder.Receipt(record, p.runID, words.Commands{Undo: "osagent undo --run " + p.runID, Redo: "osagent redo"})...)
 	case protocol.Question, protocol.RunEnded:
 		p.release()
 		p.endLine()
@@ -132,7 +112,7 @@ func (p *printer) printRecord(record protocol.Record) {
 
 func (p *printer) release() {
 	if p.held != "" {
-		fmt.Println(printable(p.held))
+		stdio.Say(p.held)
 		p.held = ""
 	}
 }
@@ -156,12 +136,12 @@ func (p *printer) announce(call protocol.ToolCall) {
 
 func (p *printer) note(text string) {
 	p.endLine()
-	note(text)
+	stdio.Note(text)
 }
 
 func (p *printer) endLine() {
 	if p.midLine {
-		fmt.Println()
+		stdio.Say()
 		p.midLine = false
 	}
 }

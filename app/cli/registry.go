@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/alecthomas/kong"
+)
+
+// The headings of the help, in order.
+const (
+	chatGroup    = "Chats"
+	filesGroup   = "Files"
+	setupGroup   = "Setup"
+	desktopGroup = "Desktop"
+)
+
+var groups = []string{chatGroup, filesGroup, setupGroup, desktopGroup}
+
+type subcommand struct {
+	group, name string
+	option      func() kong.Option
+}
+
+var registered []subcommand
+
+// register adds a subcommand, from an init function in the file that holds it. Command has kong's
+// tags, and either a Run(invocation) method or subcommands. Help and completion follow from that.
+func register[Command any](group, name, help string, tags ...string) {
+	registered = append(registered, subcommand{group, name, func() kong.Option {
+		return kong.DynamicCommand(name, help, group, new(Command), tags...)
+	}})
+}
+
+func subcommands() (options []kong.Option) {
+	slices.SortFunc(registered, func(a, b subcommand) int {
+		return cmp.Or(slices.Index(groups, a.group)-slices.Index(groups, b.group), cmp.Compare(a.name, b.name))
+	})
+	for _, next := range registered {
+		options = append(options, next.option())
+	}
+	return options
+}
+
+// listing is the flag of every command that lists.
+type listing struct {
+	JSON bool `name:"json" help:"Print it as JSON."`
+}

@@ -1,0 +1,174 @@
+package repl
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"osagent/app/plain"
+	"osagent/app/styled"
+	"osagent/app/words"
+	"osagent/backend/engine"
+	"osagent/backend/protocol"
+)
+
+// watch carries a chat's events to the session's loop.
+type watch struct {
+	news chan news
+	stop func()
+}
+
+type news struct {
+	events []protocol.Event
+	err    error
+}
+
+// frameTime is the least between two batches of events. Those that come meanwhile are joined.
+const frameTime = 25 * time.Millisecond
+
+func follow(watcher *engine.Watcher) *watch {
+	ctx, cancel := context.WithCancel(context.Background())
+	w, ended := &watch{news: make(chan news)}, make(chan struct{})
+	w.stop = func() {
+		cancel()
+		<-ended
+	}
+	go func() {
+		defer close(ended)
+		defer watcher.Close()
+		for {
+			events, err := watcher.Next(ctx)
+			select {
+			case w.news <- news{events, err}:
+				time.Sleep(frameTime)
+			case <-ctx.Done():
+				return
+			}
+		}
+	}()
+	return w
+}
+
+func (w *watch) channel() <-chan news {
+	if w == nil {
+		return nil
+	}
+	return w.news
+}
+
+// open shows a chat, or an empty one if it has no ID.
+func (s *session) open(chat protocol.Chat, withSummary bool) {
+	s.leave()
+	s.chat, s.view = chat, newTranscript(s.console, s.detail)
+	s.view.folder = words.Folder(s.engine.Folder(chat))
+	if s.refresh(); withSummary {
+		s.console.Aside(s.summary()...)
+	}
+	if chat.ID != "" {
+		s.view.space()
+		s.console.Aside(s.console.Wrapped(styled.Faint, fmt.Sprintf("Going on with “%s”, from %s. /new starts another chat.", chat.Title, words.Ago(chat.UpdatedAt)))...)
+		s.report(s.startWatching())
+	}
+}
+
+// startWatching has shown the chat as it stands by the time it returns.
+func (s *session) startWatching() error {
+	if s.watch != nil || !s.console.Live() {
+		return nil
+	}
+	watcher, err := s.engine.Watch(s.chat.ID)
+	if err == nil {
+		s.watch = follow(watcher)
+		s.receive(<-s.watch.news)
+	}
+	return err
+}
+
+func (s *session) leave() {
+	if s.watch != nil {
+		s.watch.stop()
+		s.view.endReply()
+		s.closeQuestion()
+		s.watch = nil
+	}
+}
+
+func (s *session) startAfresh() {
+	s.open(protocol.Chat{Workspace: s.chat.Workspace}, false)
+}
+
+func (s *session) receive(got news) {
+	for _, event := range got.events {
+		s.view.apply(event)
+		if entry, isEntry := event.(protocol.Entry); isEntry && entry.Body.Value.Tag() == (protocol.RunEnded{}).Tag() {
+			s.refresh()
+		}
+	}
+	if s.followQuestion(); got.err != nil { // the next message watches it again, from where this ended
+		s.leave()
+		s.view.state = protocol.Idle
+		s.report(got.err)
+	}
+}
+
+// start begins or joins a run. Without a live console, it also follows the run to its end.
+func (s *session) start(begin func(chatID string) (protocol.Started, error)) (err error) {
+	if s.chat.ID == "" {
+		created, err := s.engine.CreateChat(protocol.NewChat{Workspace: s.chat.Workspace})
+		if err != nil {
+			return err
+		}
+		s.chat, s.view.folder = created, words.Folder(s.engine.Folder(created))
+	}
+	if !s.console.Live() {
+		err = plain.Task{Engine: s.engine, Chat: s.chat, Folder: s.view.folder, Detail: s.detail}.Do(s.ctx, func() (string, error) {
+			started, err := begin(s.chat.ID)
+			return started.Run, err
+		})
+	} else if err = s.startWatching(); err == nil {
+		if _, err = begin(s.chat.ID); err == nil {
+			s.view.setState(protocol.Running)
+		}
+	}
+	switch s.refresh(); {
+	case errors.Is(err, engine.ErrNoModel):
+		return fmt.Errorf("%w; /model chooses one", err)
+	case errors.Is(err, engine.ErrNoChat):
+		s.startAfresh()
+		return errors.New("that chat has been deleted; send this again to start a new one")
+	}
+	return err
+}
+
+// send takes its attachments from typed, which leaves out long pastes, whose @ signs mean nothing.
+func (s *session) send(typed, text string) error {
+	message := protocol.Message{Text: text, Attachments: mentioned(typed, s.pathBase())}
+	return s.start(func(chatID string) (protocol.Started, error) { return s.engine.Submit(chatID, message) })
+}
+
+func (s *session) busy() bool { return s.view.state != protocol.Idle }
+
+// stop gives back the messages that were waiting for a next step.
+func (s *session) stop() {
+	if len(s.view.queued) > 0 {
+		waiting, err := s.engine.Withdraw(s.chat.ID)
+		s.report(err)
+		var texts []string
+		for _, message := range waiting {
+			texts = append(texts, message.Text)
+		}
+		s.composer.editor.Set(strings.TrimSpace(strings.Join(append(texts, s.composer.editor.Text()), "\n")))
+	}
+	if !s.report(s.engine.Stop(s.chat.ID)) {
+		s.view.activity = "Stopping"
+	}
+}
+
+func (s *session) snapshot() (protocol.Snapshot, error) {
+	if s.chat.ID == "" {
+		return protocol.Snapshot{}, nil
+	}
+	return s.engine.Snapshot(s.ctx, s.chat.ID)
+}

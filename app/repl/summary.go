@@ -1,0 +1,66 @@
+package repl
+
+import (
+	"fmt"
+	"strings"
+
+	"osagent/app/styled"
+	"osagent/app/words"
+	"osagent/internal/version"
+)
+
+// summary opens a session with what the next message would get.
+func (s *session) summary() []styled.Line {
+	heading := styled.Bold.Line("OSagent").Add(styled.Faint, " "+version.String()+" · /help lists the commands and keys")
+	var table styled.Table
+	if table.Field("Model", words.Model(s.setup)); s.setup.Policy != "" { // or else the settings cannot be read
+		table.Field("Search", words.Search(s.setup))
+		table.Field("Thinking", words.Thinking(s.setup))
+		table.Field("Sandbox", words.Sandbox(s.setup))
+		table.Field("Policy", words.Policy(s.setup.Policy))
+		table.Field("Skills", s.skillsSummary())
+		table.Field("Tools", s.toolsSummary())
+	}
+	folder := styled.Plain.Line(words.Where(s.chat))
+	if s.chat.Workspace == "" {
+		folder = folder.Add(styled.Faint, ". To work in one of yours, start there, or name it after an @")
+	}
+	table.Field("Folder", folder)
+	return append(heading.Wrap(s.console.Width()), styled.Indent(styled.Spaces(2), table.Lines(s.console.Width()-2))...)
+}
+
+func (s *session) skillsSummary() styled.Line {
+	usable, broken := 0, 0
+	for _, skill := range s.engine.Skills("") {
+		if skill.Problem == "" {
+			usable++
+		} else {
+			broken++
+		}
+	}
+	line := styled.Plain.Line(fmt.Sprint(usable))
+	if broken > 0 {
+		line = line.Add(styled.Yellow, fmt.Sprintf(", and %d that cannot be used", broken))
+	}
+	return line.Add(styled.Faint, " (/skills)")
+}
+
+func (s *session) toolsSummary() styled.Line {
+	const named = 4
+	tools, _ := s.engine.Tools() // the model's line shows a problem with the settings
+	var offered []string
+	more := 0
+	for _, tool := range tools {
+		switch {
+		case tool.Unavailable != "" || tool.Policy == "refused":
+		case tool.Offered && (len(offered) < named || tool.Risk != "reads" || tool.Group == "Web"):
+			offered = append(offered, strings.TrimSuffix(strings.TrimSuffix(tool.Name, "_file"), "_files"))
+		default:
+			more++
+		}
+	}
+	if len(offered)+more == 0 {
+		return styled.Plain.Line("none")
+	}
+	return styled.Plain.Line(strings.Join(offered, ", ")).Add(styled.Faint, fmt.Sprintf(" and %d more (/tools)", more))
+}

@@ -1,0 +1,68 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"osagent/backend/internal/provider"
+	"osagent/backend/internal/sandbox"
+	"osagent/backend/internal/skills"
+	"osagent/backend/internal/traffic"
+	"osagent/backend/internal/websearch"
+	"osagent/backend/protocol"
+)
+
+// Setup describes what the next message would get. It starts nothing, and opens no keyring.
+func (e *Engine) Setup() (protocol.Setup, error) {
+	settings, err := e.settings()
+	if err != nil {
+		return protocol.Setup{}, err
+	}
+	chosen, err := provider.Resolve(e.dir, settings)
+	support := sandbox.Probe(!settings.Sandbox.Enabled)
+	setup := protocol.Setup{
+		Model: chosen.Name, RemoteHost: chosen.RemoteHost,
+		Thinking: settings.Agent.Thinking && settings.Agent.ReasoningEffort != "none", Reasoning: settings.Agent.ReasoningEffort,
+		Search: settings.Search.Provider, Policy: string(settings.Tools.Policy), MaxToolCalls: settings.Agent.MaxToolCalls,
+		Sandbox: string(support.Kind), SandboxProblem: support.Problem, SandboxLimits: support.Limits,
+		Network: settings.Sandbox.AllowNetwork || !support.BlocksNetwork(),
+	}
+	if err != nil && !errors.Is(err, ErrNoModel) {
+		setup.ModelProblem = err.Error()
+	}
+	if at := settings.Model; !at.Managed() {
+		setup.Endpoint, setup.API, setup.Provider, setup.KeyIn = at.URL, at.API, at.Profile, e.Providers().KeyIn(settings)
+	}
+	if _, on := e.search().Options(settings.Search); on {
+		setup.SearchProblem = e.search().Problem(settings.Search)
+	}
+	return setup, nil
+}
+
+// Traffic counts the requests that runs have made to models, in any process.
+func (e *Engine) Traffic() (protocol.Traffic, error) { return traffic.Read(e.saved.DB()) }
+
+func (e *Engine) search() websearch.Providers { return websearch.Providers{Dir: e.dir} }
+
+// SearchProviders lists the web search services.
+func (e *Engine) SearchProviders() []protocol.SearchProvider { return e.search().List() }
+
+// ChooseSearch saves a provider or "none", and its key if one is given. In this process, it outranks SEARCH_PROVIDER.
+func (e *Engine) ChooseSearch(ctx context.Context, id, key string) error {
+	if err := e.announce(protocol.SettingsChanged, e.search().Choose(ctx, id, key)); err != nil {
+		return err
+	}
+	return e.Override(func(o *Overrides) { o.Search = id })
+}
+
+// Skills lists those that fit a query, best first or, given "", all of them by name.
+func (e *Engine) Skills(query string) []protocol.Skill {
+	all := skills.Shelf(e.dir.Skills()).All()
+	if query == "" {
+		return all
+	}
+	return skills.Search(all, query)
+}
+
+// SameSkill reports whether two names are one skill's.
+func SameSkill(a, b string) bool { return skills.Fold(a) == skills.Fold(b) }

@@ -1,0 +1,79 @@
+package protocol
+
+import "time"
+
+// Setup is what the next message would get, with flags and the environment applied. It never holds a key.
+type Setup struct {
+	// Model is "" until there is one to use.
+	Model        string `json:"model"`
+	ModelProblem string `json:"modelProblem,omitempty"`
+	// Endpoint, API, Provider and KeyIn are "" for the managed model. KeyIn is as in a Profile.
+	Endpoint   string `json:"endpoint,omitempty"`
+	API        string `json:"api,omitempty"`
+	Provider   string `json:"provider,omitempty"`
+	KeyIn      string `json:"keyIn,omitempty"`
+	RemoteHost string `json:"remoteHost,omitempty"`
+
+	Thinking  bool   `json:"thinking"`
+	Reasoning string `json:"reasoning,omitempty"`
+	// Search is a provider's id, or "none".
+	Search        string `json:"search"`
+	SearchProblem string `json:"searchProblem,omitempty"`
+
+	Policy       string `json:"policy"`
+	MaxToolCalls int    `json:"maxToolCalls"`
+	// Sandbox is the kind of confinement, or "none" for the reason in SandboxProblem.
+	Sandbox        string `json:"sandbox"`
+	SandboxProblem string `json:"sandboxProblem,omitempty"`
+	SandboxLimits  string `json:"sandboxLimits,omitempty"`
+	// Network says whether commands reach it without asking.
+	Network bool `json:"network"`
+}
+
+// Traffic counts the requests made to models from one data folder.
+type Traffic struct {
+	Requests      int       `json:"requests"`
+	Failed        int       `json:"failed"`
+	SentBytes     int64     `json:"sentBytes"`
+	ReceivedBytes int64     `json:"receivedBytes"`
+	Last          *Exchange `json:"last,omitempty"`
+}
+
+// Exchange is one request to a model. Its sizes are those of the bodies.
+type Exchange struct {
+	Time time.Time `json:"time"`
+	// Status is HTTP's, or 0 if no answer came. Problem says what cut it short.
+	Status        int    `json:"status"`
+	Problem       string `json:"problem,omitempty"`
+	DurationMs    int64  `json:"durationMs"`
+	SentBytes     int64  `json:"sentBytes"`
+	ReceivedBytes int64  `json:"receivedBytes"`
+}
+
+// SearchProvider is a web search service.
+type SearchProvider struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// KeyVariable is the environment variable that may hold its key, and KeyPage where to get one.
+	KeyVariable string `json:"keyVariable"`
+	KeyPage     string `json:"keyPage"`
+	// KeyIn is as in a Profile.
+	KeyIn string `json:"keyIn,omitempty"`
+}
+
+// Skill is a folder of instructions, which a message invokes by starting with "/name" or "/skill name".
+type Skill struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Tags        []string `json:"tags,omitempty"`
+	// Path is that of its SKILL.md.
+	Path string `json:"path"`
+	// Problem says why it cannot be used.
+	Problem string `json:"problem,omitempty"`
+}
+
+// InvokedSkill is a skill as the model got it.
+type InvokedSkill struct {
+	Name string `json:"name"`
+	Text string `json:"text"`
+}

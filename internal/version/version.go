@@ -1,0 +1,19 @@
+// Package version names this build.
+package version
+
+import "runtime/debug"
+
+const release = "0.1.0"
+
+// String returns the release and, if it was built from a clone, the commit.
+func String() string {
+	text := release
+	if info, known := debug.ReadBuildInfo(); known {
+		for _, setting := range info.Settings {
+			if setting.Key == "vcs.revision" {
+				text += "+" + setting.Value[:min(len(setting.Value), 7)]
+			}
+		}
+	}
+	return text
+}
