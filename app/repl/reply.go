@@ -121,7 +121,9 @@ func (t *transcript) withdraw() {
 
 // showReply makes up any difference between what has streamed and what was recorded.
 func (t *transcript) showReply(record protocol.Reply) {
-	missing, agrees := strings.CutPrefix(strings.TrimSpace(record.Text), strings.TrimSpace(t.streamed.String()))
+	// The record drops the zero-width spaces with which a model repeats a control token.
+	bare := func(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\u200b", "")) }
+	missing, agrees := strings.CutPrefix(bare(record.Text), bare(t.streamed.String()))
 	if !agrees {
 		t.withdraw()
 		missing = record.Text

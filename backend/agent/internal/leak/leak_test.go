@@ -118,3 +118,11 @@ func FuzzReader(f *testing.F) {
 		Trailing(text, known)
 	})
 }
+
+func TestAnEchoedEndOfAResultIsDroppedUnlessASentenceNamesIt(t *testing.T) {
+	for text, want := range map[string]string{"<\u200b/tool_response>\nDone": "Done", "</tool_response>\n" + hermes: "", "It ends in </tool_response>": "It ends in </tool_response>"} {
+		if reply, shown := read(text, 3); reply.Text != want || shown != want {
+			t.Errorf("%q: %+v, showing %q", text, reply, shown)
+		}
+	}
+}

@@ -31,6 +31,9 @@ var markers = []struct {
 	{text: "<|channel|>", role: opensHeader},
 	{text: "<|end|>", role: noise},
 	{text: "<|return|>", role: noise},
+	// A small model echoes the end of the result that it has just read, also in its defused form.
+	{"</tool_response>", noise, "", true},
+	{"<\u200b/tool_response>", noise, "", true},
 	{text: "<tool_call>", role: opensCall},
 	{text: "<function=", role: opensCall},
 	{text: "<|python_tag|>", role: opensCall},
