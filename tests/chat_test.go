@@ -70,17 +70,18 @@ func TestQuestionsTakeOneKey(t *testing.T) {
 	term.configure(`"agent": {"maxToolCalls": 4}`)
 	chat := term.terminal().chat("osagent --policy confirm")
 	chat.enter("go")
-	chat.await("    +new text", "Allow it?")
+	chat.awaitChoice("    +new text")
 	chat.press("y")
-	chat.await("command: touch no", "Allow it?")
+	chat.awaitChoice("command: touch no")
 	chat.paste("y") // which is no answer
 	chat.press("Enter", "n")
-	chat.await("command: touch why", "Allow it?")
+	chat.awaitChoice("command: touch why")
 	chat.press("t")
+	chat.await("Why not")
 	chat.enter("use mkdir")
 	chat.await("? Which one?", "Your answer")
 	chat.enter("the big one")
-	chat.await("Go on?")
+	chat.awaitChoice("Go on?")
 	chat.press("n")
 	chat.await("The end")
 	for name, want := range map[string]bool{"yes": true, "no": false, "why": false, "late": false} {
@@ -101,12 +102,37 @@ func TestTypingAMessageApprovesNothing(t *testing.T) {
 	term.write("oh and b")
 	term.await("Wait", "❯ oh and b")
 	release()
-	// The shell keeps typing, as steadily as a person would, however slow this test is to look.
-	term.tmux("run-shell", "-b", "for i in $(seq 40); do tmux -S "+term.socket+" send-keys y; sleep 0.05; done; touch "+term.path("typed"))
-	testenv.Eventually(t, "the typing ends", func() bool { return testenv.Exists(term.path("typed")) })
-	term.await("Allow it?")
+	term.await("A question is waiting")
+	term.write("y")
+	term.await("❯ oh and by")
+	term.press("C-u")
+	term.awaitChoice("touch made")
+	term.write("also")
+	term.await("❯ also")
+	term.press("C-u")
+	term.enter("/context")
+	term.await("1 tool call")
+	term.awaitChoice("touch made")
+	term.write("yy")
+	term.awaitChoice("touch made")
 	term.press("Escape")
-	if term.await("Stopped.", "❯ oh and b"+strings.Repeat("y", 40)); testenv.Exists(term.path("made")) {
+	if term.await("Stopped."); testenv.Exists(term.path("made")) {
+		t.Error("the command ran")
+	}
+}
+
+func TestAskOnATerminalIgnoresTypeAheadAndShowsASummary(t *testing.T) {
+	t.Parallel()
+	reply, release := held("Wait", modeltest.Bash("touch made"))
+	term := newWorld(t, reply, modeltest.Call("complete", `{"summary":"I was not allowed to."}`)).terminal()
+	term.enter("osagent --policy confirm ask go")
+	term.await("Wait")
+	term.enter("y")
+	term.await("Waity")
+	release()
+	term.await("Allow it?")
+	term.enter("n")
+	if term.await("I was not allowed to."); testenv.Exists(term.path("made")) {
 		t.Error("the command ran")
 	}
 }
@@ -232,7 +258,10 @@ func TestComposing(t *testing.T) {
 	sends("a\tb\n/exit\nc")
 	long := strings.Repeat("@readme.md\n", 50) + "end"
 	term.paste(long)
-	term.await("[Paste 1: 51 lines")
+	term.await("[51 lines")
+	term.press("BSpace")
+	term.awaitIdle()
+	term.paste(long)
 	sends(long)
 
 	term.write("open re")
@@ -296,7 +325,8 @@ func TestAChatGoesBetweenTheTerminalAndAWindow(t *testing.T) {
 	// Each answers the question that the other's message led to.
 	id := service.chats()[0].ID
 	call[protocol.Started](service, "POST", "/api/chats/"+id+"/messages", `{"text":"second"}`)
-	term.await("❯ second", "command: touch one", "Allow it?")
+	term.await("❯ second")
+	term.awaitChoice("command: touch one")
 	term.press("y")
 	term.await("Said in the window")
 	term.awaitIdle()

@@ -100,6 +100,15 @@ func (term terminal) awaitEnd(part string) {
 
 func (term terminal) awaitIdle() { term.t.Helper(); term.awaitEnd("❯ Ask for something") }
 
+// awaitChoice waits for a question about something to take keys.
+func (term terminal) awaitChoice(about string) {
+	term.t.Helper()
+	term.until("it asks about "+about, func(text string) bool {
+		_, after, _ := strings.Cut(text, about)
+		return strings.Contains(after, "Press a key")
+	})
+}
+
 func (term terminal) awaitShell() {
 	term.t.Helper()
 	term.until("the shell is back", func(text string) bool { return strings.HasSuffix(text, "shell$") })

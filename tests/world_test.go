@@ -136,7 +136,7 @@ func (p *process) converse(promptsAndAnswers ...string) {
 	terminal, device, err := pty.Open()
 	testenv.Must(p.t, err)
 	p.t.Cleanup(func() { terminal.Close() })
-	p.Stdin, p.Stdout, p.Stderr = device, device, device
+	p.Stdin, p.Stdout, p.Stderr, p.Env = device, device, device, append(p.Env, "NO_COLOR=1")
 	p.start()
 	device.Close()
 	go func() { _, _ = io.Copy(&p.stderr, terminal) }()

@@ -11,6 +11,8 @@ import (
 type Editor struct {
 	// Masked shows a dot for each character.
 	Masked bool
+	// Labels has what to show for the characters that stand for something longer.
+	Labels map[string]string
 	text   string
 	cursor int
 	// cut is what was last removed by a word or a line, for Ctrl-Y.

@@ -23,6 +23,8 @@ func (e *Editor) glyphAt(offset int, character string) glyph {
 	switch {
 	case e.Masked:
 		character = "•"
+	case e.Labels[character] != "":
+		character = e.Labels[character]
 	case character == "\t":
 		character = "    "
 	}

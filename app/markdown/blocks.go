@@ -147,6 +147,9 @@ func (p *page) list(list *ast.List, within *margin) {
 	defer func() { p.depth-- }()
 	for item := list.FirstChild(); item != nil; item = item.NextSibling() {
 		if list.IsOrdered() {
+			if written := p.numberAt(item.Pos()); written != list.Start { // a list of nothing but "1." counts by itself
+				number = written
+			}
 			bullet, number = fmt.Sprintf("%d. ", number), number+1
 		}
 		marker := styled.Faint.Line(bullet)
@@ -156,6 +159,11 @@ func (p *page) list(list *ast.List, within *margin) {
 		}
 		p.children(item, inside)
 	}
+}
+
+func (p *page) numberAt(offset int) (number int) {
+	_, _ = fmt.Sscanf(string(p.source[min(max(offset, 0), len(p.source)):min(offset+12, len(p.source))]), "%d", &number)
+	return number
 }
 
 // fenced keeps the fences, which set code apart without putting anything in the way of copying it.
@@ -209,7 +217,12 @@ func (p *page) table(block *table.Table) styled.Table {
 	for line := block.FirstChild(); line != nil; line = line.NextSibling() {
 		var cells []styled.Line
 		for cell := line.FirstChild(); cell != nil; cell = cell.NextSibling() {
-			content := strings.NewReplacer(`\|`, "|", "<br>", " ").Replace(string(cell.Lines().Value(p.source)))
+			written := cell.Lines().Value(p.source)
+			if cell.NextSibling() == nil && cell.Lines().Len() > 0 { // it takes any cells that there is no column for
+				start := cell.Lines().At(0).Start
+				written = bytes.TrimRight(p.source[start:min(p.lineEnd(start), len(p.source))], " \t\r\n|")
+			}
+			content := strings.NewReplacer(`\|`, "|", "<br>", " ").Replace(string(written))
 			cells = append(cells, inline([]byte(content), style, p.marks))
 		}
 		set.Rows, style = append(set.Rows, cells), styled.Plain

@@ -1,6 +1,7 @@
 package markdown
 
 import (
+	"bytes"
 	"strings"
 	"sync"
 
@@ -24,7 +25,7 @@ var inlineParser = sync.OnceValue(func() parser.Parser {
 	)
 })
 
-// unescape leaves the backslashes that a Windows path is likely to have.
+// unescape knows only the marks that are worth escaping, so that most backslashes in paths stay.
 var unescape = sync.OnceValue(func() *strings.Replacer {
 	var pairs []string
 	for _, mark := range "*_`[]()#|~<>$!" {
@@ -40,12 +41,12 @@ func inline(source []byte, style styled.Style, marks bool) styled.Line {
 	if len(source) > longestMarkedUp {
 		return style.Line(string(source))
 	}
-	return phrase{source, marks}.children(inlineParser().Parse(text.NewReader(source)), style)
+	return phrase{source, marks, bytes.Contains(source, []byte(`:\`))}.children(inlineParser().Parse(text.NewReader(source)), style)
 }
 
 type phrase struct {
-	source []byte
-	marks  bool
+	source                []byte
+	marks, hasWindowsPath bool
 }
 
 func (p phrase) children(parent ast.Node, style styled.Style) (line styled.Line) {
@@ -58,18 +59,21 @@ func (p phrase) children(parent ast.Node, style styled.Style) (line styled.Line)
 func (p phrase) node(node ast.Node, style styled.Style) styled.Line {
 	switch node := node.(type) {
 	case *ast.Text:
-		if node.IsRaw() {
+		if node.IsRaw() || p.hasWindowsPath {
 			return style.Line(string(node.Value(p.source)))
 		}
 		return style.Line(string(util.ResolveEntityNames([]byte(unescape().Replace(string(node.Value(p.source)))))))
 	case *ast.CodeSpan:
 		return p.marked(node, "`", style|styled.Cyan)
 	case *ast.Emphasis:
-		if at := node.Pos(); node.Level == 2 && at >= 0 && p.source[at] == '_' { // more often __init__.py than bold
-			return style.Line("__").Join(p.children(node, style)).Add(style, "__")
+		if mark := p.literalMark(node); mark != "" {
+			return style.Line(mark).Join(p.children(node, style)).Add(style, mark)
 		}
 		return p.children(node, style|[]styled.Style{styled.Italic, styled.Bold}[node.Level-1])
 	case *extra.Strikethrough:
+		if !bytes.HasPrefix(p.source[max(node.Pos(), 0):], []byte("~~")) { // as in ~/a:~/b
+			return style.Line("~").Join(p.children(node, style)).Add(style, "~")
+		}
 		return p.marked(node, "~~", style|styled.Struck)
 	case *ast.AutoLink:
 		return (style | styled.Underlined).Line(string(node.Label(p.source)))
@@ -79,6 +83,20 @@ func (p phrase) node(node ast.Node, style styled.Style) styled.Line {
 		return p.link(node, string(node.Destination), style)
 	}
 	return p.children(node, style)
+}
+
+// literalMark returns the mark of what only looks like emphasis, such as __init__.py, 2*3*4 or src/*.go and lib/*.go.
+func (p phrase) literalMark(node *ast.Emphasis) string {
+	at := node.Pos()
+	if at < 0 || at+node.Level >= len(p.source) {
+		return ""
+	}
+	mark, next := strings.Repeat(string(p.source[at]), node.Level), p.source[at+node.Level]
+	inWord := at > 0 && (util.IsAlphaNumeric(p.source[at-1]) || p.source[at-1] == '/' || p.source[at-1] == '\\')
+	if mark == "__" || inWord || mark == "*" && (next == '.' || next == '/') {
+		return mark
+	}
+	return ""
 }
 
 func (p phrase) marked(node ast.Node, mark string, style styled.Style) styled.Line {

@@ -27,6 +27,9 @@ func streamed(source string, size int) string {
 }
 
 var samples = map[string]string{
+	"src/*.go and lib/*.go\n2*3*4 ~/a:~/b\nC:\\me\\_old\\(x)":   "src/*.go and lib/*.go\n2*3*4 ~/a:~/b\nC:\\me\\_old\\(x)\n",
+	"3. a\n7. b\n\nand\n\n1. c\n1. d":                           "3. a\n7. b\n\nand\n\n1. c\n2. d\n",
+	"|a|b|\n|-|-|\n|ls|wc|counts|":                              "a   b\n──  ─────────\nls  wc|counts\n",
 	"# Title\n\n**a** *b* `c` ~~d~~ [e](http://f) &amp;\n":      "Title\n\na b c d e (http://f) &\n",
 	"1. one two three four five six seven\n   - in\n2. next\n":  "1. one two three four five six\n   seven\n   ◦ in\n2. next\n",
 	"- a\n\n  ```sh\n  ls **\n\n  # no title\n  ```\n-\n- b":    "• a\n\n  ```sh\n  ls **\n\n  # no title\n  ```\n•\n• b\n",

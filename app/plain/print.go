@@ -15,8 +15,10 @@ import (
 // come. Into a pipe goes the answer alone, once it is known to be the answer.
 type printer struct {
 	Task
-	runID    string
-	live     bool
+	runID string
+	live  bool
+	// streamed means that some of the reply has been shown. One that ends a task by a call has no deltas.
+	streamed bool
 	midLine  bool
 	thinking bool
 	// held is a reply that is the answer, unless the model is nudged into another.
@@ -35,7 +37,7 @@ func (p *printer) print(event protocol.Event) {
 	case protocol.TextDelta:
 		if p.live {
 			stdio.Write(event.Delta)
-			p.midLine = !strings.HasSuffix(event.Delta, "\n")
+			p.streamed, p.midLine = true, !strings.HasSuffix(event.Delta, "\n")
 		}
 	case protocol.ReasoningDelta:
 		if !p.thinking && stdio.IsTerminal(os.Stderr) {
@@ -47,6 +49,7 @@ func (p *printer) print(event protocol.Event) {
 			p.note(event.Text + "…")
 		}
 	case protocol.Retry:
+		p.streamed = false
 		p.note(event.Text)
 	case protocol.Entry:
 		if event.Run == p.runID {
@@ -72,12 +75,13 @@ func (p *printer) printRecord(record protocol.Record) {
 		}
 		text := strings.TrimRight(record.Text, "\n")
 		switch {
-		case p.live || strings.TrimSpace(text) == "":
+		case p.streamed || strings.TrimSpace(text) == "":
 		case len(record.Calls) > 0 || record.Partial:
 			p.note(text)
 		default:
 			p.held = text
 		}
+		p.streamed = false
 	case protocol.Intent:
 		p.announce(record.Call)
 	case protocol.ToolResult:

@@ -14,6 +14,7 @@ import (
 func (t Task) answer(ctx context.Context, question protocol.Question) error {
 	answer := protocol.Answer{QuestionID: question.ID}
 	if stdio.CanAsk() {
+		stdio.DiscardTyped()
 		ask(question)
 		line, err := stdio.ReadLine(ctx)
 		if answer = readAnswer(question, line); err != nil { // the end of input is a no

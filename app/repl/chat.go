@@ -68,7 +68,7 @@ func (s *session) open(chat protocol.Chat, withSummary bool) {
 	}
 	if chat.ID != "" {
 		s.view.space()
-		s.console.Aside(s.console.Wrapped(styled.Faint, fmt.Sprintf("Going on with “%s”, from %s. /new starts another chat.", chat.Title, words.Ago(chat.UpdatedAt)))...)
+		s.console.Aside(s.console.Wrapped(styled.Faint, fmt.Sprintf("Going on with “%s”, from %s.", chat.Title, words.Ago(chat.UpdatedAt)))...)
 		s.report(s.startWatching())
 	}
 }
@@ -96,7 +96,8 @@ func (s *session) leave() {
 }
 
 func (s *session) startAfresh() {
-	s.open(protocol.Chat{Workspace: s.chat.Workspace}, false)
+	workspace, _ := s.engine.Workspace(s.chat.Workspace) // if that is gone, the summary says where it works now
+	s.open(protocol.Chat{Workspace: workspace}, workspace != s.chat.Workspace)
 }
 
 func (s *session) receive(got news) {
@@ -157,7 +158,7 @@ func (s *session) stop() {
 		s.report(err)
 		var texts []string
 		for _, message := range waiting {
-			texts = append(texts, message.Text)
+			texts = append(texts, s.composer.fold(message.Text))
 		}
 		s.composer.editor.Set(strings.TrimSpace(strings.Join(append(texts, s.composer.editor.Text()), "\n")))
 	}

@@ -50,6 +50,6 @@ func (s *session) help(string) error {
 func (s *session) show(table styled.Table) { s.console.Print(table.Lines(s.console.Width())...) }
 
 func (s *session) quit(string) error {
-	s.exit = errExit
+	s.leaveNow()
 	return nil
 }

@@ -1,6 +1,9 @@
 package repl
 
 import (
+	"cmp"
+	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -9,6 +12,7 @@ import (
 	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
+	"osagent/internal/spelling"
 )
 
 // These are saved, as they are in the window.
@@ -62,9 +66,23 @@ func (s *session) useModel(name string) error {
 	case s.engine.Overrides().NamesModel(): // the server is the flags', which must not be saved
 		return s.engine.Override(func(o *engine.Overrides) { o.Model = name })
 	default:
+		if err := s.checkListed(name); err != nil {
+			return err
+		}
 		return s.engine.Providers().SetModel(s.ctx, name)
 	}
 	return s.wizard().Replacing(func() error { return s.engine.ChooseModel(s.ctx, choice) })
+}
+
+// checkListed lets any name pass if the server gives no list.
+func (s *session) checkListed(name string) error {
+	return s.console.Wait("Asking for its models", func(ctx context.Context, _ func(string)) error {
+		found, _ := s.engine.Providers().Discover(ctx, protocol.ProfileDraft{Replaces: s.setup.Provider, URL: s.setup.Endpoint})
+		if len(found.Models) == 0 || slices.Contains(found.Models, name) || slices.Contains(found.Models, name+":latest") {
+			return ctx.Err()
+		}
+		return fmt.Errorf("the server does not list %q%s `osagent config set model NAME` takes any name", name, cmp.Or(spelling.Hint(name, found.Models), "."))
+	})
 }
 
 func (s *session) searchOptions() []console.Option {

@@ -47,9 +47,7 @@ func (s *session) skills(query string) error {
 	return nil
 }
 
-func (s *session) skill(argument string) error {
-	if argument == "" {
-		return errors.New("name the skill, as in /skill NAME; /skills lists them")
-	}
-	return s.send(argument, "/skill "+argument)
+// skill is reached only without a name. With one, the line is a message, which the engine reads.
+func (s *session) skill(string) error {
+	return errors.New("name the skill, as in /skill NAME; /skills lists them")
 }

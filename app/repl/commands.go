@@ -67,14 +67,17 @@ func findCommand(text string) (found command, argument string, known bool) {
 // submit takes a line that was entered. A built-in command wins over a skill of the same name.
 func (s *session) submit(typed, text string) error {
 	chosen, argument, known := findCommand(text)
-	if !known {
-		if err := s.checkSlash(text); err != nil {
-			return err
+	switch {
+	case chosen.name == "skill" && argument != "":
+		return s.send(typed, "/skill "+argument)
+	case !known:
+		if err := s.checkSlash(text); err != nil && text != s.refused {
+			s.refused = text
+			return fmt.Errorf("%w Enter it again to send it as a message", err)
 		}
 		return s.send(typed, text)
-	}
-	if s.console.Live() && (chosen.name != "skill" || argument == "") { // which shows as a message
-		s.view.block(console.Marker.Add(styled.Bold, typed).Cut(s.console.Width()))
+	case s.console.Live():
+		s.view.block(console.Marker.Add(styled.Bold, text).Cut(s.console.Width()))
 	}
 	switch {
 	case chosen.usage == "" && argument != "":
@@ -99,7 +102,7 @@ func (s *session) checkSlash(text string) error {
 	for _, option := range s.slashOptions() {
 		names = append(names, option.Title)
 	}
-	return errors.New("there is no command or skill " + word + cmp.Or(spelling.Hint(word, names), "; /help lists them"))
+	return errors.New("there is no command or skill " + word + cmp.Or(spelling.Hint(word, names), "; /help lists them."))
 }
 
 func (s *session) slashOptions() (options []console.Option) {

@@ -20,7 +20,7 @@ const (
 type composer struct {
 	session *session
 	editor  console.Editor
-	// pastes has each label, followed by its text.
+	// pastes has the character that stands for each long one, followed by its text.
 	pastes []string
 	// past is latest first. recalled is how far into it Up has gone, from draft.
 	past     []string
@@ -32,7 +32,29 @@ type composer struct {
 	found chan menu
 }
 
-func newComposer(s *session) *composer { return &composer{session: s, found: make(chan menu, 1)} }
+func newComposer(s *session) *composer {
+	return &composer{session: s, editor: console.Editor{Labels: map[string]string{}}, found: make(chan menu, 1)}
+}
+
+// fold puts one character of a private plane in the place of long text, so that no edit can take half of it.
+func (c *composer) fold(text string) string {
+	const firstPrivate = 0x100000
+	lines := strings.Count(strings.TrimSpace(text), "\n") + 1
+	if lines <= mostPastedLines && len(text) <= longestShownPaste {
+		return text
+	}
+	if at := slices.Index(c.pastes, text); at > 0 {
+		return c.pastes[at-1]
+	}
+	mark := string(rune(firstPrivate + len(c.pastes)))
+	c.editor.Labels[mark] = fmt.Sprintf("[%s, %s]", words.Count(lines, "line"), words.Size(int64(len(text))))
+	c.pastes = append(c.pastes, mark, text)
+	return mark
+}
+
+func (c *composer) unfold(typed string) string {
+	return strings.NewReplacer(c.pastes...).Replace(typed)
+}
 
 // take empties the editor into the history, and returns what it held, without and with the long pastes.
 func (c *composer) take() (typed, text string) {
@@ -41,7 +63,7 @@ func (c *composer) take() (typed, text string) {
 	if c.menu, c.recalled = (menu{}), 0; typed != "" {
 		c.past = slices.Insert(slices.DeleteFunc(c.history(), func(said string) bool { return said == typed }), 0, typed)
 	}
-	return typed, strings.TrimSpace(strings.NewReplacer(c.pastes...).Replace(typed))
+	return typed, strings.TrimSpace(c.unfold(typed))
 }
 
 // history draws on the saved chats, so that deleting one takes its messages out of here too.
@@ -51,7 +73,7 @@ func (c *composer) history() []string {
 		seen := map[string]bool{}
 		for _, text := range said {
 			if !seen[text] {
-				c.past, seen[text] = append(c.past, text), true
+				c.past, seen[text] = append(c.past, c.fold(text)), true
 			}
 		}
 		c.loaded = true
@@ -72,7 +94,7 @@ func (c *composer) recall(step int) {
 func (c *composer) searchHistory() {
 	var options []console.Option
 	for _, text := range c.history() {
-		options = append(options, console.Option{Title: strings.Join(strings.Fields(text), " ")})
+		options = append(options, console.Option{Title: strings.Join(strings.Fields(fmt.Sprintf("%.2000s", c.unfold(text))), " ")})
 	}
 	if len(options) == 0 {
 		return
@@ -96,9 +118,8 @@ func typeInto(editor *console.Editor, event console.Event) bool {
 }
 
 func (c *composer) edit(event console.Event) {
-	if lines := strings.Count(strings.TrimSpace(event.Text), "\n") + 1; event.Key == console.Pasted && (lines > mostPastedLines || len(event.Text) > longestShownPaste) {
-		label := fmt.Sprintf("[Paste %d: %s, %s]", len(c.pastes)/2+1, words.Count(lines, "line"), words.Size(int64(len(event.Text))))
-		c.pastes, event.Text = append(c.pastes, label, event.Text), label
+	if event.Key == console.Pasted {
+		event.Text = c.fold(event.Text)
 	}
 	before := c.editor.Text()
 	switch {

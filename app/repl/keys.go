@@ -6,6 +6,7 @@ import (
 
 	"osagent/app/console"
 	"osagent/app/plain"
+	"osagent/backend/protocol"
 )
 
 // interruptWindow is how soon a second Ctrl-C must come, to exit.
@@ -35,7 +36,7 @@ func (s *session) press(event console.Event) {
 	case event.Key == "esc" && s.busy():
 		s.stop()
 	case event.Key == "ctrl+d" && s.composer.editor.Text() == "":
-		s.exit = errExit
+		s.leaveNow()
 	case event.Key == "enter" && !strings.HasSuffix(s.composer.editor.Before(), `\`):
 		s.enter()
 	default:
@@ -46,14 +47,18 @@ func (s *session) press(event console.Event) {
 func (s *session) interrupt(again bool) {
 	s.interrupted = time.Now()
 	switch {
-	case again && s.busy():
-		s.exit = plain.ErrStopped
 	case again:
-		s.exit = errExit
+		s.leaveNow()
 	case s.busy():
 		s.stop()
 	default:
 		s.composer.take() // Up brings it back
+	}
+}
+
+func (s *session) leaveNow() {
+	if s.exit = errExit; s.view.state == protocol.Running {
+		s.exit = plain.ErrStopped
 	}
 }
 

@@ -12,26 +12,52 @@ import (
 	"osagent/backend/protocol"
 )
 
-// A key that was meant for a message must never approve anything. So while a message is
-// being typed, a question takes no keys until the typing has paused. And a yes that outlasts
-// the call is taken only once there has been time to read it.
+// A key that was meant for a message must never approve anything. So an answer's key counts only
+// if no other follows it soon, and for longer if it would allow more than this one call.
+// Nor may a key that was pressed twice answer the next question, unread.
 const (
-	typingPause = time.Second
-	readingTime = 400 * time.Millisecond
+	briefHold   = 400 * time.Millisecond
+	lastingHold = time.Second
+	readingTime = 600 * time.Millisecond
 )
+
+const answerKeys = "ocaynt"
 
 // question is the one that the chat waits on.
 type question struct {
 	protocol.Question
-	asked time.Time
 	// open is when it starts to take keys.
 	open time.Time
+	// typing means that the keys go to the message, until the user turns to the question.
+	typing bool
+	held   *heldKey
 	// reply is set while an answer is given in words.
 	reply *console.Editor
 }
 
-func (q *question) settling() bool {
-	return q != nil && time.Now().Before(q.open.Add(console.SpinEvery))
+// heldKey is an answer that may yet turn out to be a word's first letter.
+type heldKey struct {
+	console.Event
+	until time.Time
+	act   func()
+}
+
+// timer fires when the question next changes by itself.
+func (q *question) timer() <-chan time.Time {
+	switch {
+	case q != nil && q.held != nil:
+		return time.After(time.Until(q.held.until))
+	case q != nil && time.Now().Before(q.open):
+		return time.After(time.Until(q.open))
+	}
+	return nil
+}
+
+func (q *question) release() {
+	if held := q.held; held != nil {
+		q.held = nil
+		held.act()
+	}
 }
 
 // followQuestion opens or closes the question, in step with the log. It may have been answered in a window.
@@ -43,12 +69,11 @@ func (s *session) followQuestion() {
 	if pending == nil || s.question != nil {
 		return
 	}
-	s.question = &question{Question: *pending, asked: time.Now()}
-	if s.composer.editor.Text() != "" {
-		s.question.open = time.Now().Add(typingPause)
-	}
+	s.question = &question{Question: *pending, typing: s.composer.editor.Text() != ""}
 	if pending.Kind == protocol.Clarify {
 		s.question.reply = &console.Editor{}
+	} else {
+		s.question.open = s.answered.Add(readingTime)
 	}
 	s.console.Ring()
 }
@@ -65,63 +90,96 @@ func (s *session) closeQuestion() {
 func (s *session) answerKey(event console.Event) bool {
 	q := s.question
 	switch {
+	case q.held != nil && event.Key == "enter":
+		q.release()
+	case q.held != nil:
+		held := q.held.Event
+		if q.held = nil; event.Key == console.Typed && event != held {
+			q.typing = true
+			s.composer.edit(held)
+			s.composer.edit(event)
+		} else {
+			q.open = time.Now().Add(readingTime)
+		}
+	case q.typing:
+		return s.typingKey(event)
 	case event.Key == "esc" && q.Kind == protocol.Approval && q.reply != nil:
 		q.reply = nil
-	case event.Key == "esc":
-		s.stop()
-	case time.Now().Before(q.open):
-		s.goOnTyping(event)
+	case event.Key == "esc" || event.Key == "ctrl+d" && (q.reply == nil || q.reply.Text() == ""):
+		return false
 	case q.reply != nil:
 		s.replyKey(event)
+	case time.Now().Before(q.open) && strings.ContainsAny(strings.ToLower(event.Text), answerKeys):
+		q.open = time.Now().Add(readingTime) // a key that is held down gets no further
 	case event.Key == console.Typed:
 		s.choiceKey(event)
 	}
 	return true
 }
 
-func (s *session) goOnTyping(event console.Event) {
-	if s.question.open = time.Now().Add(typingPause); event.Key != "enter" {
-		s.composer.edit(event)
+// typingKey lets the message be edited and a command run. Enter keeps any other message for later.
+func (s *session) typingKey(event console.Event) bool {
+	typed := s.composer.editor.Text()
+	_, _, isCommand := findCommand(strings.TrimSpace(typed))
+	switch {
+	case typed == "":
+		s.question.typing = false
+		return s.answerKey(event)
+	case event.Key != "enter" || isCommand || len(s.composer.menu.options) > 0 || strings.HasSuffix(s.composer.editor.Before(), `\`):
+		return false
 	}
+	s.question.typing = false
+	return true
 }
 
 func (s *session) replyKey(event console.Event) {
 	q := s.question
 	if event.Key != "enter" || strings.HasSuffix(q.reply.Before(), `\`) {
 		typeInto(q.reply, event)
-	} else if text := strings.TrimSpace(q.reply.Text()); q.Kind == protocol.Approval {
+		return
+	}
+	text := strings.TrimSpace(q.reply.Text())
+	switch _, _, isCommand := findCommand(text); {
+	case isCommand && text[0] == '/':
+		q.reply.Set("")
+		s.report(s.submit(text, text))
+	case q.Kind == protocol.Approval:
 		s.answer(protocol.Answer{Reason: text})
-	} else if text != "" {
+	case text != "":
 		s.answer(protocol.Answer{Approved: true, Text: text})
 	}
 }
 
 func (s *session) choiceKey(event console.Event) {
 	q, key := s.question, strings.ToLower(event.Text)
-	switch {
-	case key == "y":
-		s.answer(protocol.Answer{Approved: true})
-		return
-	case key == "n":
-		s.answer(protocol.Answer{})
-		return
-	case key == "t" && q.Kind == protocol.Approval:
-		q.reply = &console.Editor{}
-		return
+	hold := func(wait time.Duration, answer protocol.Answer) {
+		q.held = &heldKey{event, time.Now().Add(wait), func() { s.answer(answer) }}
 	}
 	for _, yes := range words.Yeses(q.Question) {
-		if key == string(yes.Scope[:1]) && time.Since(q.asked) >= readingTime {
-			s.answer(protocol.Answer{Approved: true, Scope: yes.Scope})
+		if key == string(yes.Scope[:1]) || key == yes.Key {
+			wait := lastingHold
+			if yes.Scope == protocol.Once {
+				wait = briefHold
+			}
+			hold(wait, protocol.Answer{Approved: true, Scope: yes.Scope})
 			return
 		}
 	}
-	s.goOnTyping(event) // it is the start of a message, whose next letter could be a y
+	switch {
+	case key == "y" || key == "n":
+		hold(briefHold, protocol.Answer{Approved: key == "y"})
+	case key == "t" && q.Kind == protocol.Approval:
+		q.held = &heldKey{event, time.Now().Add(briefHold), func() { q.reply = &console.Editor{} }}
+	default:
+		q.typing = true
+		s.composer.edit(event)
+	}
 }
 
 func (s *session) answer(answer protocol.Answer) {
 	answer.QuestionID = s.question.ID
 	if err := s.engine.Answer(s.chat.ID, answer); errors.Is(err, engine.ErrNotWaiting) || !s.report(err) {
-		s.question, s.view.pending = nil, nil
+		s.question, s.view.pending, s.answered = nil, nil, time.Now()
 		s.view.setState(protocol.Running)
 	}
 }
@@ -129,8 +187,8 @@ func (s *session) answer(answer protocol.Answer) {
 func (s *session) questionFrame(width, height int) console.Frame {
 	q := s.question
 	switch {
-	case time.Now().Before(q.open):
-		return s.composer.view(width, height-1).Under(styled.Yellow.Line("A question is waiting until you pause."))
+	case q.typing && s.composer.editor.Text() != "":
+		return s.composer.view(width, height-1).Under(styled.Yellow.Line("A question is waiting. Enter turns to it, and keeps this message."))
 	case q.Kind == protocol.Clarify:
 		return q.reply.View(console.Marker, "Your answer · Esc stops the task", width, height)
 	case q.reply != nil:
@@ -140,9 +198,15 @@ func (s *session) questionFrame(width, height int) console.Frame {
 	if q.Kind == protocol.ToolLimit {
 		heading, choices = "Go on?", []words.Yes{{Key: "y", Label: "yes"}, {Key: "n", Label: "no, let it sum up"}}
 	}
-	lines := []styled.Line{styled.Bold.Line(heading).Add(styled.Faint, " Press a key · Esc stops the task")}
+	hint, keyStyle := " Press a key · Esc stops the task", styled.Bold|styled.Cyan
+	if q.held != nil {
+		hint = " " + q.held.Text + " · Esc takes that back"
+	} else if time.Now().Before(q.open) {
+		hint, keyStyle = "", styled.Faint
+	}
+	lines := []styled.Line{styled.Bold.Line(heading).Add(styled.Faint, hint)}
 	for _, choice := range choices {
-		for _, row := range styled.Plain.Line(choice.Label).Bullet((styled.Bold | styled.Cyan).Line("  "+choice.Key+"  "), width) {
+		for _, row := range styled.Plain.Line(choice.Label).Bullet(keyStyle.Line("  "+choice.Key+"  "), width) {
 			lines = append(lines, row.Break(width)...)
 		}
 	}

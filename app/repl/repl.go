@@ -39,6 +39,9 @@ type session struct {
 	watch *watch
 	// question is nil unless the chat waits for an answer.
 	question *question
+	answered time.Time
+	// refused is the last line that was taken for a mistyped command. Entered again, it is a message.
+	refused string
 	// interrupted is when Ctrl-C was last pressed, if no other key has been since.
 	interrupted time.Time
 	// exit is errExit, or another reason, once the session is to end.
@@ -77,7 +80,7 @@ func (s *session) step() {
 		s.console.Draw(s.frame())
 	}
 	var tick <-chan time.Time
-	if s.view.state == protocol.Running || s.question.settling() || s.awaitsSecondInterrupt() {
+	if s.view.state == protocol.Running || s.awaitsSecondInterrupt() {
 		tick = time.After(console.SpinEvery)
 	}
 	select {
@@ -87,6 +90,8 @@ func (s *session) step() {
 		s.receive(news)
 	case found := <-s.composer.found:
 		s.composer.offer(found)
+	case <-s.question.timer():
+		s.question.release()
 	case <-tick:
 	}
 }
@@ -97,7 +102,7 @@ func (s *session) readLines() (failure error) {
 		if stdio.CanAsk() {
 			stdio.Prompt("> ")
 		}
-		line, err := stdio.ReadLine(s.ctx)
+		line, err := stdio.ReadIndented(s.ctx)
 		if start, goesOn := strings.CutSuffix(line, `\`); goesOn {
 			text += start + "\n"
 			continue

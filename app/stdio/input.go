@@ -38,12 +38,21 @@ func Interruptible[Value any](ctx context.Context, work func() (Value, error)) (
 	}
 }
 
-// ReadLine returns the next line of input without the space around it, or io.EOF.
+// ReadLine is ReadIndented without the indentation.
 func ReadLine(ctx context.Context) (string, error) {
+	line, err := ReadIndented(ctx)
+	return strings.TrimSpace(line), err
+}
+
+// DiscardTyped drops what a terminal holds, which was typed before a question and so cannot answer it.
+func DiscardTyped() { _ = discardTyped() } // anything but a terminal has nothing to drop
+
+// ReadIndented returns the next line of input, or io.EOF.
+func ReadIndented(ctx context.Context) (string, error) {
 	return Interruptible(ctx, func() (string, error) {
 		switch input := lines(); {
 		case input.Scan():
-			return strings.TrimSpace(strings.TrimPrefix(input.Text(), "\uFEFF")), nil
+			return strings.TrimPrefix(input.Text(), "\uFEFF"), nil
 		case errors.Is(input.Err(), bufio.ErrTooLong):
 			return "", fmt.Errorf("a line of input is longer than %d MB; pipe it to `osagent ask` instead", longestLine>>20)
 		case input.Err() != nil:
@@ -71,6 +80,7 @@ func Agrees(ctx context.Context, question string) bool {
 	if !CanAsk() {
 		return false
 	}
+	DiscardTyped()
 	Prompt(question + " [y/N] ")
 	answer, _ := ReadLine(ctx)
 	return strings.EqualFold(answer, "y") || strings.EqualFold(answer, "yes")

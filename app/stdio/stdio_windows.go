@@ -18,3 +18,5 @@ func enableEscapes(file *os.File) bool {
 	return windows.GetConsoleMode(handle, &mode) == nil &&
 		windows.SetConsoleMode(handle, mode|windows.ENABLE_PROCESSED_OUTPUT|windows.ENABLE_VIRTUAL_TERMINAL_PROCESSING) == nil
 }
+
+func discardTyped() error { return windows.FlushConsoleInputBuffer(windows.Stdin) }

@@ -49,8 +49,14 @@ type Model struct {
 // Search says who answers web_search.
 type Search struct {
 	Provider string `json:"provider"`
-	// URL takes the place of the provider's own address.
-	URL string `json:"url"`
+	// These take the place of the providers' own addresses. Each has its own, so that no key goes to another's.
+	LinkupURL string `json:"linkupUrl"`
+	TavilyURL string `json:"tavilyUrl"`
+}
+
+// URLOf returns the address that was set for a provider, if any.
+func (s Search) URLOf(provider string) string {
+	return map[string]string{"linkup": s.LinkupURL, "tavily": s.TavilyURL}[provider]
 }
 
 // NoSearch is the provider with which the model has no web_search.
@@ -170,8 +176,10 @@ func (c Config) check() (key string, err error) {
 	if err := CheckSearch(c.Search.Provider); err != nil {
 		return "search.provider", err
 	}
-	if err := CheckURL(c.Search.URL); err != nil && c.Search.URL != "" {
-		return "search.url", err
+	for _, provider := range []string{"linkup", "tavily"} {
+		if address := c.Search.URLOf(provider); address != "" && CheckURL(address) != nil {
+			return "search." + provider + "Url", CheckURL(address)
+		}
 	}
 	if err := CheckEffort(c.Agent.ReasoningEffort); err != nil {
 		return "agent.reasoningEffort", err

@@ -102,6 +102,7 @@ func (t *trial) fail(err error) {
 		return
 	}
 	t.result.Problem, t.result.Field = advise(err, cmp.Or(t.server.Vendor, t.model.client.Vendor))
+	t.result.Problem = strings.TrimSpace(strings.TrimSuffix(t.result.Problem, goOn))
 	t.result.Problem = strings.Replace(t.result.Problem, orVariable, "", 1) // a new address is not sent that key
 }
 

@@ -45,7 +45,7 @@ func advise(err error, vendor model.Vendor) (text, field string) {
 		{errors.Is(err, model.ErrUnknownModel) && vendor == model.Ollama, "model", "Get it with “ollama pull”, or choose one that it has."},
 		{errors.Is(err, model.ErrUnknownModel), "model", "Choose one that the server lists."},
 		{errors.Is(err, model.ErrContextOverflow), "", "Start a new chat, send less, or give the model a larger context."},
-		{errors.Is(err, model.ErrStreamCut), "", "Finished steps are saved; send a message to go on."},
+		{errors.Is(err, model.ErrStreamCut), "", goOn},
 		{errors.Is(err, agent.ErrEmptyReply), "", "Try again, or put the request another way."},
 		{errors.Is(err, agent.ErrTruncated), "", "Ask it to go on, or for less at a time."},
 		{says("enable-auto-tool-choice") || says("tool-call-parser"), "", "Start vLLM with --enable-auto-tool-choice and the model's --tool-call-parser."},
@@ -61,3 +61,6 @@ func advise(err error, vendor model.Vendor) (text, field string) {
 	}
 	return err.Error(), ""
 }
+
+// goOn is advice for a chat, which makes no sense after a test.
+const goOn = "Finished steps are saved; send a message to go on."

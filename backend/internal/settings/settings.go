@@ -11,7 +11,6 @@ import (
 
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/provider"
-	"osagent/backend/internal/websearch"
 	"osagent/internal/datadir"
 	"osagent/internal/spelling"
 )
@@ -89,8 +88,6 @@ func (f File) Set(ctx context.Context, name, text string) error {
 		return profiles.SetAddress(ctx, text)
 	case "model.name":
 		return profiles.SetModel(ctx, text)
-	case "search.provider":
-		return websearch.Providers{Dir: f.Dir}.Choose(ctx, text, "")
 	case apiKey:
 		if text == "clear" {
 			text = ""

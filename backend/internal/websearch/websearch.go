@@ -29,7 +29,7 @@ func find(id string) (protocol.SearchProvider, bool) {
 	return protocol.SearchProvider{}, false
 }
 
-// Override applies chosen, or else SEARCH_PROVIDER. The saved address stays with the saved provider.
+// Override applies chosen, or else SEARCH_PROVIDER.
 func Override(saved config.Search, chosen string) (config.Search, error) {
 	chosen = cmp.Or(chosen, strings.ToLower(strings.TrimSpace(os.Getenv("SEARCH_PROVIDER"))))
 	if chosen == "" || chosen == saved.Provider {
@@ -38,7 +38,8 @@ func Override(saved config.Search, chosen string) (config.Search, error) {
 	if err := config.CheckSearch(chosen); err != nil {
 		return saved, fmt.Errorf("SEARCH_PROVIDER: %w", err)
 	}
-	return config.Search{Provider: chosen}, nil
+	saved.Provider = chosen
+	return saved, nil
 }
 
 // Providers is the search services of one data folder.
@@ -74,7 +75,7 @@ func (p Providers) Problem(settings config.Search) string {
 // Choose saves a provider or "none" and, if one is given, its key.
 func (p Providers) Choose(ctx context.Context, id, key string) error {
 	key = strings.Trim(key, " \t\r\n\"'")
-	settings, err := config.Load(p.Dir)
+	_, err := config.Load(p.Dir)
 	if err = cmp.Or(err, config.CheckSearch(id), config.CheckKey(key)); err != nil {
 		return err
 	}
@@ -83,17 +84,13 @@ func (p Providers) Choose(ctx context.Context, id, key string) error {
 			return err
 		}
 	}
-	changes := []config.Change{config.Set("search.provider", id)}
-	if _, other := find(settings.Search.Provider); other && id != settings.Search.Provider {
-		changes = append(changes, config.Change{Key: "search.url"}) // or this one's key would go to that one's address
-	}
-	return config.Save(p.Dir, changes...)
+	return config.Save(p.Dir, config.Set("search.provider", id))
 }
 
 // Options returns those of the tool, and whether search is on.
 func (p Providers) Options(settings config.Search) (options web.SearchOptions, on bool) {
 	provider, on := find(settings.Provider)
-	return web.SearchOptions{Provider: provider.ID, URL: settings.URL, Key: func(ctx context.Context) (key string, err error) {
+	return web.SearchOptions{Provider: provider.ID, URL: settings.URLOf(provider.ID), Key: func(ctx context.Context) (key string, err error) {
 		if key = strings.TrimSpace(os.Getenv(provider.KeyVariable)); key == "" {
 			key, err = p.secrets().Get(ctx, secretName(provider.ID))
 		}

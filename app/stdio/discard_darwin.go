@@ -1,0 +1,5 @@
+package stdio
+
+import "golang.org/x/sys/unix"
+
+func discardTyped() error { return unix.IoctlSetPointerInt(unix.Stdin, unix.TIOCFLUSH, unix.TCIFLUSH) }

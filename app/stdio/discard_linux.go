@@ -1,0 +1,5 @@
+package stdio
+
+import "golang.org/x/sys/unix"
+
+func discardTyped() error { return unix.IoctlSetInt(unix.Stdin, unix.TCFLSH, unix.TCIFLUSH) }
