@@ -1,12 +1,17 @@
 package reader
 
-import "strconv"
+import (
+	"strconv"
+	"strings"
+)
 
 // Document is what a file says.
 type Document struct {
-	// Kind is pdf, docx, xlsx, pptx, csv, html, image, markdown or text.
+	// Kind is one of this package's kinds, such as PDF.
 	Kind     string
 	Sections []Section
+	// Pages counts a PDF's pages or a presentation's slides, with the blank ones, which have no section.
+	Pages int
 	// Notes tell what was guessed or left out, each in a sentence.
 	Notes []string
 }
@@ -41,4 +46,44 @@ func (p Place) String() string {
 		return p.Unit + ` "` + p.Name + `"`
 	}
 	return p.Unit + " " + strconv.Itoa(p.Number)
+}
+
+// Join writes sections as one text, with a mark such as "[page 3]" wherever a page, a slide or a sheet starts.
+func Join(sections []Section) string {
+	var parts []string
+	var last Place
+	for _, section := range sections {
+		if section.Place != last && section.Place.Unit != "line" && section.Place.Unit != "" {
+			mark := section.Place.String()
+			if section.Scanned {
+				mark += ", scanned"
+			}
+			parts = append(parts, "["+mark+"]")
+		}
+		if last = section.Place; section.Text != "" {
+			parts = append(parts, section.Text)
+		}
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// Ranges words ascending numbers, as in "pages 1-3, 7".
+func Ranges(unit string, numbers []int) string {
+	var runs []string
+	for i := 0; i < len(numbers); i++ {
+		start := numbers[i]
+		for i+1 < len(numbers) && numbers[i+1] <= numbers[i]+1 {
+			i++
+		}
+		if runs = append(runs, strconv.Itoa(start)); numbers[i] > start {
+			runs[len(runs)-1] += "-" + strconv.Itoa(numbers[i])
+		}
+	}
+	if len(numbers) > 0 && numbers[0] != numbers[len(numbers)-1] {
+		unit += "s"
+	}
+	if most := 20; len(runs) > most {
+		runs = append(runs[:most], "and more")
+	}
+	return unit + " " + strings.Join(runs, ", ")
 }

@@ -1,7 +1,6 @@
 package reader
 
 import (
-	"context"
 	"io"
 	"slices"
 	"strings"
@@ -9,10 +8,16 @@ import (
 	"osagent/backend/internal/textfile"
 )
 
+func (s source) bytes() ([]byte, error) {
+	data := make([]byte, s.Size())
+	_, err := io.ReadFull(io.NewSectionReader(s, 0, s.Size()), data)
+	return data, err
+}
+
 // text returns a file's text as UTF-8 with Unix line ends, and a note if its encoding is a guess.
 func (s source) text() (string, []string, error) {
-	data := make([]byte, s.Size())
-	if _, err := io.ReadFull(io.NewSectionReader(s, 0, s.Size()), data); err != nil {
+	data, err := s.bytes()
+	if err != nil {
 		return "", nil, err
 	}
 	text, format, err := textfile.Decode(data)
@@ -26,7 +31,7 @@ func (s source) text() (string, []string, error) {
 	return strings.ToValidUTF8(format.Unix(text), "\uFFFD"), notes, nil
 }
 
-func readText(_ context.Context, from source) (Document, error) {
+func readText(from source) (Document, error) {
 	text, notes, err := from.text()
 	document := Document{Notes: notes}
 	if strings.TrimSpace(text) != "" {
@@ -35,7 +40,7 @@ func readText(_ context.Context, from source) (Document, error) {
 	return document, err
 }
 
-func readMarkdown(_ context.Context, from source) (Document, error) {
+func readMarkdown(from source) (Document, error) {
 	text, notes, err := from.text()
 	var outline outline
 	outline.add(Place{Unit: "line", Number: 1}, text)
