@@ -22,3 +22,8 @@ var IconPNG []byte
 //
 //go:embed prompts/example.json
 var ToolExample []byte
+
+// Skills holds the bundled ones, in a folder named "skills".
+//
+//go:embed skills
+var Skills embed.FS

@@ -77,7 +77,12 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Check](), reflect.TypeFor[protocol.NewGrant](), reflect.TypeFor[protocol.Artifact](),
 		reflect.TypeFor[protocol.Preview](), reflect.TypeFor[protocol.Location](), reflect.TypeFor[protocol.Export](),
 		reflect.TypeFor[protocol.Change](), reflect.TypeFor[protocol.Destination](), reflect.TypeFor[protocol.ChatChange](),
-		reflect.TypeFor[protocol.PastRun]())
+		reflect.TypeFor[protocol.PastRun](), reflect.TypeFor[protocol.Memory](), reflect.TypeFor[protocol.MemoryFile](),
+		reflect.TypeFor[protocol.TextEdit](), reflect.TypeFor[protocol.Revision](), reflect.TypeFor[protocol.Fact](),
+		reflect.TypeFor[protocol.FactEdit](), reflect.TypeFor[protocol.Summary](), reflect.TypeFor[protocol.Learnt](),
+		reflect.TypeFor[protocol.Skill](), reflect.TypeFor[protocol.SkillText](), reflect.TypeFor[protocol.SkillChange](),
+		reflect.TypeFor[protocol.SkillDraft](), reflect.TypeFor[protocol.InvokedSkill](),
+	)
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[json.RawMessage]():                  {},
 		reflect.TypeFor[protocol.Tagged[protocol.Record]](): reference("LogRecord"),

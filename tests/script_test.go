@@ -52,9 +52,9 @@ func TestScripts(t *testing.T) {
 func worldOf(ts *testscript.TestScript) *world { return ts.Value("world").(*world) }
 
 var scriptCommands = map[string]func(ts *testscript.TestScript, not bool, arguments []string){
-	// say TEXT, think REASONING TEXT, call TOOL ARGUMENTS and refuse STATUS each add a reply to the model's script.
+	// say LINE..., think REASONING TEXT, call TOOL ARGUMENTS and refuse STATUS each add a reply to the model's script.
 	"say": func(ts *testscript.TestScript, _ bool, arguments []string) {
-		worldOf(ts).model.Add(modeltest.Say(strings.Join(arguments, " ")))
+		worldOf(ts).model.Add(modeltest.Say(strings.Join(arguments, "\n")))
 	},
 	"think": func(ts *testscript.TestScript, _ bool, arguments []string) {
 		worldOf(ts).model.Add(think(arguments[0], modeltest.Say(arguments[1])))

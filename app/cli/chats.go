@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 
 	"osagent/app/stdio"
 	"osagent/app/styled"
@@ -23,8 +22,6 @@ func init() {
 		return found
 	})
 }
-
-func show(table styled.Table) { stdio.Show(table.Lines(stdio.Width(os.Stdout))...) }
 
 type listCommand struct {
 	Search   string `arg:"" optional:"" help:"Only chats with this text in their title or a message, archived or not."`

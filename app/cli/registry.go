@@ -11,11 +11,12 @@ import (
 const (
 	chatGroup    = "Chats"
 	filesGroup   = "Files"
+	learntGroup  = "What it knows"
 	setupGroup   = "Setup"
 	desktopGroup = "Desktop"
 )
 
-var groups = []string{chatGroup, filesGroup, setupGroup, desktopGroup}
+var groups = []string{chatGroup, filesGroup, learntGroup, setupGroup, desktopGroup}
 
 type subcommand struct {
 	group, name string
@@ -40,9 +41,4 @@ func subcommands() (options []kong.Option) {
 		options = append(options, next.option())
 	}
 	return options
-}
-
-// listing is the flag of every command that lists.
-type listing struct {
-	JSON bool `name:"json" help:"Print it as JSON."`
 }

@@ -89,14 +89,5 @@ type toolsCommand struct {
 type listToolsCommand struct{ listing }
 
 func (c listToolsCommand) Run(in invocation) error {
-	return in.withEngine(false, func(e *engine.Engine) error {
-		tools, err := e.Tools()
-		if err != nil {
-			return err
-		} else if c.JSON {
-			return stdio.JSON(tools)
-		}
-		show(words.Tools(tools))
-		return nil
-	})
+	return list(in, c.listing, (*engine.Engine).Tools, func(tools []protocol.ToolInfo) []styled.Line { return fitted(words.Tools(tools)) })
 }

@@ -107,7 +107,7 @@ func (p *printer) printRecord(record protocol.Record) {
 	case protocol.Receipt:
 		p.release()
 		p.endLine()
-		stdio.Aside(p.Folder.Receipt(record, p.runID, words.Commands{Undo: "osagent undo --run " + p.runID, Redo: "osagent redo"})...)
+		stdio.Aside(p.Folder.Receipt(record, p.runID, words.Commands{Undo: "osagent undo --run " + p.runID, Redo: "osagent redo", Memory: "osagent memory"})...)
 	case protocol.Question, protocol.RunEnded:
 		p.release()
 		p.endLine()

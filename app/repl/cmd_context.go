@@ -25,8 +25,8 @@ func (s *session) compact(string) error {
 
 // tally is what a log shows of its use of the model.
 type tally struct {
-	messages, calls, compactions int
-	total                        protocol.Usage
+	messages, calls, compactions, pinned int
+	total                                protocol.Usage
 	// last is the latest reply with the server's count, which a compaction since has made stale.
 	last  protocol.Reply
 	stale bool
@@ -36,7 +36,7 @@ func count(entries []protocol.Entry) (t tally) {
 	for _, entry := range entries {
 		switch record := entry.Body.Value.(type) {
 		case protocol.UserMessage:
-			t.messages++
+			t.messages, t.pinned = t.messages+1, t.pinned+len([]rune(record.Pinned))
 		case protocol.Compaction:
 			t.compactions, t.stale = t.compactions+1, true
 		case protocol.Reply:
@@ -75,6 +75,7 @@ func (s *session) context(string) error {
 		field("Whole chat", words.Tokens(t.total))
 	}
 	field("History", fmt.Sprintf("%s, %s, %s", words.Count(t.messages, "message"), words.Count(t.calls, "tool call"), words.Count(t.compactions, "compaction")))
+	field("Memory", words.Count(t.pinned, "character")+" of memory and skill names, as they were when the chat began")
 	field("Chat", words.Dotted(s.chat.ID, words.Tilde(string(s.view.folder))))
 	s.show(table)
 	return nil

@@ -95,7 +95,7 @@ func (s *session) checkSlash(text string) error {
 	if _, err := os.Stat(word); !strings.HasPrefix(word, "/") || err == nil && word != "/" || strings.ContainsAny(word[1:], `/\.*`) {
 		return nil
 	}
-	if slices.ContainsFunc(s.engine.Skills(""), func(skill protocol.Skill) bool { return engine.SameSkill(skill.Name, word[1:]) }) {
+	if slices.ContainsFunc(s.engine.Skills().List(""), func(skill protocol.Skill) bool { return engine.SameSkill(skill.Name, word[1:]) }) {
 		return nil
 	}
 	var names []string

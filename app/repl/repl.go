@@ -65,7 +65,7 @@ func Run(c *console.Console, e *engine.Engine, options Options) error {
 		defer stop()
 		go func() { _ = e.Warm(warming) }() // the first message reports whatever is wrong
 	}
-	for s.exit == nil {
+	for e.KeepLearning(); s.exit == nil; {
 		s.step()
 	}
 	if errors.Is(s.exit, errExit) {

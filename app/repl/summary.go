@@ -18,6 +18,7 @@ func (s *session) summary() []styled.Line {
 		table.Field("Thinking", words.Thinking(s.setup))
 		table.Field("Sandbox", words.Sandbox(s.setup))
 		table.Field("Policy", words.Policy(s.setup.Policy))
+		table.Field("Memory", s.memorySummary())
 		table.Field("Skills", s.skillsSummary())
 		table.Field("Tools", s.toolsSummary())
 	}
@@ -30,30 +31,51 @@ func (s *session) summary() []styled.Line {
 }
 
 func (s *session) skillsSummary() styled.Line {
-	usable, broken := 0, 0
-	for _, skill := range s.engine.Skills("") {
-		if skill.Problem == "" {
-			usable++
-		} else {
+	usable, broken, unhelpful := 0, 0, 0
+	for _, skill := range s.engine.Skills().List("") {
+		switch {
+		case !skill.Enabled:
+		case skill.Problem != "":
 			broken++
+		case skill.Unhelpful:
+			usable, unhelpful = usable+1, unhelpful+1
+		default:
+			usable++
 		}
 	}
 	line := styled.Plain.Line(fmt.Sprint(usable))
 	if broken > 0 {
 		line = line.Add(styled.Yellow, fmt.Sprintf(", and %d that cannot be used", broken))
 	}
-	return line.Add(styled.Faint, " (/skills)")
+	if unhelpful > 0 {
+		line = line.Add(styled.Yellow, fmt.Sprintf("; %d may be worth retiring", unhelpful))
+	}
+	if line = line.Add(styled.Faint, " (/skills)"); len(s.engine.Skills().Drafts()) > 0 {
+		line = line.Add(styled.Plain, "; "+words.Count(len(s.engine.Skills().Drafts()), "draft")+" to review").Add(styled.Faint, " (/drafts)")
+	}
+	return line
+}
+
+func (s *session) memorySummary() styled.Line {
+	known, lines := s.engine.Memory(), 0
+	for _, file := range known.Read() {
+		lines += len(strings.FieldsFunc(file.Text, func(r rune) bool { return r == '\n' }))
+	}
+	line := styled.Plain.Line(words.Count(lines, "line"))
+	if waiting, _ := known.Suggestions(); len(waiting) > 0 { // /memory reports a failure
+		line = line.Add(styled.Yellow, ", and "+words.Count(len(waiting), "suggestion")+" to review")
+	}
+	return line.Add(styled.Faint, " (/memory)")
 }
 
 func (s *session) toolsSummary() styled.Line {
-	const named = 4
 	tools, _ := s.engine.Tools() // the model's line shows a problem with the settings
 	var offered []string
 	more := 0
 	for _, tool := range tools {
 		switch {
 		case tool.Unavailable != "" || tool.Policy == "refused":
-		case tool.Offered && (len(offered) < named || tool.Risk != "reads" || tool.Group == "Web"):
+		case tool.Offered && (tool.Group == "Files" || tool.Group == "Commands" || tool.Group == "Web"):
 			offered = append(offered, strings.TrimSuffix(strings.TrimSuffix(tool.Name, "_file"), "_files"))
 		default:
 			more++

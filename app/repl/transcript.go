@@ -199,7 +199,7 @@ func (t *transcript) showMessage(message protocol.UserMessage) {
 }
 
 func (t *transcript) showReceipt(receipt protocol.Receipt, runID string) {
-	how := words.Commands{Undo: "/undo", Redo: "/redo"}
+	how := words.Commands{Undo: "/undo", Redo: "/redo", Memory: "/memory"}
 	if t.recalling {
 		how.Undo = ""
 	}

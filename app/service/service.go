@@ -55,6 +55,7 @@ func Run(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, e.Close()) }()
+	e.KeepLearning()
 	listener, err := listen(options.Port)
 	if err != nil {
 		return err

@@ -51,8 +51,8 @@ func (f Folder) files(files []protocol.FileChange, total int) (lines []styled.Li
 	return styled.Indent(styled.Spaces(2), lines)
 }
 
-// Commands are how the reader would undo and redo. Undo is "" for a run that is no longer the last.
-type Commands struct{ Undo, Redo string }
+// Commands are how the reader would undo, redo and change memory. Undo is "" for a run that is no longer the last.
+type Commands struct{ Undo, Redo, Memory string }
 
 // Receipt words what a run did.
 func (f Folder) Receipt(receipt protocol.Receipt, runID string, how Commands) []styled.Line {
@@ -77,6 +77,15 @@ func (f Folder) Receipt(receipt protocol.Receipt, runID string, how Commands) []
 			names = append(names, f.Short(path))
 		}
 		add(styled.Plain, "Took back its earlier changes to ", strings.Join(names, ", ")+". To make them again: "+how.Redo)
+	}
+	for _, change := range receipt.Remembered {
+		way := fmt.Sprintf("To take it back: %s forget %d", how.Memory, change.Fact)
+		if change.Suggested {
+			way = fmt.Sprintf("To accept it: %s accept %d", how.Memory, change.Fact)
+		} else if change.Revision != 0 {
+			way = fmt.Sprintf("To take it back: %s revert %d", how.Memory, change.Revision)
+		}
+		lines = append(lines, styled.Plain.Line(change.Text).Add(styled.Faint, " · "+way))
 	}
 	for _, failed := range receipt.Failed {
 		add(styled.Red, "Failed: ", failed.Label+" ("+failed.Summary+")")

@@ -27,7 +27,7 @@ type findInput struct {
 func findTools(findable []Tool) Tool {
 	return NewTool(Definition[findInput]{
 		Name:        "find_tools",
-		Description: "Find more tools: move files, undo, git, open, apps, clipboard, system, redact.",
+		Description: "Find more tools: move files, undo, git, open, apps, clipboard, system, redact, past chats.",
 		Effects:     func(findInput) Effects { return Effects{Risk: ReadOnly} },
 		Run: func(_ context.Context, in findInput, _ io.Writer) Result {
 			found := rank(findable, in.Query)

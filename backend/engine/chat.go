@@ -37,7 +37,7 @@ type chat struct {
 	store   *store.Store
 	history *undo.History
 	news    *news.Hub
-	skills  skills.Shelf
+	skills  func() skills.Shelf
 	jobs    *jobs.List
 	shell   *shell.Shell
 	feed    feed.Feed
@@ -109,7 +109,11 @@ func (c *chat) endRun(end protocol.RunEnded, shortfalls ...string) error {
 		records = append(records, summary)
 	}
 	c.history.Finish(c.lastRunID())
-	return c.append(c.lastRunID(), append(records, end)...)
+	if err := c.append(c.lastRunID(), append(records, end)...); err != nil {
+		return err
+	}
+	_ = c.skills().Count(c.id, c.log.LastRun()) // a count is not worth failing the run for
+	return nil
 }
 
 func (c *chat) album() picture.Album { return picture.Album(filepath.Join(c.session, "images")) }

@@ -12,7 +12,6 @@ import (
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
-	"osagent/backend/internal/skills"
 	"osagent/backend/protocol"
 )
 
@@ -127,7 +126,7 @@ func (e *Engine) load(id string) (*chat, error) {
 		if err != nil {
 			return nil, err
 		}
-		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, history: e.history, news: e.news, skills: skills.Shelf(e.dir.Skills())}
+		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, history: e.history, news: e.news, skills: e.Skills}
 		c.fence = sandbox.Policy{Workspace: c.folder, Session: c.session, Home: e.home, Data: e.dir, ConfineReads: stored.ConfineReads}
 		c.shell = shell.New(filepath.Join(c.session, ".folder"))
 		c.jobs = jobs.New(c.shell, c.outputDir(), func(running []protocol.Job) { c.feed.Publish(protocol.Jobs{Running: running}) })

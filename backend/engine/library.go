@@ -59,7 +59,7 @@ func (e *Engine) ChangeChat(id string, change protocol.ChatChange) (protocol.Cha
 	return changed, e.announce(protocol.ChatsChanged, err)
 }
 
-// DeleteChat stops a chat's run and jobs, ends its watchers, and removes all of it but its undo history.
+// DeleteChat stops a chat's run and jobs, ends its watchers, and removes all of it, and all that was learnt from it, but its undo history.
 func (e *Engine) DeleteChat(id string) error {
 	var deleted *chat
 	err := e.withStopped(id, func(*run) bool { return true }, func(c *chat) error {
@@ -70,7 +70,10 @@ func (e *Engine) DeleteChat(id string) error {
 		if len(c.log) > 0 {
 			e.history.Finish(c.lastRunID()) // which may be waiting
 		}
-		if err := errors.Join(e.store.DeleteChat(id), lock.Close()); err != nil {
+		if err = errors.Join(e.Memory().ForgetChat(id), e.Skills().ForgetChat(id)); err == nil {
+			err = e.store.DeleteChat(id)
+		}
+		if err := errors.Join(err, lock.Close()); err != nil {
 			return err
 		}
 		c.deleted, deleted = true, c

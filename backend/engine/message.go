@@ -37,7 +37,7 @@ func (r *run) accept(message protocol.Message, save func(protocol.Message) error
 	if err := checkSize(message); err != nil {
 		return err
 	}
-	if _, err := r.chat.skills.Invoked(message.Text); err != nil {
+	if _, err := r.chat.skills().Invoked(message.Text); err != nil {
 		return err
 	}
 	message.Text = strings.ToValidUTF8(message.Text, "\uFFFD")
@@ -99,7 +99,7 @@ func (r *run) changeable() ([]string, error) {
 // record returns an accepted message as the log holds it, and a notice for each image that the model will not see.
 func (c *chat) record(message protocol.Message) (user protocol.UserMessage, notices []protocol.Record, err error) {
 	user = protocol.UserMessage{Text: message.Text, Attachments: message.Attachments}
-	if user.Skill, err = c.skills.Invoked(message.Text); err != nil { // it has broken since the message was queued
+	if user.Skill, err = c.skills().Invoked(message.Text); err != nil { // it has broken since the message was queued
 		notices = append(notices, protocol.Notice{Text: "The message went without its skill: " + err.Error()})
 	}
 	if len(user.Attachments) == 0 {

@@ -4,8 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"osagent/backend/internal/artifact"
@@ -62,6 +60,7 @@ func (r *run) open(runID string, message protocol.Message) (err error) {
 	if err := r.brief(&user, earlier); err != nil {
 		return err
 	}
+	notices = append(notices, r.recall(&user, earlier)...)
 	records := append([]protocol.Record{protocol.RunStarted{Origin: r.engine.options.Origin, Model: r.model.Name}, user}, notices...)
 	if message.Replaces != 0 {
 		return c.saved(c.store.Branch(c.id, runID, earlier.LastSeq(), records...))
@@ -86,7 +85,7 @@ func (r *run) brief(user *protocol.UserMessage, earlier transcript.Log) error {
 		}
 	}
 	changes, err := c.changesUnknownTo(earlier)
-	user.Notes = strings.Join(slices.DeleteFunc(append(notes, changes), func(note string) bool { return note == "" }), "\n")
+	user.Notes = joinNotes(append(notes, changes)...)
 	return err
 }
 

@@ -6,7 +6,6 @@ import (
 
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
-	"osagent/backend/internal/skills"
 	"osagent/backend/internal/traffic"
 	"osagent/backend/internal/websearch"
 	"osagent/backend/protocol"
@@ -54,15 +53,3 @@ func (e *Engine) ChooseSearch(ctx context.Context, id, key string) error {
 	}
 	return e.Override(func(o *Overrides) { o.Search = id })
 }
-
-// Skills lists those that fit a query, best first or, given "", all of them by name.
-func (e *Engine) Skills(query string) []protocol.Skill {
-	all := skills.Shelf(e.dir.Skills()).All()
-	if query == "" {
-		return all
-	}
-	return skills.Search(all, query)
-}
-
-// SameSkill reports whether two names are one skill's.
-func SameSkill(a, b string) bool { return skills.Fold(a) == skills.Fold(b) }

@@ -52,10 +52,12 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		MaxOutput: maxOutput, OutputDir: r.chat.outputDir(), Hint: confined.Hint, Background: background.Start,
 		Slow: func(command string) bool { return shellrules.Analyse(command, r.place()).Slow },
 	})
+	remember, recall := r.memoryTools(maxOutput)
 	offered = slices.Concat(
 		[]agent.Tool{shellTool},
 		files.New(disk, files.Options{MaxOutput: maxOutput}),
 		search.New(disk, search.Options{MaxOutput: maxOutput}),
+		[]agent.Tool{remember},
 		r.task().Tools(),
 	)
 	if options, on := r.engine.search().Options(r.settings.Search); on {
@@ -67,6 +69,7 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		[]agent.Tool{r.chat.shelf().Tool(disk)},
 		r.engine.history.Tools(r.chat.id, disk.Locate),
 		background.All(),
+		recall,
 		git.New(confined, git.Options{MaxOutput: maxOutput}),
 		privacy.New(disk, privacy.Options{MaxOutput: maxOutput}),
 		system.New(system.Options{MaxOutput: maxOutput}),
@@ -93,9 +96,5 @@ func (r *run) task() task.Task {
 			return view.Grants()
 		},
 	}
-	return task.Task{Exists: finder.Exists, Log: func() transcript.Log {
-		r.chat.mutex.Lock()
-		defer r.chat.mutex.Unlock()
-		return r.chat.log.LastRun()
-	}}
+	return task.Task{Exists: finder.Exists, Log: func() transcript.Log { return r.log().LastRun() }}
 }

@@ -31,7 +31,8 @@ func (e *Engine) Warm(ctx context.Context) error {
 	}
 	// An agent builds the request, so that it is the very same bytes as a chat's.
 	setup.Client = readOnly{setup.Client}
-	if _, err = agent.New(setup).Run(ctx, workspace.Opening(time.Now(), e.userFolders()), nil); errors.Is(err, errRead) {
+	pinned, _ := r.pinned()
+	if _, err = agent.New(setup).Run(ctx, joinNotes(pinned, workspace.Opening(time.Now(), e.userFolders())), nil); errors.Is(err, errRead) {
 		return nil
 	}
 	return err

@@ -45,6 +45,8 @@ func New(e *engine.Engine, options Options) http.Handler {
 	g.handleUndo(api)
 	g.handleArtifacts(api)
 	handleComposing(api, e)
+	handleMemory(api, e)
+	handleSkills(api, e)
 	api.Handle("GET /api/diagnostics", route(func(r *http.Request, _ none) (protocol.Diagnostics, error) {
 		return engine.Diagnose(r.Context(), e.Dir(), e.Overrides(), engine.Desktop{ServiceURL: "http://" + r.Host, HotkeyProblem: g.Desktop.HotkeyProblem}), nil
 	}))
@@ -128,9 +130,9 @@ func fail(w http.ResponseWriter, err error) {
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case tooLarge || is(engine.ErrUploadTooLarge):
 		status = http.StatusRequestEntityTooLarge
-	case is(engine.ErrNoChat, engine.ErrNoGrant, engine.ErrNoJob, engine.ErrNoDownload, engine.ErrNoProfile, engine.ErrNoArtifact):
+	case is(engine.ErrNoChat, engine.ErrNoGrant, engine.ErrNoJob, engine.ErrNoDownload, engine.ErrNoProfile, engine.ErrNoArtifact, engine.ErrNoFact, engine.ErrNoSkill, engine.ErrNoRevision):
 		status = http.StatusNotFound
-	case is(engine.ErrBusy, engine.ErrElsewhere, engine.ErrNotWaiting, engine.ErrNothing, engine.ErrModelInUse):
+	case is(engine.ErrBusy, engine.ErrElsewhere, engine.ErrNotWaiting, engine.ErrNothing, engine.ErrModelInUse, engine.ErrChanged):
 		status = http.StatusConflict
 	}
 	refuse(w, status, err.Error())

@@ -22,6 +22,8 @@ const (
 	SettingsChanged Topic = "settings"
 	StatusChanged   Topic = "status"
 	FilesChanged    Topic = "files"
+	// LearntChanged is for memory and skills.
+	LearntChanged Topic = "learnt"
 )
 
 // ModelState says whether the managed model is in memory. It is "" for a server's.

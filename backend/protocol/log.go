@@ -38,6 +38,9 @@ type UserMessage struct {
 	Attachments []string `json:"attachments,omitempty"`
 	// Images are the attachments that the model was shown.
 	Images []Image `json:"images,omitempty"`
+	// Pinned is the memory and the list of skills, as they were when the chat began. Recalled is the facts and skills that fit Text.
+	Pinned   string `json:"pinned,omitempty"`
+	Recalled string `json:"recalled,omitempty"`
 	// Context is the date and folders, given to the model when they change.
 	Context string `json:"context,omitempty"`
 	// Notes is what else the model is told first: about its workspace, or of an undo.
@@ -85,9 +88,9 @@ type ToolCall struct {
 
 // Label words a call on one line: its command, or its name and what it acts on.
 func (c ToolCall) Label() string {
-	var subject struct{ Command, Path, Pattern, Query, Target, Name string }
+	var subject struct{ Command, Path, Pattern, Query, Target, Name, Text, Old string }
 	_ = json.Unmarshal([]byte(c.Arguments), &subject) // without any, the name stands alone
-	text := cmp.Or(subject.Command, c.Name+" "+cmp.Or(subject.Pattern, subject.Path, subject.Query, subject.Target, subject.Name))
+	text := cmp.Or(subject.Command, c.Name+" "+cmp.Or(subject.Pattern, subject.Path, subject.Query, subject.Target, subject.Name, subject.Text, subject.Old))
 	const longest = 120
 	line := []rune(strings.Join(strings.Fields(text), " "))
 	if len(line) > longest {
@@ -197,7 +200,7 @@ const (
 
 // Records returns one value of each kind of Record.
 func Records() []Record {
-	return []Record{RunStarted{}, UserMessage{}, Reply{}, Intent{}, Outcome{}, ToolResult{}, Question{}, Answer{}, Compaction{}, Notice{}, Receipt{}, RunEnded{}}
+	return []Record{RunStarted{}, UserMessage{}, Reply{}, Intent{}, Outcome{}, ToolResult{}, Question{}, Answer{}, Compaction{}, Notice{}, Remembered{}, Receipt{}, RunEnded{}}
 }
 
 func (RunStarted) Tag() string  { return "run_started" }
@@ -210,6 +213,7 @@ func (Question) Tag() string    { return "question" }
 func (Answer) Tag() string      { return "answer" }
 func (Compaction) Tag() string  { return "compaction" }
 func (Notice) Tag() string      { return "notice" }
+func (Remembered) Tag() string  { return "remembered" }
 func (Receipt) Tag() string     { return "receipt" }
 func (RunEnded) Tag() string    { return "run_ended" }
 
@@ -223,5 +227,6 @@ func (Question) record()    {}
 func (Answer) record()      {}
 func (Compaction) record()  {}
 func (Notice) record()      {}
+func (Remembered) record()  {}
 func (Receipt) record()     {}
 func (RunEnded) record()    {}

@@ -20,6 +20,11 @@ type Settings struct {
 	Policy        string   `json:"tools.policy"`
 	DisabledTools []string `json:"tools.disabled,omitempty"`
 
+	Learn       string `json:"memory.learn"`
+	UserCap     int    `json:"memory.userCap"`
+	NotesCap    int    `json:"memory.notesCap"`
+	DraftSkills bool   `json:"skills.draft"`
+
 	Sandbox       bool     `json:"sandbox.enabled"`
 	AllowNetwork  bool     `json:"sandbox.allowNetwork"`
 	WritablePaths []string `json:"sandbox.writablePaths,omitempty"`

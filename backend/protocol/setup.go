@@ -60,20 +60,3 @@ type SearchProvider struct {
 	// KeyIn is as in a Profile.
 	KeyIn string `json:"keyIn,omitempty"`
 }
-
-// Skill is a folder of instructions, which a message invokes by starting with "/name" or "/skill name".
-type Skill struct {
-	Name        string   `json:"name"`
-	Description string   `json:"description"`
-	Tags        []string `json:"tags,omitempty"`
-	// Path is that of its SKILL.md.
-	Path string `json:"path"`
-	// Problem says why it cannot be used.
-	Problem string `json:"problem,omitempty"`
-}
-
-// InvokedSkill is a skill as the model got it.
-type InvokedSkill struct {
-	Name string `json:"name"`
-	Text string `json:"text"`
-}

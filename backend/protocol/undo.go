@@ -12,6 +12,8 @@ type Receipt struct {
 	Network bool `json:"network,omitempty"`
 	// TookBack lists paths at which the model undid its own earlier changes.
 	TookBack []string `json:"tookBack,omitempty"`
+	// Remembered lists its changes to memory, which has revisions in place of undo.
+	Remembered []Remembered `json:"remembered,omitempty"`
 	// Irreversible words each thing that was done and cannot be undone.
 	Irreversible []string `json:"irreversible,omitempty"`
 	// Shortfalls words each way in which the record contradicts the model's last word.

@@ -27,6 +27,8 @@ type Config struct {
 	Sandbox   Sandbox             `json:"sandbox"`
 	Tools     Tools               `json:"tools"`
 	Undo      Undo                `json:"undo"`
+	Memory    Memory              `json:"memory"`
+	Skills    Skills              `json:"skills"`
 	Desktop   Desktop             `json:"desktop"`
 	Hotkey    string              `json:"hotkey"`
 }
@@ -134,6 +136,8 @@ func Default() Config {
 		Sandbox: Sandbox{Enabled: true},
 		Tools:   Tools{Policy: PolicyAuto},
 		Undo:    Undo{MaxFileMB: 64, MaxFolderMB: 512, QuotaMB: 5120, MinFreeMB: 1024, KeepDays: 30},
+		Memory:  Memory{UserCap: 1375, NotesCap: 2200, Learn: LearnLocally, IdleSeconds: 300},
+		Skills:  Skills{Draft: true},
 		Desktop: Desktop{Theme: "system", KeepOverlayReady: true, Notifications: true},
 		Hotkey:  "Ctrl+Shift+Space",
 	}
@@ -172,6 +176,9 @@ func (c Config) check() (key string, err error) {
 		if key, err := c.Providers[name].Check(); err != nil {
 			return "providers." + name + "." + key, err
 		}
+	}
+	if key, err := c.Memory.check(); err != nil {
+		return key, err
 	}
 	if err := CheckSearch(c.Search.Provider); err != nil {
 		return "search.provider", err

@@ -15,7 +15,7 @@ var bookkeeping = []string{"todo", "clarify", "complete", "find_tools", "use_too
 
 // Of returns a run's receipt, and whether the run has anything to have one for.
 func Of(run transcript.Log, changes protocol.Changes, shortfalls []string) (protocol.Receipt, bool) {
-	receipt := protocol.Receipt{Changes: changes, Shortfalls: shortfalls}
+	receipt := protocol.Receipt{Changes: changes, Shortfalls: shortfalls, Remembered: transcript.Records[protocol.Remembered](run)}
 	outcomes := map[string]protocol.Outcome{}
 	for _, outcome := range transcript.Records[protocol.Outcome](run) {
 		outcomes[outcome.CallID] = outcome

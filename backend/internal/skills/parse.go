@@ -3,59 +3,35 @@ package skills
 import (
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"go.yaml.in/yaml/v4"
 
-	"osagent/backend/internal/textfile"
+	"osagent/backend/internal/notefile"
 	"osagent/backend/protocol"
 )
 
-const largestFile = 256 << 10
-
-// read returns the skill in one folder, and its instructions. The folder's name is the skill's.
-func (s Shelf) read(folder string) (skill protocol.Skill, body string) {
-	skill = protocol.Skill{Name: strings.ReplaceAll(folder, " ", "-"), Path: filepath.Join(string(s), folder, fileName)}
-	text, err := readText(skill.Path)
+// read returns the skill in a folder, and its instructions. The folder's name is the skill's.
+func read(folder string) (skill protocol.Skill, body string) {
+	skill = protocol.Skill{Name: strings.ReplaceAll(filepath.Base(folder), " ", "-"), Path: filepath.Join(folder, fileName)}
+	text, err := notefile.Read(skill.Path)
 	var head header
-	if err == nil {
+	if err == nil && text == "" {
+		err = errors.New("its folder has no " + fileName + ", or that is empty")
+	} else if err == nil {
 		head, body, err = parse(text)
 	}
 	if err != nil {
 		skill.Problem = err.Error()
 	}
-	skill.Description, skill.Tags = strings.Join(strings.Fields(head.Description), " "), head.Tags
+	skill.Description, skill.Tags = head.Description, head.Tags
 	return skill, body
 }
 
-func readText(path string) (string, error) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return "", errors.New("its folder has no " + fileName)
-	}
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, largestFile+1))
-	if err != nil {
-		return "", err
-	} else if len(data) > largestFile {
-		return "", fmt.Errorf("%s is larger than %d KB; move the details to other files in its folder", fileName, largestFile>>10)
-	}
-	text, _, err := textfile.Decode(data)
-	if err != nil {
-		return "", errors.New(fileName + " is not text")
-	}
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), nil
-}
-
 type header struct {
-	Description string
-	Tags        words
+	Name, Description string
+	Tags              words
 }
 
 // words is a list, or one line with commas.
@@ -70,6 +46,7 @@ func (w *words) UnmarshalYAML(node *yaml.Node) error {
 }
 
 func parse(text string) (head header, body string, err error) {
+	text = strings.ReplaceAll(strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\r\n", "\n"), "\r", "\n")
 	lines := strings.Split(strings.TrimLeft(text, " \t\n"), "\n")
 	isRule := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
 	end := 1
@@ -80,25 +57,32 @@ func parse(text string) (head header, body string, err error) {
 		return head, "", errors.New(fileName + " must start with its name and description, between two lines of ---")
 	}
 	// The rule stays, so that an error's line number is the file's.
-	if err := yaml.Unmarshal([]byte(strings.Join(lines[:end], "\n")), &head); err != nil {
-		if yaml.Unmarshal([]byte(quoteDescription(lines[:end])), &head) != nil {
-			return header{}, "", fmt.Errorf("the top of %s is not valid YAML: %s", fileName, strings.Join(strings.Fields(err.Error()), " "))
-		}
+	if err := yaml.Unmarshal([]byte(quoteDescription(lines[:end])), &head); err != nil {
+		return header{}, "", fmt.Errorf("the top of %s is not valid YAML: %s", fileName, strings.Join(strings.Fields(err.Error()), " "))
 	}
-	if strings.TrimSpace(head.Description) == "" {
+	if head.Description = strings.Join(strings.Fields(head.Description), " "); head.Description == "" {
 		return head, "", errors.New(fileName + " has no description")
 	}
 	return head, strings.TrimSpace(strings.Join(lines[end+1:], "\n")), nil
 }
 
-// quoteDescription mends the commonest slip: a colon in a description without quotes.
+// quoteDescription takes a description on one line as it is written. Without quotes, YAML
+// would refuse one with a colon in it, and silently end one at a number sign.
 func quoteDescription(lines []string) string {
 	var text strings.Builder
-	for _, line := range lines {
-		if value, found := strings.CutPrefix(line, "description:"); found {
-			line = "description: >-\n  " + strings.TrimSpace(value)
+	for i, line := range lines {
+		value, found := strings.CutPrefix(line, "description:")
+		goesOn := i+1 < len(lines) && strings.HasPrefix(lines[i+1], " ")
+		if value = strings.TrimSpace(value); found && !goesOn && value != "" && !strings.ContainsAny(value[:1], `"'|>`) {
+			line = "description: '" + strings.ReplaceAll(value, "'", "''") + "'"
 		}
 		text.WriteString(line + "\n")
 	}
 	return text.String()
+}
+
+// compose is the reverse of parse.
+func compose(name, description, body string) string {
+	head, _ := yaml.Marshal(struct{ Name, Description string }{name, strings.Join(strings.Fields(description), " ")}) // text always encodes
+	return "---\n" + string(head) + "---\n" + strings.TrimSpace(body) + "\n"
 }

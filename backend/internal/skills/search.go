@@ -5,8 +5,8 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
+	"osagent/backend/internal/fulltext"
 	"osagent/backend/protocol"
 )
 
@@ -15,15 +15,19 @@ func Search(all []protocol.Skill, query string) []protocol.Skill {
 	const saturation, lengthWeight = 1.2, 0.75
 	documents, total := make([][]string, len(all)), 0
 	for i, skill := range all {
-		documents[i] = terms(strings.Join(append([]string{skill.Name, skill.Name, skill.Description}, skill.Tags...), " "))
+		documents[i] = fulltext.Words(strings.Join(append([]string{skill.Name, skill.Name, skill.Description}, skill.Tags...), " "))
 		total += len(documents[i])
 	}
 	scores := map[string]float64{}
-	for _, wanted := range terms(query) {
+	asked := fulltext.Telling(query)
+	if len(asked) == 0 {
+		asked = fulltext.Words(query)
+	}
+	for _, wanted := range asked {
 		counts := map[int]float64{}
 		for i, document := range documents {
 			for _, term := range document {
-				if sameWord(wanted, term) {
+				if fulltext.Alike(wanted, term) {
 					counts[i]++
 				}
 			}
@@ -37,28 +41,4 @@ func Search(all []protocol.Skill, query string) []protocol.Skill {
 	found := slices.DeleteFunc(slices.Clone(all), func(skill protocol.Skill) bool { return scores[skill.Path] == 0 })
 	slices.SortStableFunc(found, func(a, b protocol.Skill) int { return cmp.Compare(scores[b.Path], scores[a.Path]) })
 	return found
-}
-
-// sameWord lets "photo" find "photos", and the reverse, in any language that inflects at the end.
-func sameWord(a, b string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
-	}
-	return a == b || len(a) >= 4 && len(b)-len(a) <= 4 && strings.HasPrefix(b, a)
-}
-
-// terms splits text into words. In scripts without spaces, each character is one.
-func terms(text string) []string {
-	var spaced strings.Builder
-	for _, r := range strings.ToLower(text) {
-		switch {
-		case unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Thai):
-			spaced.WriteString(" " + string(r) + " ")
-		case unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r):
-			spaced.WriteRune(r)
-		default:
-			spaced.WriteByte(' ')
-		}
-	}
-	return strings.Fields(spaced.String())
 }

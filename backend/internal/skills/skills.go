@@ -1,7 +1,9 @@
-// Package skills reads the folders of instructions in the data folder, and finds those that fit.
+// Package skills keeps the folders of instructions in the data folder: it finds those that fit,
+// counts how they fare, and holds new ones as drafts until the user has seen them.
 package skills
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,29 +11,79 @@ import (
 	"strings"
 	"unicode"
 
+	"osagent/backend/internal/config"
+	"osagent/backend/internal/revised"
 	"osagent/backend/protocol"
 )
 
 const fileName = "SKILL.md"
 
-// Shelf is the folder in which each skill has its own.
-type Shelf string
+// ErrNoSkill means that no skill or draft has the name.
+var ErrNoSkill = errors.New("there is no skill")
 
-// All returns every skill, by name. A broken one has a Problem, and spoils no other.
-func (s Shelf) All() (all []protocol.Skill) {
-	entries, _ := os.ReadDir(string(s)) // without the folder there are none
+// Shelf is the skills of one data folder.
+type Shelf struct {
+	Files    revised.Files
+	Settings config.Skills
+	// Changed is called after each change.
+	Changed func()
+}
+
+func (s Shelf) root() string { return s.Files.Dir.Skills() }
+
+func (s Shelf) changed(err error) error {
+	if err == nil {
+		s.Changed()
+	}
+	return err
+}
+
+// all leaves out the counts. A broken skill has a Problem, and spoils no other.
+func (s Shelf) all() []protocol.Skill {
+	s.stock()
+	all := []protocol.Skill{}
+	entries, _ := os.ReadDir(s.root()) // without the folder there are none
 	for _, entry := range entries {
-		if info, err := os.Stat(filepath.Join(string(s), entry.Name())); err == nil && info.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			skill, _ := s.read(entry.Name())
+		folder := filepath.Join(s.root(), entry.Name())
+		if info, err := os.Stat(folder); err == nil && info.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			skill, _ := read(folder)
+			skill.Enabled = !slices.ContainsFunc(s.Settings.Disabled, named(skill.Name))
 			all = append(all, skill)
 		}
 	}
 	return all
 }
 
+// List returns the skills that fit a query, best first or, given "", all of them by name.
+func (s Shelf) List(query string) []protocol.Skill {
+	all := s.counted(s.all())
+	if query == "" {
+		return all
+	}
+	return Search(all, query)
+}
+
+func usable(all []protocol.Skill) []protocol.Skill {
+	return slices.DeleteFunc(all, func(skill protocol.Skill) bool { return !skill.Enabled || skill.Problem != "" })
+}
+
 // Fold returns the form in which names are compared: case, hyphens, underscores and spaces do not count.
 func Fold(name string) string {
-	return strings.NewReplacer("_", "-", " ", "-").Replace(strings.ToLower(name))
+	return strings.ReplaceAll(strings.ReplaceAll(strings.ToLower(name), "_", "-"), " ", "-")
+}
+
+func named(name string) func(string) bool {
+	return func(other string) bool { return Fold(other) == Fold(name) }
+}
+
+// Find returns one skill, even a broken one.
+func (s Shelf) Find(name string) (protocol.Skill, error) {
+	for _, skill := range s.all() {
+		if named(name)(skill.Name) {
+			return skill, nil
+		}
+	}
+	return protocol.Skill{}, fmt.Errorf("%w named %q in %s", ErrNoSkill, name, s.root())
 }
 
 func cutWord(text string) (word, rest string) {
@@ -50,22 +102,22 @@ func (s Shelf) Invoked(message string) (*protocol.InvokedSkill, error) {
 	if !slashed || name == "" {
 		return nil, nil
 	}
-	explicit := name == "skill"
-	if explicit {
+	if name == "skill" {
 		name, _ = cutWord(rest)
 	}
-	all := s.All()
-	at := slices.IndexFunc(all, func(skill protocol.Skill) bool { return Fold(skill.Name) == Fold(name) })
-	switch {
-	case at < 0 && explicit:
-		return nil, fmt.Errorf("there is no skill named %q in %s", name, s)
-	case at < 0:
+	found, err := s.Find(name)
+	if err != nil && word != "/skill" {
 		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	folder := filepath.Dir(all[at].Path)
-	skill, body := s.read(filepath.Base(folder))
-	if skill.Problem != "" {
+	folder := filepath.Dir(found.Path)
+	switch skill, body := read(folder); {
+	case skill.Problem != "":
 		return nil, fmt.Errorf("the skill %s cannot be used: %s", skill.Name, skill.Problem)
+	case !found.Enabled:
+		return nil, fmt.Errorf("the skill %s is switched off; switch it on in the settings, or with `osagent skills enable %[1]s`", skill.Name)
+	default:
+		return &protocol.InvokedSkill{Name: skill.Name, Text: fmt.Sprintf("[Follow the skill %q for the request below. Its files are in %s]\n%s\n[End of skill]", skill.Name, folder, body)}, nil
 	}
-	return &protocol.InvokedSkill{Name: skill.Name, Text: fmt.Sprintf("[Follow the skill %q for the request below. Its files are in %s]\n%s\n[End of skill]", skill.Name, folder, body)}, nil
 }

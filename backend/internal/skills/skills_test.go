@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"osagent/backend/internal/revised"
+	"osagent/backend/internal/store"
 	"osagent/backend/protocol"
 	"osagent/internal/testenv"
 )
@@ -20,11 +22,43 @@ var files = map[string]string{
 	strings.Repeat("x", 300<<10):    "larger than 256 KB",
 }
 
+func newShelf(t *testing.T) Shelf {
+	saved, err := store.InMemory()
+	testenv.Must(t, err)
+	t.Cleanup(func() { _ = saved.Close() })
+	return Shelf{Files: revised.Files{Dir: testenv.DataDir(t), DB: saved.DB()}, Changed: func() {}}
+}
+
+func TestADescriptionIsTakenAsItIsWritten(t *testing.T) {
+	for _, description := range []string{"Use when: asked", "Fixes issue #12", "[draft] It's odd", "123"} {
+		for _, text := range []string{"---\ndescription: " + description + "\n---\n", compose("a", description, "b")} {
+			if head, _, err := parse(text); head.Description != description {
+				t.Errorf("%q gave %q, %v", text, head.Description, err)
+			}
+		}
+	}
+}
+
+func TestBundledSkillsComeOnceAndYieldToTheUser(t *testing.T) {
+	shelf := newShelf(t)
+	if all := usable(shelf.all()); len(all) != 3 {
+		t.Fatalf("bundled: %+v", all)
+	}
+	testenv.Must(t, shelf.Remove("system-info"))
+	edited, old := filepath.Join(shelf.root(), "tidy-folder", fileName), filepath.Join(shelf.root(), "write-skill", fileName)
+	testenv.Write(t, edited, "mine")
+	testenv.Write(t, old, "an earlier version")
+	testenv.Write(t, filepath.Join(shelf.root(), ".bundled.json"), `{"system-info":"1","tidy-folder":"1","write-skill":"`+digest([]byte("an earlier version"))+`"}`)
+	if all := shelf.all(); len(all) != 2 || testenv.Read(t, edited) != "mine" || !strings.Contains(testenv.Read(t, old), "skill_draft") {
+		t.Errorf("after an update: %+v", all)
+	}
+}
+
 func TestReading(t *testing.T) {
 	for content, problem := range files {
-		shelf := Shelf(t.TempDir())
-		testenv.Write(t, filepath.Join(string(shelf), "My_skill", fileName), content)
-		skill := shelf.All()[0]
+		shelf := newShelf(t)
+		testenv.Write(t, filepath.Join(shelf.root(), "My_skill", fileName), content)
+		skill := shelf.List("")[0]
 		invoked, err := shelf.Invoked("/my-skill\nnow")
 		if problem == "" && (err != nil || skill.Description != "Does it" || !strings.HasSuffix(invoked.Text, "]\nBody\n[End of skill]")) ||
 			problem != "" && (err == nil || !strings.Contains(skill.Problem, problem)) {
@@ -54,7 +88,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(content[:min(len(content), 200)])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if head, body, err := parse(text); err == nil && (head.Description == "" || !strings.Contains(text, body)) {
+		if head, body, err := parse(text); err == nil && (head.Description == "" || strings.Contains(body, "\r")) {
 			t.Errorf("%+v, %q", head, body)
 		}
 	})

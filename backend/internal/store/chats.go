@@ -78,6 +78,21 @@ func (s *Store) CountChats() (count int, err error) {
 	return count, err
 }
 
+// LastActive is when any chat last had anything added. After a failure, that is now.
+func (s *Store) LastActive() time.Time {
+	var latest int64
+	if s.db.Raw("SELECT coalesce(max(updated_ms), 0) FROM chats").Scan(&latest).Error != nil {
+		return time.Now()
+	}
+	return time.UnixMilli(latest)
+}
+
+// AnyRunning reports whether a run has been at work within the last hour. One that crashed looks the same.
+func (s *Store) AnyRunning() (running bool) {
+	err := s.db.Raw("SELECT count(*) > 0 FROM chats WHERE updated_ms > ? AND state = 'running'", time.Now().Add(-time.Hour).UnixMilli()).Scan(&running).Error
+	return running || err != nil
+}
+
 // LatestChat returns the chat last used in a workspace. If that has been archived, to
 // start afresh, no earlier one takes its place.
 func (s *Store) LatestChat(workspace string) (protocol.Chat, error) {

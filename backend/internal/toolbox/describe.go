@@ -56,6 +56,9 @@ func (s Situation) policyFor(tool entry) string {
 	case "job_stop": // it ends only what the chat began
 		tool.risk = reads
 	}
+	if tool.risk == keeps {
+		tool.risk = looks
+	}
 	return gate.Usual(s.Settings.Policy, tool.risk, s.Sandboxed)
 }
 

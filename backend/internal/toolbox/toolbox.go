@@ -15,10 +15,12 @@ const (
 	changes = agent.Mutating
 	runs    = agent.Script
 	acts    = agent.Disruptive
+	// keeps changes only what OSagent itself keeps, with revisions. The gate takes it as looks.
+	keeps agent.Risk = "keeps"
 )
 
 // riskWords has the values of protocol.ToolInfo.Risk.
-var riskWords = map[agent.Risk]string{reads: "reads", looks: "reads", changes: "changes", runs: "runs", acts: "acts"}
+var riskWords = map[agent.Risk]string{reads: "reads", looks: "reads", changes: "changes", keeps: "changes", runs: "runs", acts: "acts"}
 
 type entry struct {
 	name        string
@@ -51,6 +53,12 @@ var groups = []struct {
 	}},
 	{"Web", []entry{
 		{"web_search", looks, "Search the web, through the provider that you chose."},
+	}},
+	{"Memory and skills", []entry{
+		{"memory", keeps, "Remember things about you for later chats."},
+		{"session_search", looks, "Search your earlier chats."},
+		{"skill_search", reads, "Find a skill that fits the task."},
+		{"skill_draft", keeps, "Draft a skill, for you to review."},
 	}},
 	{"Undo", []entry{
 		{"file_operation_history", reads, "List what the chat has changed."},

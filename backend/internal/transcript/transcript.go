@@ -67,9 +67,9 @@ func UserMessage(record protocol.UserMessage, album picture.Album) model.Message
 }
 
 func prompt(message protocol.UserMessage) string {
-	lines := []string{message.Context, message.Notes, message.Text}
+	lines := []string{message.Pinned, message.Context, message.Notes, message.Recalled, message.Text}
 	if message.Skill != nil {
-		lines = slices.Insert(lines, 2, message.Skill.Text)
+		lines = slices.Insert(lines, len(lines)-1, message.Skill.Text)
 	}
 	for _, path := range message.Attachments {
 		lines = append(lines, fmt.Sprintf("[Attached: %s]", path))

@@ -25,10 +25,14 @@ const labels: Record<string, string> = {
   detect_pii: "Look for personal data",
   redact_file: "Redact",
   share_artifact: "Share",
+  session_search: "Search earlier chats",
+  skill_search: "Find skills",
+  skill_draft: "Draft a skill",
+  web_search: "Search the web",
 };
 
 /** The arguments that say what a call is about, in order of preference. */
-const subjects = ["command", "pattern", "path", "query", "question", "target", "name", "message"];
+const subjects = ["command", "pattern", "path", "query", "question", "target", "name", "message", "text", "old"];
 
 export function labelOf({ name }: ToolCall): string | undefined {
   return Object.hasOwn(labels, name) ? labels[name] : name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");

@@ -1,18 +1,19 @@
-import { File, Folder } from "lucide-react";
+import { File, Folder, ListChecks } from "lucide-react";
 import { useEffect, useState } from "react";
 import { baseName, reveal, withTilde } from "../app/format";
 import { gateway, get, set } from "../app/session";
 import { commands } from "../commands/commands";
 import { shortcut } from "../commands/keys";
-import type { Location } from "../gateway/protocol.gen";
+import type { Location, Skill } from "../gateway/protocol.gen";
 import type { Option } from "../picker/Options";
+import { skills } from "../skills/api";
 import { attach } from "./draft";
 
-/** Offers commands for a draft that is a slash and a word, and files for a word that starts with @. */
+/** Offers commands and skills for a draft that is a slash and a word, and files for a word that starts with @. */
 export function useSuggestions(draft: string, caret: number) {
   const [dismissed, setDismissed] = useState<string>();
   const [found, setFound] = useState<{ query: string; files: Location[] }>();
-  const command = /^\/([\w-]*)$/.exec(draft)?.[1]?.toLowerCase();
+  const command = /^\/([\p{L}\d_-]*)$/u.exec(draft)?.[1]?.toLowerCase();
   const query = /(?:^|\s)@(\S*)$/.exec(draft.slice(Math.max(caret - 1000, 0), caret))?.[1];
 
   useEffect(() => {
@@ -28,8 +29,15 @@ export function useSuggestions(draft: string, caret: number) {
     };
   }, [query]);
 
+  const slashed = command !== undefined;
+  const [known, setKnown] = useState<Skill[]>([]);
+  useEffect(() => {
+    if (slashed) skills.list().then(setKnown, () => {}); // the commands are offered all the same
+  }, [slashed]);
+
   let options: Option[] = [];
-  if (dismissed !== draft && command !== undefined) options = commandOptions(command);
+  if (dismissed !== draft && command !== undefined)
+    options = [...commandOptions(command), ...skillOptions(command, known)];
   else if (dismissed !== draft && query !== undefined && found)
     options = found.files.map((file) => fileOption(file, draft.slice(0, caret - query.length - 1), draft.slice(caret)));
   return {
@@ -58,6 +66,23 @@ function commandOptions(typed: string): Option[] {
         void run();
       },
     }));
+}
+
+/** A command wins over a skill of its name, which then needs "/skill". */
+function skillOptions(typed: string, known: Skill[]): Option[] {
+  const fold = (name: string) => name.toLowerCase().replaceAll("_", "-");
+  return known
+    .filter(({ name, enabled, problem }) => enabled && !problem && fold(name).startsWith(fold(typed)))
+    .map(({ name, description }) => {
+      const title = commands().some((command) => command.name === fold(name)) ? `/skill ${name}` : `/${name}`;
+      return {
+        id: `skill ${name}`,
+        title,
+        detail: reveal(description),
+        icon: ListChecks,
+        run: () => set({ draft: `${title} ` }),
+      };
+    });
 }
 
 /** The file becomes a chip, and its name stays in the sentence. */

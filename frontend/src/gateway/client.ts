@@ -164,7 +164,8 @@ export class Gateway {
     };
   }
 
-  private async call<Reply>(method: string, path: string, body?: object): Promise<Reply> {
+  /** A feature with many routes lists them in its own folder, over this. */
+  async call<Reply>(method: string, path: string, body?: object): Promise<Reply> {
     return (await this.fetch(method, path, body)).json();
   }
 

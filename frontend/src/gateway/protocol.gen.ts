@@ -83,6 +83,10 @@ export type LogRecord =
       data: Notice;
     }
   | {
+      type: "remembered";
+      data: Remembered;
+    }
+  | {
       type: "receipt";
       data: Receipt;
     }
@@ -190,17 +194,20 @@ export interface UserMessage {
   text: string;
   attachments?: string[];
   images?: Image[];
+  pinned?: string;
+  recalled?: string;
   context?: string;
   notes?: string;
-  skill?: null | {
-    name: string;
-    text: string;
-  };
+  skill?: InvokedSkill;
 }
 export interface Image {
   name: string;
   width: number;
   height: number;
+}
+export interface InvokedSkill {
+  name: string;
+  text: string;
 }
 export interface Reply {
   text: string;
@@ -282,12 +289,19 @@ export interface Compaction {
 export interface Notice {
   text: string;
 }
+export interface Remembered {
+  text: string;
+  revision?: number;
+  fact?: number;
+  suggested?: boolean;
+}
 export interface Receipt {
   changes: Changes;
   failed?: FailedCall[];
   hosts?: string[];
   network?: boolean;
   tookBack?: string[];
+  remembered?: Remembered[];
   irreversible?: string[];
   shortfalls?: string[];
 }
@@ -382,6 +396,22 @@ export interface Export {
   name: string;
   markdown: string;
 }
+export interface Fact {
+  id: number;
+  entity: string;
+  predicate: string;
+  object: string;
+  source: string;
+  chat?: string;
+  chatTitle?: string;
+  time: string;
+  replaces?: string;
+}
+export interface FactEdit {
+  entity: string;
+  predicate: string;
+  object: string;
+}
 export interface Failure {
   error: string;
 }
@@ -396,6 +426,11 @@ export interface Grant {
   permission: Permission;
   description: string;
   time: string;
+}
+export interface Learnt {
+  chats: number;
+  facts: number;
+  drafts: number;
 }
 export interface LocalModel {
   name: string;
@@ -420,6 +455,19 @@ export interface Machine {
   freeDiskBytes: number;
   gpu?: string;
   gpuBytes?: number;
+}
+export interface Memory {
+  files: MemoryFile[];
+  suggestions?: Fact[];
+  unlearnt: number;
+  notLearning?: string;
+}
+export interface MemoryFile {
+  name: string;
+  path: string;
+  text: string;
+  cap: number;
+  problem?: string;
 }
 export interface ModelChoice {
   file?: string;
@@ -499,6 +547,14 @@ export interface Restored {
   resumed?: boolean;
   left?: Excepted[];
 }
+export interface Revision {
+  id: number;
+  subject: string;
+  source: string;
+  chat?: string;
+  time: string;
+  diff: string;
+}
 export interface Selection {
   run?: string;
   operation?: number;
@@ -519,12 +575,50 @@ export interface Settings {
   "agent.maxToolCalls": number;
   "tools.policy": string;
   "tools.disabled"?: string[];
+  "memory.learn": string;
+  "memory.userCap": number;
+  "memory.notesCap": number;
+  "skills.draft": boolean;
   "sandbox.enabled": boolean;
   "sandbox.allowNetwork": boolean;
   "sandbox.writablePaths"?: string[];
   "sandbox.confineReads": boolean;
   "undo.quotaMB": number;
   "undo.keepDays": number;
+}
+export interface Skill {
+  name: string;
+  description: string;
+  tags?: string[];
+  path: string;
+  enabled: boolean;
+  problem?: string;
+  uses: number;
+  succeeded: number;
+  failed: number;
+  unhelpful?: boolean;
+}
+export interface SkillChange {
+  enabled?: null | boolean;
+  keep?: boolean;
+}
+export interface SkillDraft {
+  id: string;
+  name: string;
+  description: string;
+  origin: string;
+  chat?: string;
+  time: string;
+  text: string;
+  folder: string;
+  files?: string[];
+  replaces?: boolean;
+  base?: string;
+  diff?: string;
+  problem?: string;
+}
+export interface SkillText {
+  text: string;
 }
 export interface Started {
   run: string;
@@ -542,6 +636,16 @@ export interface Status {
   home?: string;
   folders?: string[];
   hotkeyProblem?: string;
+}
+export interface Summary {
+  chat: string;
+  title: string;
+  text: string;
+  time: string;
+}
+export interface TextEdit {
+  base: string;
+  text: string;
 }
 export interface ToolInfo {
   name: string;

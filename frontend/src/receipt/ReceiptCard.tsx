@@ -5,6 +5,7 @@ import { ConfirmButton } from "../app/ConfirmButton";
 import { commonFolder, count, reveal, size, withTilde } from "../app/format";
 import { useSession } from "../app/session";
 import type { Changes, Excepted, Receipt } from "../gateway/protocol.gen";
+import { RememberedNote } from "../memory/RememberedNote";
 import { FileRow } from "./FileRow";
 import { Steps } from "./Steps";
 import { type Undo, useUndo } from "./useUndo";
@@ -150,6 +151,9 @@ function Notes({ receipt, undo, name }: { receipt: Receipt; undo: Undo; name: (p
           </span>
         </Note>
       )}
+      {receipt.remembered?.map((change) => (
+        <RememberedNote key={`${change.revision} ${change.fact}`} change={change} />
+      ))}
       {receipt.hosts && (
         <Note icon={<Globe />}>
           <span>Reached {receipt.hosts.join(", ")}.</span>

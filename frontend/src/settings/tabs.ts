@@ -1,4 +1,6 @@
-import { Cpu, Server, ShieldCheck, SlidersHorizontal, Stethoscope, Wrench } from "lucide-react";
+import { Brain, Cpu, ListChecks, Server, ShieldCheck, SlidersHorizontal, Stethoscope, Wrench } from "lucide-react";
+import { MemoryTab } from "../memory/MemoryTab";
+import { SkillsTab } from "../skills/SkillsTab";
 import { DiagnosticsTab } from "./DiagnosticsTab";
 import { GeneralTab } from "./GeneralTab";
 import { ModelsTab } from "./ModelsTab";
@@ -11,6 +13,8 @@ export const tabs = [
   { id: "general", title: "General", icon: SlidersHorizontal, Content: GeneralTab },
   { id: "models", title: "Models", icon: Cpu, Content: ModelsTab },
   { id: "providers", title: "Providers", icon: Server, Content: ProvidersTab },
+  { id: "memory", title: "Memory", icon: Brain, Content: MemoryTab },
+  { id: "skills", title: "Skills", icon: ListChecks, Content: SkillsTab },
   { id: "tools", title: "Tools", icon: Wrench, Content: ToolsTab },
   { id: "safety", title: "Safety", icon: ShieldCheck, Content: SafetyTab },
   { id: "diagnostics", title: "Diagnostics", icon: Stethoscope, Content: DiagnosticsTab },

@@ -1,0 +1,232 @@
+// Package memory is what lasts from chat to chat: two small files that every chat is
+// given, facts that are found when they matter, and the search of past chats.
+package memory
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"osagent/backend/internal/config"
+	"osagent/backend/internal/notefile"
+	"osagent/backend/internal/revised"
+	"osagent/backend/protocol"
+)
+
+// The names of the two files.
+const (
+	UserFile  = "user"
+	NotesFile = "memory"
+)
+
+// Folder is what their subjects start with.
+const Folder = "memory/"
+
+const longestLine = 1000
+
+// Memory is that of one data folder.
+type Memory struct {
+	Files    revised.Files
+	Settings config.Memory
+	// Changed is called after each change.
+	Changed func()
+}
+
+func subject(file string) string { return Folder + strings.ToUpper(file) + ".md" }
+
+// fileNamed takes "user" and "USER.md" alike, and "" for the first.
+func fileNamed(name string) (string, error) {
+	switch strings.TrimSuffix(strings.ToLower(strings.TrimSpace(name)), ".md") {
+	case UserFile, "":
+		return UserFile, nil
+	case NotesFile:
+		return NotesFile, nil
+	}
+	return "", fmt.Errorf(`the file is "user" or "memory", not %q`, name)
+}
+
+func (m Memory) cap(file string) int {
+	if file == UserFile {
+		return m.Settings.UserCap
+	}
+	return m.Settings.NotesCap
+}
+
+func (m Memory) changed(err error) error {
+	if err == nil {
+		m.Changed()
+	}
+	return err
+}
+
+// Read returns both files. One that cannot be read has a Problem.
+func (m Memory) Read() (files []protocol.MemoryFile) {
+	for _, name := range []string{UserFile, NotesFile} {
+		file := protocol.MemoryFile{Name: name, Path: m.Files.Path(subject(name)), Cap: m.cap(name)}
+		text, err := notefile.Read(file.Path)
+		if file.Text = strings.ToValidUTF8(text, "\uFFFD"); err != nil {
+			file.Problem = err.Error()
+		}
+		files = append(files, file)
+	}
+	return files
+}
+
+// Save is the user's own edit, which no cap bounds.
+func (m Memory) Save(name string, edit protocol.TextEdit) error {
+	file, err := fileNamed(name)
+	if err != nil {
+		return err
+	}
+	return m.changed(m.Files.Save(subject(file), edit))
+}
+
+// History returns the latest changes to both files.
+func (m Memory) History(limit int) ([]protocol.Revision, error) {
+	return m.Files.History(limit, subject(UserFile), subject(NotesFile))
+}
+
+// Revert takes back one of them.
+func (m Memory) Revert(revision int) error { return m.changed(m.Files.Revert(Folder, revision)) }
+
+// Pinned returns what a new chat is told, and what the user should know of that. A file
+// is given whole unless it takes more than so many bytes, and is then left as it is.
+func (m Memory) Pinned(room int) (text string, problems []string) {
+	for _, file := range m.Read() {
+		content := strings.TrimSpace(file.Text)
+		if file.Problem != "" {
+			problems = append(problems, "This chat goes without part of its memory: "+file.Problem+".")
+		}
+		if len(content) > room && utf8.RuneCountInString(content) > file.Cap {
+			content = strings.ToValidUTF8(content[:room], "") + "\n[The rest is in " + file.Path + "]"
+			problems = append(problems, file.Path+" is too long for this model's context, so it got the start, and can read the rest.")
+		}
+		if heading := map[string]string{UserFile: "[What you know of the user. Follow their preferences.]", NotesFile: "[Your notes from earlier chats]"}[file.Name]; content != "" {
+			text += heading + "\n" + content + "\n"
+		}
+	}
+	return strings.TrimSuffix(text, "\n"), problems
+}
+
+// Edit adds a line, removes the one that holds Old, or with both replaces it.
+type Edit struct{ File, Text, Old string }
+
+func (e Edit) checked() (_ Edit, err error) {
+	e.Text, e.Old = notefile.Bare(e.Text), notefile.Bare(e.Old)
+	if utf8.RuneCountInString(e.Text) > longestLine {
+		return e, fmt.Errorf("one entry can have %d characters; say it more briefly", longestLine)
+	} else if e.Text+e.Old == "" {
+		return e, errors.New("give the text")
+	}
+	e.File, err = fileNamed(e.File)
+	return e, err
+}
+
+var errFull = errors.New("full")
+
+// lineWith returns the one line that is or holds some words.
+func lineWith(lines []string, words string) (int, error) {
+	var holding []int
+	for i, line := range lines {
+		if line, words := strings.ToLower(notefile.Bare(line)), strings.ToLower(words); line == words {
+			return i, nil
+		} else if strings.Contains(line, words) {
+			holding = append(holding, i)
+		}
+	}
+	switch len(holding) {
+	case 0:
+		return 0, fmt.Errorf("no line holds %q", words)
+	case 1:
+		return holding[0], nil
+	}
+	return 0, fmt.Errorf("%d lines hold %q; give more of the one that you mean", len(holding), words)
+}
+
+// apply returns the text after an edit, and the line that went. It touches no other.
+func (e Edit) apply(text string, limit int) (after, gone string, err error) {
+	lines := notefile.Lines(text)
+	at := len(lines)
+	if e.Old != "" {
+		if at, err = lineWith(lines, e.Old); err != nil {
+			return "", "", err
+		}
+		gone = lines[at]
+		lines = slices.Delete(lines, at, at+1)
+	}
+	if e.Text != "" && !slices.ContainsFunc(lines, func(line string) bool { return strings.EqualFold(notefile.Bare(line), e.Text) }) {
+		lines = slices.Insert(lines, at, "- "+e.Text)
+	} else if e.Old == "" {
+		return text, "", nil
+	}
+	if after = notefile.Join(lines); utf8.RuneCountInString(after) > max(limit, utf8.RuneCountInString(text)) {
+		return "", "", errFull
+	}
+	return after, gone, nil
+}
+
+// locate looks for Old in the other file too, if the edit names none.
+func (m Memory) locate(edit Edit) Edit {
+	for _, file := range m.Read() {
+		if at, err := lineWith(notefile.Lines(file.Text), notefile.Bare(edit.Old)); edit.File == "" && edit.Old != "" && err == nil {
+			edit.File, edit.Old = file.Name, notefile.Lines(file.Text)[at]
+		}
+	}
+	return edit
+}
+
+// Apply makes an edit. A new line for which there is no room becomes a fact. Nothing is
+// returned if the line was there already.
+func (m Memory) Apply(edit Edit, by revised.Author) (done protocol.Remembered, err error) {
+	if edit, err = m.locate(edit).checked(); err != nil {
+		return done, err
+	}
+	var gone string
+	done.Revision, err = m.Files.Change(subject(edit.File), by, func(text string) (after string, err error) {
+		after, gone, err = edit.apply(text, m.cap(edit.File))
+		return after, err
+	})
+	switch name := strings.TrimPrefix(subject(edit.File), Folder); {
+	case errors.Is(err, errFull) && edit.Old == "":
+		done.Text = "Kept as a fact, since " + name + " is full: " + edit.Text
+		done.Fact, err = m.addFact(noted(edit, by))
+	case errors.Is(err, errFull):
+		return done, fmt.Errorf("%s would pass its %d characters; remove a line first, or say it more briefly", name, m.cap(edit.File))
+	case err != nil || done.Revision == 0:
+		return done, err
+	case edit.Text == "":
+		done.Text = "Forgot: " + notefile.Bare(gone)
+	default:
+		if done.Text = "Remembered: " + edit.Text; gone != "" {
+			done.Text += " (in place of: " + notefile.Bare(gone) + ")"
+		}
+		if by.Chat != "" {
+			err = m.Files.DB.Exec("INSERT INTO memory_lines (chat_id, file, line, replaced) VALUES (?, ?, ?, ?)", by.Chat, edit.File, "- "+edit.Text, gone).Error
+		}
+	}
+	return done, m.changed(err)
+}
+
+// ForgetChat takes the lines that a chat wrote out of both files and their revisions, and puts back
+// what they replaced. A line that the user has reworded is theirs, and stays. The rest goes with the chat's row.
+func (m Memory) ForgetChat(chatID string) error {
+	var written []struct{ File, Line, Replaced string }
+	db := m.Files.DB
+	err := db.Raw("SELECT file, line, replaced FROM memory_lines WHERE chat_id = ? ORDER BY id DESC", chatID).Scan(&written).Error
+	for _, own := range written {
+		err = errors.Join(err, m.Files.Erase(subject(own.File), func(text string) string {
+			lines := notefile.Lines(text)
+			at := slices.Index(lines, own.Line)
+			if at < 0 {
+				return text
+			}
+			if lines = slices.Delete(lines, at, at+1); own.Replaced != "" && !slices.Contains(lines, own.Replaced) {
+				lines = slices.Insert(lines, at, own.Replaced)
+			}
+			return notefile.Join(lines)
+		}), db.Exec("UPDATE memory_lines SET replaced = ? WHERE replaced = ? AND file = ?", own.Replaced, own.Line, own.File).Error)
+	}
+	return m.changed(err)
+}

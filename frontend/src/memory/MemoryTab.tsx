@@ -1,0 +1,108 @@
+import { useState } from "react";
+import { count, withTilde } from "../app/format";
+import { Notice, sentence } from "../app/Notice";
+import { attempt, useSession } from "../app/session";
+import { useFetched } from "../app/useFetched";
+import type { Memory, MemoryFile } from "../gateway/protocol.gen";
+import { Revisions } from "../revisions/Revisions";
+import { TextEditor } from "../revisions/TextEditor";
+import { Amount, change, Row, Section, SelectRow, useSetting } from "../settings/rows";
+import { memory } from "./api";
+import { Facts, Suggestions, Summaries } from "./Facts";
+
+export function MemoryTab() {
+  const { value: known, problem } = useFetched(memory.overview, "learnt");
+  const { value: history = [] } = useFetched(memory.history, "learnt");
+  if (!known) return problem ? <Notice tone="error">{problem}</Notice> : <p className="muted">Loading…</p>;
+  return (
+    <>
+      <Suggestions facts={known.suggestions ?? []} />
+      {known.files?.map((file) => (
+        <FileEditor key={file.name} file={file} />
+      ))}
+      <Facts />
+      <Summaries />
+      <Learning known={known} />
+      <Section title="Changes">
+        <Revisions history={history} revert={memory.revert} />
+      </Section>
+    </>
+  );
+}
+
+function FileEditor({ file }: { file: MemoryFile }) {
+  const home = useSession((session) => session.status?.home);
+  const [title, example] =
+    file.name === "user"
+      ? ["About you", "I prefer short answers, and metric units."]
+      : ["Notes", "Invoices go in Documents/Tax."];
+  return (
+    <Section title={title} note={`Every new chat is told this. It is ${withTilde(file.path, home)}.`}>
+      {file.problem ? (
+        <Notice tone="error">{file.problem}</Notice>
+      ) : (
+        <TextEditor
+          label={title}
+          saved={file.text}
+          placeholder={`Nothing yet. For example: ${example}`}
+          save={(edit) => memory.save(file.name, edit)}
+          note={(text) => {
+            const length = [...text].length;
+            const use = `${length.toLocaleString("en")} of ${count(file.cap, "character")}`;
+            return length > file.cap ? `${use}. It is kept whole, but the model can add no more.` : use;
+          }}
+        />
+      )}
+    </Section>
+  );
+}
+
+function Learning({ known }: { known: Memory }) {
+  const [outcome, setOutcome] = useState("");
+  const [working, setWorking] = useState(false);
+  const learn = async () => {
+    setWorking(true);
+    await attempt(async () => {
+      const { chats, facts, drafts } = await memory.learn();
+      setOutcome(`Learnt from ${count(chats, "chat")}: ${count(facts, "new fact")}, ${count(drafts, "skill draft")}.`);
+    });
+    setWorking(false);
+  };
+  const characters = (amount: number) => count(amount, "character");
+  return (
+    <Section title="Learning">
+      <SelectRow
+        label="Learn from chats"
+        note="Once all is quiet, the model sums up each chat and notes what you said that will last."
+        value={useSetting("memory.learn")}
+        options={[
+          ["local", "With a model on this computer"],
+          ["always", "With a hosted model too"],
+          ["off", "Never"],
+        ]}
+        onChange={(chosen) => change({ "memory.learn": chosen })}
+      />
+      <Row
+        label={`${count(known.unlearnt, "chat")} to learn from`}
+        note={outcome || (known.notLearning && sentence(known.notLearning))}
+      >
+        <button type="button" className="button small" disabled={working || known.unlearnt === 0} onClick={learn}>
+          {working ? "Learning…" : "Learn now"}
+        </button>
+      </Row>
+      <Amount
+        setting="memory.userCap"
+        label="Room for what is about you"
+        usual={[700, 1375, 3000, 6000]}
+        word={characters}
+      />
+      <Amount
+        setting="memory.notesCap"
+        label="Room for notes"
+        note="More room makes each chat slower to start. What does not fit becomes a fact."
+        usual={[1000, 2200, 5000, 10000]}
+        word={characters}
+      />
+    </Section>
+  );
+}
