@@ -24,7 +24,7 @@ func CSV(text string, likely byte) (Sheet, error) {
 			return Sheet{}, fmt.Errorf("the quotation mark that opens a cell on line %d is not closed", check.unclosed)
 		}
 	}
-	return Sheet{Delimiter: delimiter, Rows: func(yield func(Row) bool) {
+	return Sheet{Rows: func(yield func(Row) bool) {
 		for s := start; s.text != ""; {
 			if row := s.row(); len(row.Cells) > 0 && !yield(row) {
 				return
@@ -101,7 +101,7 @@ func (s *scanner) row() Row {
 			row.Cells = row.Cells[:min(len(row.Cells), maxColumns)]
 		}
 	}
-	row.Lines = s.line - row.Number
+	row.Lines, row.Width = s.line-row.Number, s.width
 	s.line++
 	return row
 }

@@ -142,6 +142,11 @@ func Plain(value float64) string {
 // IsNumber reports whether a cell is a spreadsheet's own number.
 func (c Cell) IsNumber() bool { return c.Format != nil && c.Format.kind == plainNumber }
 
+// IsPadded reports whether a cell is shown with leading zeros, as a postcode may be.
+func (c Cell) IsPadded() bool {
+	return c.IsNumber() && c.Format.digits > max(len(c.Text), 2) && c.Format.decimals == 0
+}
+
 // Shown is the cell with its format's rounding and unit.
 func (c Cell) Shown() string {
 	f := c.Format

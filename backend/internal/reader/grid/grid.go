@@ -10,17 +10,15 @@ type Sheet struct {
 	// Rows yields those that are not blank, and may be used again.
 	Rows  iter.Seq[Row]
 	Notes []string
-	// Delimiter is a CSV file's.
-	Delimiter byte
 }
 
 // Row has no empty cells at its end.
 type Row struct {
 	// Number is the sheet's row or the file's line, from 1.
 	Number int
-	// Lines is how many more lines of the file it takes.
-	Lines int
-	Cells []Cell
+	// Lines is how many more lines of a CSV file it takes, and Width how many cells it has there, with the empty ones.
+	Lines, Width int
+	Cells        []Cell
 	// Sums marks a row with a formula that adds up those above.
 	Sums bool
 }

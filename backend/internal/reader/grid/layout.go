@@ -66,6 +66,9 @@ func (s Sheet) Tables(header int) (tables []Table) {
 		}
 		if table.Above, table.first = head[:at], head[at].Number; named {
 			table.Header, table.first = head[at], head[at].Number+1
+			if below := head[at+1:]; len(below) > 1 && isUnits(below[0], below[1:]) {
+				table.Above, table.first = append(head[:at:at], below[0]), below[0].Number+1
+			}
 		}
 		from = table.measure(header == 0 && len(tables) < maxTables-1)
 		tables = append(tables, table)
@@ -85,19 +88,40 @@ func findHeader(rows []Row) (at int, named bool) {
 			usual = filled
 		}
 	}
-	for ; at < len(rows)-1; at++ {
-		row, next := rows[at], rows[at+1]
-		filled := row.Filled()
-		narrow := filled*2 <= usual && (filled == 1 || filled == 2 && !spans(row, next) || isLabels(next))
-		aboveLabels := isLabels(next) && (next.Filled() > filled && (!isLabels(row) || at+2 < len(rows) && !isLabels(rows[at+2])) || gapBetween(row, next) && usual == 1 && at < 3)
-		if !narrow && !aboveLabels && (!isComment(row) || filled == usual && !isComment(next) && !isLabels(next)) && !endsPreamble(rows[at:], usual) {
-			break
-		}
+	for at < len(rows)-1 && isAboveHeader(rows[at:], usual) {
+		at++
 	}
 	if at == len(rows)-1 && rows[at].Filled() < usual {
 		at = 0
 	}
 	return at, !isData(rows[at], rows[at+1:])
+}
+
+// isAboveHeader reports whether the first of two or more rows is a title, a comment or names for groups of columns.
+func isAboveHeader(rows []Row, usual int) bool {
+	row, next, filled := rows[0], rows[1], rows[0].Filled()
+	nextIsHeader := isLabels(next) && len(rows) > 2 && !isLabels(rows[2])
+	switch {
+	case isComment(row):
+		return filled != usual || usual == 1 && isLabels(next) || isComment(next) || nextIsHeader
+	case filled*2 <= usual && (filled == 1 || isLabels(next) || filled == 2 && len(row.Cells) < len(next.Cells)):
+		return true
+	case usual == 1:
+		return nextIsHeader && gapBetween(row, next)
+	case next.Filled() > filled:
+		return nextIsHeader || isLabels(next) && !isLabels(row) || endsPreamble(rows, usual)
+	}
+	return nextIsHeader && (gapBetween(row, next) || next.Filled() == filled && namesValues(next, rows[2]) > 1 && !isUnits(next, rows[2:])) || endsPreamble(rows, usual)
+}
+
+// namesValues counts a row's words that stand over values.
+func namesValues(row, data Row) (count int) {
+	for column, cell := range row.Cells {
+		if !IsMissing(cell.Text) && !isValue(cell) && isValue(data.At(column)) {
+			count++
+		}
+	}
+	return count
 }
 
 // endsPreamble reports whether rows start with a few like "Account: 123", which a blank row and a wider header follow.
@@ -110,13 +134,22 @@ func endsPreamble(rows []Row, usual int) bool {
 	return false
 }
 
-func spans(row, next Row) bool { return len(row.Cells) >= len(next.Cells) }
+// isUnits reports whether a row under the header has only what is in brackets, or short words where the data has values.
+func isUnits(row Row, data []Row) bool {
+	for column, cell := range row.Cells {
+		overValues := !isValue(cell) && len(cell.Text) <= 5 && row.At(0).Text == "" && isValue(data[0].At(column))
+		if !IsMissing(cell.Text) && !overValues && (!strings.ContainsAny(cell.Text[:1], "([") || isValue(cell)) {
+			return false
+		}
+	}
+	return !isLabels(data[0])
+}
 
 func gapBetween(row, next Row) bool { return next.Number > row.Number+row.Lines+1 }
 
 func isComment(row Row) bool {
 	first := row.At(0).Text
-	return strings.HasPrefix(first, "# ") || strings.HasPrefix(first, "#") && row.Filled() == 1
+	return strings.HasPrefix(first, "# ") || row.Filled() == 1 && (strings.HasPrefix(first, "```") || strings.HasPrefix(first, "#") && strings.Contains(first, " "))
 }
 
 // isValue reports whether a cell looks like a number or a date, and so not like a name.
@@ -176,7 +209,7 @@ func IsMissing(text string) bool {
 // measure finds where the table ends, and returns the row at which another starts, or -1.
 func (t *Table) measure(split bool) (next int) {
 	var tail []Row // the rows since the last one that is surely data
-	previous, hasValues, width := t.Header, false, t.Header.Filled()
+	previous, data, hasValues, width := t.Header, Row{}, false, t.Header.Filled()
 	t.Left, t.Right, t.last, next = len(t.Header.Cells), len(t.Header.Cells), t.first-1, -1
 	if width == 0 {
 		t.Left = maxColumns
@@ -197,23 +230,22 @@ func (t *Table) measure(split bool) (next int) {
 		}
 		filled, gap := row.Filled(), gapBetween(previous, row)
 		previous, width = row, max(width, min(filled, 2))
-		if len(candidate) > 0 && !isLabels(row) {
-			next, tail = candidate[0].Number, nil
+		if len(candidate) > 0 && namesValues(candidate[len(candidate)-1], row) > 0 {
+			next, candidate = candidate[0].Number, nil
 			break
 		}
 		if len(candidate) > 0 {
 			take(candidate...)
-			candidate, tail = nil, nil
+			candidate = nil
 		}
 		switch {
 		case split && hasValues && filled > 1 && isLabels(row) && !sameText(row, t.Header) && (gap || len(tail) > 0):
-			candidate = append(tail, row)
-			tail = nil
-		case filled == 1 && width > 1 && len(tail) < tailRows && isRemark(row, gap || len(tail) > 0, width):
+			candidate, tail = append(tail, row), nil
+		case filled == 1 && (width > 1 || isComment(row)) && len(tail) < tailRows && isRemark(row, data, gap || len(tail) > 0, width):
 			tail = append(tail, row)
 		default:
 			take(append(tail, row)...)
-			tail, hasValues = nil, hasValues || !isLabels(row)
+			tail, data, hasValues = nil, row, hasValues || !isLabels(row)
 		}
 	}
 	take(candidate...)
@@ -222,7 +254,9 @@ func (t *Table) measure(split bool) (next int) {
 }
 
 // isRemark tells a lone cell under a table from a row of data that has only one value.
-func isRemark(row Row, apart bool, width int) bool {
+func isRemark(row, data Row, apart bool, width int) bool {
 	cell := row.Cells[len(row.Cells)-1]
-	return isComment(row) || !isValue(cell) && (apart || width > 2 && strings.Contains(cell.Text, ": ")) || apart && strings.Contains(cell.Text, ": ")
+	labelled := strings.Contains(cell.Text, ": ")
+	misplaced := isValue(data.At(len(row.Cells) - 1))
+	return isComment(row) || !isValue(cell) && (apart || misplaced || width > 2 && labelled) || apart && labelled
 }

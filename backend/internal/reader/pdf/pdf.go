@@ -76,7 +76,7 @@ func instance(ctx context.Context, cacheDir string) (pdfium.Pdfium, error) {
 func cacheIn(folder string) string { return filepath.Join(folder, "pdf-engine") }
 
 func compile(cacheDir string) (pdfium.Pool, error) {
-	config := wazero.NewRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
+	config := newRuntimeConfig().WithCoreFeatures(api.CoreFeaturesV2 | experimental.CoreFeaturesExceptionHandling).
 		WithMemoryLimitPages(memoryPages).WithCloseOnContextDone(true).WithDebugInfoEnabled(false)
 	if cacheDir != "" {
 		cache, err := wazero.NewCompilationCacheWithDir(cacheIn(cacheDir))
