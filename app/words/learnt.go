@@ -10,7 +10,7 @@ import (
 	"osagent/backend/protocol"
 )
 
-var sources = map[protocol.Source]string{protocol.ByUser: "by you", protocol.ByHand: "in an editor", protocol.ByAgent: "by the model", protocol.ByLearning: "learnt"}
+var sources = map[protocol.Origin]string{protocol.ByUser: "by you", protocol.ByHand: "in an editor", protocol.ByAgent: "by the model", protocol.ByLearning: "learnt"}
 
 // Memory shows both files and what waits. command is how the reader would act on that.
 func Memory(known protocol.Memory, command string) (lines []styled.Line) {

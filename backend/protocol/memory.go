@@ -2,15 +2,15 @@ package protocol
 
 import "time"
 
-// Source says who made a change to memory or to a skill. Its values are stored.
-type Source string
+// Origin says who made a change to memory or to a skill. Its values are stored.
+type Origin string
 
-// The sources. ByHand is an edit made outside OSagent.
+// The origins. ByHand is an edit made outside OSagent.
 const (
-	ByUser     Source = "user"
-	ByHand     Source = "hand"
-	ByAgent    Source = "agent"
-	ByLearning Source = "learning"
+	ByUser     Origin = "user"
+	ByHand     Origin = "hand"
+	ByAgent    Origin = "agent"
+	ByLearning Origin = "learning"
 )
 
 // Memory is what is known of the user, apart from the facts, which are searched.
@@ -45,7 +45,7 @@ type Revision struct {
 	ID int `json:"id"`
 	// Subject is the file, from the data folder.
 	Subject string    `json:"subject"`
-	Source  Source    `json:"source"`
+	Source  Origin    `json:"source"`
 	Chat    string    `json:"chat,omitempty"`
 	Time    time.Time `json:"time"`
 	Diff    string    `json:"diff"`
@@ -57,7 +57,7 @@ type Fact struct {
 	Entity    string `json:"entity"`
 	Predicate string `json:"predicate"`
 	Object    string `json:"object"`
-	Source    Source `json:"source"`
+	Source    Origin `json:"source"`
 	// Chat is the one that it came from, and goes with.
 	Chat      string    `json:"chat,omitempty"`
 	ChatTitle string    `json:"chatTitle,omitempty"`

@@ -25,7 +25,7 @@ const mostSuggested = 100
 type factRow struct {
 	ID                        int
 	Entity, Predicate, Object string
-	Source                    protocol.Source
+	Source                    protocol.Origin
 	ChatID                    *string
 	TimeMs                    int64
 	Suggested                 bool

@@ -31,7 +31,7 @@ type Files struct {
 
 // Author is who makes a change, and in which saved chat, if any.
 type Author struct {
-	Source protocol.Source
+	Source protocol.Origin
 	Chat   string
 }
 
@@ -41,7 +41,7 @@ var User = Author{Source: protocol.ByUser}
 type row struct {
 	ID            int
 	Subject, Text string
-	Source        protocol.Source
+	Source        protocol.Origin
 	ChatID        *string
 	TimeMs        int64
 }

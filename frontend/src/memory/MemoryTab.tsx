@@ -76,8 +76,8 @@ function Learning({ known }: { known: Memory }) {
         note="Once all is quiet, the model sums up each chat and notes what you said that will last."
         value={useSetting("memory.learn")}
         options={[
-          ["local", "With a model on this computer"],
-          ["always", "With a hosted model too"],
+          ["local", "With a local model"],
+          ["always", "With any model"],
           ["off", "Never"],
         ]}
         onChange={(chosen) => change({ "memory.learn": chosen })}
