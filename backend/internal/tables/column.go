@@ -179,11 +179,11 @@ func (c *column) remark(t *table) {
 	other := cmp.Or(c.odd, map[string]example{numberType: c.dated, dateType: c.numeric}[c.kind])
 	if other.row > 0 {
 		c.original = true
-		c.note("is NULL in %d cells that are no %s, such as %s; %s has them as written",
-			c.texts+c.numbers.count+c.dates.count-c.evidence().count, c.kind, t.quote(other), quoteName(c.name+originalSuffix))
+		c.note("is NULL where a cell is no %s (%d in all), such as %s; %s has those",
+			c.kind, c.texts+c.numbers.count+c.dates.count-c.evidence().count, t.quote(other), quoteName(c.name+originalSuffix))
 	}
 	if c.blanks > 0 {
-		c.note("is NULL in %d cells such as %s", c.blanks, t.quote(c.blank))
+		c.note("is NULL where a cell stands for no value (%d in all), such as %s", c.blanks, t.quote(c.blank))
 	}
 	if c.kind == dateType {
 		if c.shortYear {

@@ -20,12 +20,9 @@ var months = [12]string{
 	"october oktober octobre octubre ottobre outubro", "november novembre noviembre novembro", "december dezember décembre diciembre dicembre dezembro",
 }
 
-var (
-	clockPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)(?:T|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?[ \x{202f}]?(?:([ap])\.?m\.?)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$`)
-	})
-	partPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\d+|\pL+`) })
-)
+var clockPattern = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:T|,? +(?:at )?)(\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)?[ \x{202f}]?(?:([ap])\.?m\.?)? ?(Z|UTC|GMT|[+-]\d\d(?::?\d\d)?)?$`)
+})
 
 // date is a cell's readings, each as 2024-12-31 with any time after it.
 type date struct {
@@ -37,9 +34,6 @@ type date struct {
 func parseDate(text string) (d date) {
 	if text = narrow(text); len(text) < 6 || len(text) > 48 || !strings.ContainsFunc(text, isDigit) {
 		return d
-	}
-	if _, err := time.Parse(time.DateOnly, text); err == nil {
-		return date{readings: readings[string]{[2]string{text, text}, [2]bool{true, true}}}
 	}
 	text, clock, zoned := cutClock(text)
 	numbers, month := dateParts(text)
@@ -58,6 +52,9 @@ func parseDate(text string) (d date) {
 			year, monthText, day = numbers[2], numbers[1], numbers[0]
 		default:
 			year, monthText, day = numbers[2], numbers[0], numbers[1]
+		}
+		if year == "" {
+			continue
 		}
 		layout := "2006-1-2"
 		if d.shortYear = d.shortYear || len(year) == 2; len(year) == 2 {
@@ -98,11 +95,19 @@ func dateParts(text string) (numbers []string, month int) {
 	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !isDigit(r) && !strings.ContainsRune("-/., ", r) }) {
 		return nil, 0
 	}
-	for _, part := range partPattern().FindAllString(strings.ToLower(text), -1) {
+	for rest := strings.ToLower(text); ; {
+		if rest = strings.TrimLeft(rest, "-/., "); rest == "" {
+			break
+		}
+		digits := isDigit(rune(rest[0]))
+		end := strings.IndexFunc(rest+" ", func(r rune) bool { return isDigit(r) != digits || strings.ContainsRune("-/., ", r) })
+		part := rest[:end]
+		if rest = rest[end:]; digits {
+			numbers = append(numbers, part)
+			continue
+		}
 		starts := func(names string) bool { return len(part) >= 3 && strings.Contains(" "+names, " "+part) }
 		switch named := slices.IndexFunc(months[:], starts); {
-		case allDigits(part):
-			numbers = append(numbers, part)
 		case named >= 0 && month == 0 && !slices.ContainsFunc(months[named+1:], starts):
 			month = named + 1
 		case !starts("monday tuesday wednesday thursday friday saturday sunday") && !slices.Contains([]string{"st", "nd", "rd", "th", "of", "de", "er", "年", "月", "日"}, part):

@@ -35,6 +35,10 @@ func parseNumber(text string) (number readings[float64], unit string) {
 	if start < 0 || len(text) > 64 {
 		return number, ""
 	}
+	if allDigits(text) {
+		value, _ := strconv.ParseFloat(text, 64) // 64 digits are within its range
+		return readings[float64]{[2]float64{value, value}, [2]bool{true, true}}, ""
+	}
 	before, body, after := text[:start], text[start:end], text[end:]
 	if mark := strings.TrimRight(before, ".,"); len(mark) == len(before)-1 && !slices.Contains(currencyWords, before) {
 		before, body = mark, "0"+before[len(mark):]+body

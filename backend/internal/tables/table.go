@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 
 	"osagent/backend/internal/reader"
 	"osagent/backend/internal/reader/grid"
@@ -130,7 +131,7 @@ var totalWords = []string{
 // claimsTotal reports whether a row's formula, or its first text, says that it is a total.
 func claimsTotal(row grid.Row) bool {
 	at := slices.IndexFunc(row.Cells, func(cell grid.Cell) bool { return cell.Text != "" })
-	if row.Sums || len(row.Cells[at].Text) > 60 {
+	if row.Sums || len(row.Cells[at].Text) > 60 || !strings.ContainsFunc(row.Cells[at].Text, unicode.IsLetter) {
 		return row.Sums
 	}
 	label := strings.ToLower(strings.Trim(row.Cells[at].Text, ":*= "))

@@ -46,7 +46,7 @@ func TestValuesAreReadAsPeopleWriteThem(t *testing.T) {
 		{"€ 5|-2,50 €", sum, Options{}, `| 2.5 | "v" is in €.`},
 		{"7%|12.5 %", sum, Options{}, `| 0.195 | "v" holds percentages as fractions: 5% is 0.05.`},
 		{"$5|5 EUR", sum, Options{}, `| 10 | "v" mixes units (["$" "EUR"]), so a total may mean nothing; "v as written" has them.`},
-		{"2|4|n/a|6 or so", "SELECT avg(v) FROM data", Options{}, `| 3 | "v" is NULL in 1 cells that are no number, such as "6 or so" in line 5; "v as written" has them as written. "v" is NULL in 1 cells such as "n/a" in line 4.`},
+		{"2|4|n/a|6 or so", "SELECT avg(v) FROM data", Options{}, `| 3 | "v" is NULL where a cell is no number (1 in all), such as "6 or so" in line 5; "v as written" has those. "v" is NULL where a cell stands for no value (1 in all), such as "n/a" in line 4.`},
 		{"7|2", "SELECT max(v)/min(v) FROM data", Options{}, "| 3.5 |"},
 		{"007|12", days, Options{}, "| 007,12 |"},
 		{"5 kg|2 kg", sum, Options{}, `| 7 | "v" is text, such as "5 kg" in line 2. Arithmetic on it takes only the leading digits of each cell, or 0.`},

@@ -11,13 +11,12 @@ import (
 func CSV(text string, likely byte) (Sheet, error) {
 	text = strings.TrimRight(text, "\x1a\x00")
 	first, rest, _ := strings.Cut(text, "\n")
-	start, delimiter := scanner{text: text, line: 1}, likely
+	var start scanner
 	if stated := strings.Trim(first, `"`); len(stated) == len("sep=;") && strings.EqualFold(stated[:4], "sep=") {
-		start, delimiter = scanner{text: rest, line: 2}, stated[4]
+		start = scanner{text: rest, line: 2, delimiter: stated[4]}
 	} else {
-		delimiter = sniff(text, likely)
+		start = scanner{text: text, line: 1, delimiter: sniff(text, likely)}
 	}
-	start.delimiter = delimiter
 	check := start
 	for check.text != "" {
 		if check.row(); check.unclosed > 0 {
@@ -60,10 +59,10 @@ func sniff(text string, likely byte) byte {
 			continue
 		}
 		score := float64(widths[usual]-s.strays) / float64(rows)
-		switch { // commas come with decimals and prose, and the others seldom by chance
-		case delimiter == '\t' || delimiter == ';':
+		switch delimiter { // commas come with decimals and prose, and the others seldom by chance
+		case '\t', ';':
 			score *= 1.02
-		case delimiter == likely:
+		case likely:
 			score *= 1.01
 		}
 		if score = max(score, 0.001); score > bestScore {

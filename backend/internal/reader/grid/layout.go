@@ -67,7 +67,7 @@ func (s Sheet) Tables(header int) (tables []Table) {
 		if table.Above, table.first = head[:at], head[at].Number; named {
 			table.Header, table.first = head[at], head[at].Number+1
 			if below := head[at+1:]; len(below) > 1 && isUnits(below[0], below[1:]) {
-				table.Above, table.first = append(head[:at:at], below[0]), below[0].Number+1
+				table.Above, table.first = slices.Concat(head[:at], below[:1]), below[0].Number+1
 			}
 		}
 		from = table.measure(header == 0 && len(tables) < maxTables-1)
@@ -199,6 +199,9 @@ func isPeriod(cell Cell) bool {
 
 // IsMissing reports whether text is one of the usual ways to write that there is no value.
 func IsMissing(text string) bool {
+	if len(text) > len("null") {
+		return false
+	}
 	switch strings.ToLower(text) {
 	case "", "-", "--", "–", "—", ".", "..", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "nil", `\n`:
 		return true
@@ -240,7 +243,7 @@ func (t *Table) measure(split bool) (next int) {
 		}
 		switch {
 		case split && hasValues && filled > 1 && isLabels(row) && !sameText(row, t.Header) && (gap || len(tail) > 0):
-			candidate, tail = append(tail, row), nil
+			candidate, tail = slices.Concat(tail, []Row{row}), nil
 		case filled == 1 && (width > 1 || isComment(row)) && len(tail) < tailRows && isRemark(row, data, gap || len(tail) > 0, width):
 			tail = append(tail, row)
 		default:

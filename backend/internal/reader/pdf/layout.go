@@ -274,7 +274,7 @@ func headingLevel(paragraph cell, text string, body int) int {
 }
 
 func isBullet(text string) bool {
-	return utf8.RuneCountInString(text) == 1 && strings.Contains("•◦▪●○■□‣∙·", text)
+	return utf8.RuneCountInString(text) == 1 && strings.ContainsAny(text, "•◦▪●○■□‣∙·")
 }
 
 // isListMark reports whether text is such as "•", "1." or "(a)".

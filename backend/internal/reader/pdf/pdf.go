@@ -85,11 +85,27 @@ func compile(cacheDir string) (pdfium.Pool, error) {
 		}
 		config = config.WithCompilationCache(cache)
 	}
+	ctx := experimental.WithMemoryAllocator(context.Background(), experimental.MemoryAllocatorFunc(func(_, _ uint64) experimental.LinearMemory { return new(memory) }))
 	return webassembly.Init(webassembly.Config{
-		Context:  experimental.WithCompilationWorkers(context.Background(), min(runtime.NumCPU(), 4)),
+		Context:  experimental.WithCompilationWorkers(ctx, min(runtime.NumCPU(), 4)),
 		MaxTotal: mostOpen, RuntimeConfig: config, FSConfig: wazero.NewFSConfig(), Stdout: io.Discard, Stderr: io.Discard,
 	})
 }
+
+// memory grows in few steps, since each leaves a copy behind. With wazero's many, a bomb takes four times its limit.
+type memory struct{ bytes []byte }
+
+func (m *memory) Reallocate(size uint64) []byte {
+	const usual = 32 << 20
+	if size > uint64(cap(m.bytes)) {
+		room := map[bool]uint64{true: usual, false: memoryPages << 16}[size <= usual]
+		m.bytes = append(make([]byte, 0, room), m.bytes...)
+	}
+	m.bytes = m.bytes[:size]
+	return m.bytes
+}
+
+func (*memory) Free() {}
 
 // File is an open PDF. Its pages count from 1.
 type File struct {

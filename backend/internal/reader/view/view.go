@@ -54,8 +54,10 @@ func Result(view View, err error) agent.Result {
 }
 
 const (
-	// Source and Text are the Parts of a web page: as it is written, and as it reads.
-	Source, Text = "source", "text"
+	// Source is the Part that is a web page as it is written.
+	Source = "source"
+	// Text is the Part that is a web page as it reads.
+	Text = "text"
 	// Empty is the Summary of a document that has no text.
 	Empty        = "empty"
 	imageSummary = "image"
