@@ -1,8 +1,10 @@
 package knowledge
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 
@@ -38,7 +40,8 @@ func BenchmarkIndex(b *testing.B) {
 			for b.Loop() {
 				f.add()
 				b.StopTimer()
-				testenv.Must(b, f.Remove(f.docs))
+				testenv.Must(b, errors.Join(f.Close(), os.RemoveAll(f.file(""))))
+				f.Base = f.process()
 				b.StartTimer()
 			}
 			b.ReportMetric(float64(b.Elapsed().Microseconds())/float64(b.N*documents), "µs/document")
@@ -68,7 +71,6 @@ func BenchmarkSearch(b *testing.B) {
 			}
 		})
 		b.Run(query[0]+"/search", func(b *testing.B) {
-			testenv.Must(b, f.Update(b.Context()))
 			for b.Loop() {
 				if len(f.search(query[1]).Passages) == 0 {
 					b.Fatal("nothing was found")

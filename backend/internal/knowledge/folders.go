@@ -151,11 +151,14 @@ func (b *Base) forgetRemoved(db *sql.DB) error {
 		for _, gone := range known {
 			tx.do("DELETE FROM folders WHERE path = ?", gone.path)
 		}
+		var ids []int64
 		for path, file := range files {
 			if !added.hold(path) {
-				tx.do("DELETE FROM files WHERE id = ?", file.id)
+				ids = append(ids, file.id)
 			}
 		}
+		tx.do("DELETE FROM passages WHERE file_id IN "+listed, list(ids))
+		tx.do("DELETE FROM files WHERE id IN "+listed, list(ids))
 		tx.do(dropUnusedVectors)
 		tx.do("INSERT INTO words (words) VALUES ('optimize')")
 	})
@@ -175,12 +178,12 @@ func (b *Base) Rebuild() error {
 	} else if len(added) == 0 {
 		return ErrNoFolders
 	}
-	if err := b.discardIfDamaged(); err != nil {
-		return err
-	}
 	db, err := b.database()
 	if err == nil {
 		_, err = db.Exec("UPDATE files SET waiting = 1")
+	}
+	if isDamage(err) {
+		err = b.discard()
 	}
 	if err == nil {
 		b.indexing.request()
@@ -189,17 +192,8 @@ func (b *Base) Rebuild() error {
 	return err
 }
 
-func (b *Base) discardIfDamaged() error {
-	verdict := "ok"
-	db, err := b.database()
-	if err == nil {
-		err = db.QueryRow("PRAGMA quick_check(1)").Scan(&verdict)
-	}
-	const corrupt, notDatabase = 11, 26
-	var failure interface{ Code() int }
-	if damaged := errors.As(err, &failure) && slices.Contains([]int{corrupt, notDatabase}, failure.Code()&0xff); !damaged && verdict == "ok" {
-		return err
-	}
+// discard deletes the index.
+func (b *Base) discard() error {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.db != nil {

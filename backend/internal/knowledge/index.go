@@ -29,8 +29,16 @@ const (
 	batchPassages = 1000
 )
 
-// index brings the words up to date, and then asks for their vectors.
+// index brings the words up to date, and then asks for their vectors. A damaged index is made anew.
 func (b *Base) index(ctx context.Context) error {
+	err := b.indexOnce(ctx)
+	if isDamage(err) && b.discard() == nil {
+		return b.indexOnce(ctx)
+	}
+	return err
+}
+
+func (b *Base) indexOnce(ctx context.Context) error {
 	if _, added, err := b.settings(); err != nil || len(added) == 0 && !b.hasIndex() {
 		return err
 	}
@@ -149,6 +157,10 @@ func (b *Base) read(ctx context.Context, f file) reading {
 		r.about.Problem = f.problem
 		return r
 	}
+	if namesCredentials(filepath.Base(f.path)) {
+		r.about.Problem = "its name says that it holds credentials; rename it to have it indexed"
+		return r
+	}
 	document, err := b.document(ctx, f.path)
 	if inFile, ok := errors.AsType[*reader.Error](err); ok {
 		r.about.Problem = "it " + inFile.Problem
@@ -184,13 +196,7 @@ func (b *Base) document(ctx context.Context, path string) (reader.Document, erro
 }
 
 func (r *reading) take(document reader.Document) {
-	notes, scanned := document.Notes, 0
-	for _, section := range document.Sections {
-		if r.about.Pages = max(r.about.Pages, pageOf(section.Place)); section.Scanned {
-			scanned++
-		}
-	}
-	name := filepath.Base(r.was.path)
+	notes, name := document.Notes, filepath.Base(r.was.path)
 	for _, chunk := range document.Chunks(passageBytes) {
 		if len(r.passages) == mostPassages {
 			notes = append(notes, fmt.Sprintf("Only its first %d passages are indexed.", mostPassages))
@@ -202,13 +208,10 @@ func (r *reading) take(document reader.Document) {
 			r.passages = append(r.passages, passage{protocol.Passage{Source: source, Text: chunk.Text}, title, body})
 		}
 	}
-	switch {
-	case scanned > 0 && len(r.passages) == 0:
+	if len(r.passages) == 0 && slices.ContainsFunc(document.Sections, func(section reader.Section) bool { return section.Scanned }) {
 		r.about.Problem = "its pages are scanned pictures, with no text to index; run it through OCR"
-	case scanned > 0:
-		notes = append(notes, fmt.Sprintf("Scanned pages are not searched, and it has %d.", scanned))
 	}
-	r.about.Kind, r.about.Note = document.Kind, strings.Join(notes, " ")
+	r.about.Kind, r.about.Pages, r.about.Note = document.Kind, document.Pages, strings.Join(notes, " ")
 }
 
 func pageOf(place reader.Place) int {
@@ -221,6 +224,8 @@ func pageOf(place reader.Place) int {
 // save puts each file's new passages in the place of its old ones.
 func save(db *sql.DB, readings []reading) (changed bool, err error) {
 	err = write(db, func(tx *batch) {
+		var fresh []reading
+		var ids []int64
 		for _, r := range readings {
 			// No row changes if the folder has been removed, or if a problem is as it was.
 			if rows, _ := tx.do("UPDATE files SET waiting = 0, problem = ?1, passing = ?2 WHERE id = ?3 AND (waiting OR problem != ?1)", r.about.Problem, r.passing, r.was.id); rows == 0 {
@@ -230,7 +235,10 @@ func save(db *sql.DB, readings []reading) (changed bool, err error) {
 				continue
 			}
 			tx.do("UPDATE files SET note = ?, kind = ?, pages = ?, passages = ? WHERE id = ?", r.about.Note, r.about.Kind, r.about.Pages, len(r.passages), r.was.id)
-			tx.do("DELETE FROM passages WHERE file_id = ?", r.was.id)
+			fresh, ids = append(fresh, r), append(ids, r.was.id)
+		}
+		tx.do("DELETE FROM passages WHERE file_id IN "+listed, list(ids))
+		for _, r := range fresh {
 			for _, p := range r.passages {
 				sum := sha256.Sum256([]byte(embedded(r.was.path, p.Source.Heading, p.Text)))
 				_, id := tx.do("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?)", r.was.id, int64(binary.BigEndian.Uint64(sum[:])), p.Source.Place, p.Source.Page, p.Source.Heading, p.Text)

@@ -85,6 +85,9 @@ func (b *Base) Close() error {
 	b.mutex.Unlock()
 	b.workers.Wait()
 	b.local.Stop()
+	if w := b.watch.Swap(nil); w != nil {
+		w.ears.close()
+	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.db == nil {

@@ -83,6 +83,7 @@ func TestSecretsLinksAndBulkAreNeverIndexed(t *testing.T) {
 	f := newFixture(t, map[string]string{
 		".env.txt": "word", ".git/a.txt": "word", "node_modules/a.txt": "word", "~$a.txt": "word", "keys/a.txt": "word", "cloud.txt": "word",
 		"site/package.json": "{}", "site/vendor/a.txt": "word", "env/pyvenv.cfg": "", "env/a.txt": "word", "vendor/contract.txt": "word", "../outside/a.txt": "word",
+		"Chrome Passwords.csv": "word", "github-recovery-codes.txt": "word",
 	})
 	t.Setenv("GNUPGHOME", f.path("keys"))
 	f.offloaded.Store("cloud.txt")
@@ -102,7 +103,7 @@ func TestSecretsLinksAndBulkAreNeverIndexed(t *testing.T) {
 }
 
 func TestAFileThatCannotBeReadIsListedAndTriedAgain(t *testing.T) {
-	f := newFixture(t, map[string]string{"good.txt": "apple", "binary.txt": "\x7fELF\x00\x01\x02\x00\x00\x00\xff", "cloud.txt": "banana"})
+	f := newFixture(t, map[string]string{"good.txt": "apple", "binary.doc": "\x7fELF\x00\x01\x02\x00\x00\x00\xff", "cloud.txt": "banana"})
 	f.offloaded.Store("cloud.txt")
 	list, err := f.add().Files(Selection{Troubled: true, Limit: 9})
 	if err != nil || list.Total != 2 || list.Files[0].Problem == "" || !strings.Contains(list.Files[1].Problem, "in the cloud") {

@@ -10,9 +10,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-
-	"osagent/backend/internal/reader"
 )
 
 // mostFiles bounds the index, over all its folders.
@@ -172,9 +169,7 @@ func (s *scan) record(db *sql.DB, differing []folder) (changed bool, err error) 
 		for _, f := range differing {
 			tx.do("INSERT OR REPLACE INTO folders VALUES (?, ?, ?)", f.path, f.mount, f.problem)
 		}
-		for _, id := range gone {
-			tx.do("DELETE FROM files WHERE id = ?", id)
-		}
+		tx.do("DELETE FROM files WHERE id IN "+listed, list(gone))
 		for _, path := range slices.Sorted(maps.Keys(s.stamps)) {
 			tx.do("INSERT INTO files (path, stamp, waiting) VALUES (?, ?, 1) ON CONFLICT DO UPDATE SET stamp = excluded.stamp, waiting = 1", path, s.stamps[path])
 		}
@@ -189,33 +184,6 @@ const folderStamp = "folder"
 
 func stampOf(info fs.FileInfo) string {
 	return fmt.Sprintf("%d %d %o", info.Size(), info.ModTime().UnixNano(), info.Mode().Perm())
-}
-
-// isPlain lets pass the files of a cloud drive, which Windows calls irregular.
-func isPlain(kind fs.FileMode) bool { return kind.Type()&^fs.ModeIrregular == 0 }
-
-// isUnseen is true of dotfiles, and of the lock files of Office.
-func isUnseen(name string) bool { return strings.HasPrefix(name, ".") || strings.HasPrefix(name, "~$") }
-
-var pictures = strings.Fields(".png .jpg .jpeg .gif .webp .bmp .tif .tiff .heic .svg")
-
-func isDocument(name string) bool {
-	return reader.Knows(name) && !slices.Contains(pictures, strings.ToLower(filepath.Ext(name)))
-}
-
-// isBulky takes a name such as "vendor" for a program's only beside a project's manifest.
-func isBulky(name string, siblings []fs.DirEntry) bool {
-	switch name {
-	case "node_modules", "bower_components", "__pycache__", "site-packages", "$RECYCLE.BIN", "System Volume Information", "lost+found":
-		return true
-	case "vendor", "target", "build", "dist", "Pods":
-		return hasAny(siblings, "go.mod", "package.json", "Cargo.toml", "composer.json", "pom.xml", "build.gradle", "pyproject.toml", "Gemfile", "Podfile", "CMakeLists.txt")
-	}
-	return strings.HasSuffix(name, ".app") || strings.HasSuffix(name, ".photoslibrary")
-}
-
-func hasAny(entries []fs.DirEntry, names ...string) bool {
-	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return slices.Contains(names, entry.Name()) })
 }
 
 // reason words an error without its path.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -61,6 +60,7 @@ func (b *Base) Search(ctx context.Context, question Question) (found protocol.Fo
 		return found, errors.New("give a word or a number to search for")
 	}
 	b.CatchUp(ctx)
+	defer b.Freshen()
 	db, err := b.database()
 	if err != nil {
 		return found, err
@@ -123,13 +123,12 @@ func byWords(db *sql.DB, match string, count int, reaches func(string) bool) (hi
 func hitsOf(db *sql.DB, ids []int64, count int, reaches func(string) bool) (hits []hit, err error) {
 	const atOnce = 500
 	for some := range slices.Chunk(ids, atOnce) {
-		list, _ := json.Marshal(some) // numbers always encode
 		err = each(db, (*hit).fields, func(h hit) bool {
 			if reaches(h.Source.Path) {
 				hits = append(hits, h)
 			}
 			return len(hits) < count
-		}, "SELECT "+hitColumns+" FROM json_each(?) AS list CROSS JOIN passages ON passages.id = list.value CROSS JOIN files ON files.id = file_id ORDER BY list.key", string(list))
+		}, "SELECT "+hitColumns+" FROM json_each(?) AS list CROSS JOIN passages ON passages.id = list.value CROSS JOIN files ON files.id = file_id ORDER BY list.key", list(some))
 		if err != nil || len(hits) == count {
 			break
 		}

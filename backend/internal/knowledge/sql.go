@@ -2,6 +2,7 @@ package knowledge
 
 import (
 	"database/sql"
+	"encoding/json"
 	"errors"
 	"path/filepath"
 	"strings"
@@ -63,6 +64,20 @@ func (b *batch) do(statement string, arguments ...any) (changed, id int64) {
 		id, _ = result.LastInsertId()
 	}
 	return changed, id
+}
+
+// listed takes a list. Passages are deleted by one, since FTS5 writes out its changes after each statement.
+const listed = "(SELECT value FROM json_each(?))"
+
+func list(ids []int64) string {
+	text, _ := json.Marshal(append([]int64{}, ids...)) // numbers always encode
+	return string(text)
+}
+
+func isDamage(err error) bool {
+	const corrupt, notDatabase = 11, 26
+	var failure interface{ Code() int }
+	return errors.As(err, &failure) && (failure.Code()&0xff == corrupt || failure.Code() == notDatabase)
 }
 
 // below returns the bounds between which the paths in a folder sort.

@@ -2,14 +2,8 @@ package knowledge
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"path/filepath"
-	"runtime"
 	"sync/atomic"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 
 	"osagent/backend/protocol"
 )
@@ -17,20 +11,16 @@ import (
 const (
 	// settleTime lets a save finish. Files that never rest are indexed in a twentieth of the time, or once a minute.
 	settleTime, restFactor, longestRest = 300 * time.Millisecond, 20, time.Minute
-	// trusted is how long a watch is believed. It hears nothing of what other computers write to a share.
-	trusted = time.Minute
+	// recently is how old a scan may be before a use of the index starts another. No watch hears of a drive leaving.
+	recently = time.Minute
 	// patience is how long a search waits for the index to catch up.
 	patience = 3 * time.Second
 )
 
-// watches says whether a system's folders are watched. On macOS a watch opens every file in
-// the folder, placeholders too. On Windows one keeps the folders above it from being renamed.
-func watches(system string, top bool) bool { return system == "linux" || system == "windows" && top }
-
 // watch hears of changes in the folders that the last scan entered. A nil one hears nothing.
 type watch struct {
-	watcher *fsnotify.Watcher
-	// whole means that every folder is watched, and stirred that one has changed since the scan began.
+	ears *ears
+	// whole means that no change can go unheard, and stirred that one was heard since the scan began.
 	whole, stirred atomic.Bool
 	// These belong to the scan.
 	entered map[string]bool
@@ -45,24 +35,16 @@ func (w *watch) begin() (entering func(path string, top bool)) {
 	w.stirred.Store(false)
 	w.entered, w.missed = map[string]bool{}, false
 	return func(path string, top bool) {
-		if w.entered[path] = true; !watches(runtime.GOOS, top) {
-			w.missed = true
-		} else if err := w.watcher.Add(path); err != nil && !errors.Is(err, fs.ErrPermission) {
-			w.missed = true
-		}
+		w.entered[path] = true
+		w.missed = !w.ears.add(path, top) || w.missed
 	}
 }
 
 func (w *watch) end(allReached bool) {
-	if w == nil {
-		return
+	if w != nil {
+		w.ears.keepOnly(w.entered)
+		w.whole.Store(allReached && !w.missed)
 	}
-	for _, path := range w.watcher.WatchList() {
-		if !w.entered[path] {
-			_ = w.watcher.Remove(path) // it went with its folder, if this fails
-		}
-	}
-	w.whole.Store(allReached && !w.missed)
 }
 
 // KeepCurrent has the index follow the folders, and the settings as news tells of them, until Close.
@@ -85,46 +67,50 @@ func (b *Base) KeepCurrent(news func() (<-chan protocol.Change, func())) {
 	})
 }
 
-// reconsider starts the watch with the first folder. Without one to spare, each search scans instead.
+// reconsider starts the watch with the first folder.
 func (b *Base) reconsider() {
 	if settings, _ := b.options.Settings(); len(settings.Folders) > 0 && b.watch.Load() == nil {
-		if watcher, err := fsnotify.NewWatcher(); err == nil {
-			w := &watch{watcher: watcher}
-			if b.watch.Store(w); !b.spawn(func() { b.listen(w) }) {
-				_ = watcher.Close()
-			}
-		}
+		b.startWatch()
 	}
 	b.indexing.request()
 }
 
-func (b *Base) listen(w *watch) {
-	defer func() { _ = w.watcher.Close() }()
-	var settled <-chan time.Time
-	for {
+// startWatch does nothing if the system has no watch to spare. Each search then scans instead.
+func (b *Base) startWatch() {
+	w, heard := &watch{}, make(chan struct{}, 1)
+	var err error
+	w.ears, err = openEars(func() {
+		w.stirred.Store(true)
 		select {
-		case event := <-w.watcher.Events:
-			if name := filepath.Base(event.Name); isUnseen(name) || event.Op == fsnotify.Write && !isDocument(name) {
-				continue
-			}
-		case <-w.watcher.Errors: // events were lost
-		case <-settled:
-			settled = nil
-			b.indexing.request()
-			continue
-		case <-b.ctx.Done():
-			return
+		case heard <- struct{}{}:
+		default:
 		}
-		if w.stirred.Store(true); settled == nil {
-			_, took, _ := b.indexing.state()
-			settled = time.After(min(max(settleTime, restFactor*took), longestRest))
-		}
+	})
+	if err != nil {
+		return
 	}
+	b.watch.Store(w)
+	b.spawn(func() {
+		var settled <-chan time.Time
+		for {
+			select {
+			case <-heard:
+				if _, took, _ := b.indexing.state(); settled == nil {
+					settled = time.After(min(max(settleTime, restFactor*took), longestRest))
+				}
+			case <-settled:
+				settled = nil
+				b.indexing.request()
+			case <-b.ctx.Done():
+				return
+			}
+		}
+	})
 }
 
-// Freshen has the folders scanned in the background, unless they just were.
+// Freshen has the folders scanned in the background, unless they recently were.
 func (b *Base) Freshen() {
-	if running, _, failure := b.indexing.state(); !running && failure == nil && since(&b.scanned) > trusted {
+	if running, _, failure := b.indexing.state(); !running && failure == nil && since(&b.scanned) > recently {
 		b.indexing.request()
 	}
 }
@@ -132,10 +118,10 @@ func (b *Base) Freshen() {
 // CatchUp gives the index a moment to take in what has changed. What it does not get to still counts as waiting.
 func (b *Base) CatchUp(ctx context.Context) {
 	running, _, failure := b.indexing.state()
-	if w := b.watch.Load(); w != nil && w.whole.Load() && !w.stirred.Load() && !running && failure == nil && since(&b.scanned) < trusted {
+	if w := b.watch.Load(); w != nil && w.whole.Load() && !w.stirred.Load() && !running && failure == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	_ = b.Update(ctx) // the search tells of a failure
+	_ = b.Update(ctx) // a search, like an Overview, tells of a failure
 }

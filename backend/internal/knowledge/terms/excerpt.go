@@ -2,6 +2,7 @@ package terms
 
 import (
 	"strings"
+	"unicode"
 	"unicode/utf8"
 )
 
@@ -14,10 +15,13 @@ func (q Query) Excerpt(text string) string {
 		start, _ := startOf(phrase)
 		starts[i] = strings.ReplaceAll(start, " ", "")
 	}
+	if _, rest, _ := strings.Cut(text, "\n"); strings.HasPrefix(text, "#") && strings.TrimSpace(rest) != "" {
+		text = rest // a heading is shown apart
+	}
 	best, most := 0, 0
 	for from := 0; from < len(text) && most < len(starts); {
 		to := len(text)
-		if end := strings.IndexAny(text[from:], "\n.!?。！？"); end >= 0 {
+		if end := strings.IndexFunc(text[from:], endsSentence); end >= 0 {
 			_, size := utf8.DecodeRuneInString(text[from+end:])
 			to = from + end + size
 		}
@@ -35,9 +39,29 @@ func (q Query) Excerpt(text string) string {
 	for best > 0 && text[best-1] == '.' && text[best] > ' ' { // the dot was inside a number or a name
 		best = strings.LastIndexAny(text[:best], " \n") + 1
 	}
-	line := []rune(strings.Join(strings.Fields(text[best:]), " "))
-	if len(line) > excerptRunes {
-		line = append(line[:excerptRunes], '…')
+	return lineOf(text[best:])
+}
+
+func endsSentence(r rune) bool {
+	return r == '\n' || r == '.' || r == '!' || r == '?' || r == '。' || r == '！' || r == '？'
+}
+
+func lineOf(text string) string {
+	var line strings.Builder
+	line.Grow(excerptRunes)
+	length, spaced := 0, false
+	for _, r := range strings.TrimSpace(text) {
+		if unicode.IsSpace(r) {
+			if spaced {
+				continue
+			}
+			r = ' '
+		}
+		if length++; length > excerptRunes {
+			return line.String() + "…"
+		}
+		spaced = r == ' '
+		line.WriteRune(r)
 	}
-	return string(line)
+	return line.String()
 }

@@ -65,7 +65,7 @@ type Query []string
 const mostPhrases = 64
 
 // fillers make a question of the words that matter.
-var fillers = strings.Fields("a about an and are as at be by can did do does for from has have how i in is it me my of on or our s say says " +
+var fillers = strings.Fields("a about an and are as at be by can did do does for from has have how i in is it many me much my of on or our s say says " +
 	"that the this to was we were what when where which who why will with you your")
 
 // Parse reads a search. Words that are written together, as in INV-2024-17, also count as one.
