@@ -82,6 +82,9 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.FactEdit](), reflect.TypeFor[protocol.Summary](), reflect.TypeFor[protocol.Learnt](),
 		reflect.TypeFor[protocol.Skill](), reflect.TypeFor[protocol.SkillText](), reflect.TypeFor[protocol.SkillChange](),
 		reflect.TypeFor[protocol.SkillDraft](), reflect.TypeFor[protocol.InvokedSkill](),
+		reflect.TypeFor[protocol.Knowledge](), reflect.TypeFor[protocol.KnowledgeFolder](), reflect.TypeFor[protocol.Embeddings](),
+		reflect.TypeFor[protocol.EmbeddingChoice](), reflect.TypeFor[protocol.KnowledgeFile](), reflect.TypeFor[protocol.KnowledgeFiles](),
+		reflect.TypeFor[protocol.Source](), reflect.TypeFor[protocol.Passage](), reflect.TypeFor[protocol.Found](), reflect.TypeFor[protocol.Citation](),
 	)
 	known := map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[json.RawMessage]():                  {},

@@ -59,6 +59,7 @@ func Run(c *console.Console, e *engine.Engine, options Options) error {
 	if !c.Live() {
 		return s.readLines()
 	}
+	e.KeepKnowledgeCurrent()
 	// Loading takes as long as typing. A model that is loaded may hold this very chat in its cache.
 	if s.setup.Endpoint == "" && (s.chat.ID == "" || e.Status().ModelState != protocol.Loaded) {
 		warming, stop := context.WithCancel(s.ctx)

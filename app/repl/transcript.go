@@ -38,6 +38,8 @@ type transcript struct {
 	tight bool
 	// whole is all of what was last shown in part.
 	whole []styled.Line
+	// sources are those last listed, for /knowledge open.
+	sources []protocol.Source
 	reply
 	calls []*call
 }
@@ -207,6 +209,7 @@ func (t *transcript) showReceipt(receipt protocol.Receipt, runID string) {
 	for _, line := range t.folder.Receipt(receipt, runID, how) {
 		t.console.Print(line.Hang(nil, styled.Spaces(2), t.console.Width()-2)...)
 	}
+	t.noteSources(receipt)
 }
 
 func (t *transcript) showEnd(end protocol.RunEnded) {

@@ -113,5 +113,5 @@ func (f Folder) Receipt(receipt protocol.Receipt, runID string, how Commands) []
 		add(styled.Red, "Not done: ", shortfall)
 	}
 	lines[0] = styled.Faint.Line("── ").Join(lines[0])
-	return lines
+	return append(lines, f.Citations(receipt.Citations)...)
 }

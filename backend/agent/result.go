@@ -38,6 +38,16 @@ type Display struct {
 	Diff string
 	// Artifact is a file that the call handed to the user.
 	Artifact *Artifact
+	// Sources are the places in files from which Content quotes.
+	Sources []Source
+}
+
+// Source is a place in a file.
+type Source struct {
+	// Place is such as "page 3", and Page the number of a page or a slide.
+	Path, Place string
+	Page        int
+	Heading     string
 }
 
 // Artifact describes a copy of a file, which whoever made the tool keeps under ID.

@@ -14,6 +14,7 @@ import (
 	"osagent/backend/internal/bell"
 	"osagent/backend/internal/feed"
 	"osagent/backend/internal/jobs"
+	"osagent/backend/internal/knowledge"
 	"osagent/backend/internal/news"
 	"osagent/backend/internal/picture"
 	"osagent/backend/internal/receipt"
@@ -106,6 +107,7 @@ func (c *chat) endRun(end protocol.RunEnded, shortfalls ...string) error {
 		if err != nil {
 			summary.Irreversible = append(summary.Irreversible, "Perhaps everything: "+err.Error())
 		}
+		summary.Citations = knowledge.Citations(c.log.LastRun())
 		records = append(records, summary)
 	}
 	c.history.Finish(c.lastRunID())

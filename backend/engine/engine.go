@@ -61,13 +61,14 @@ type Engine struct {
 	overrides atomic.Pointer[Overrides]
 	store     *store.Store
 	// saved is the store on disk, which is not store for an ephemeral engine.
-	saved   *store.Store
-	grants  grants.Book
-	history *undo.History
-	keeper  *llama.Client
-	servers provider.Memory
-	models  *models.Library
-	news    *news.Hub
+	saved     *store.Store
+	grants    grants.Book
+	history   *undo.History
+	keeper    *llama.Client
+	servers   provider.Memory
+	models    *models.Library
+	news      *news.Hub
+	knowledge *KnowledgeBase
 	// ctx is the parent of every run, and of first checkpoints.
 	ctx  context.Context
 	quit context.CancelFunc
@@ -103,6 +104,7 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 		e.grants.Lasting, e.history = e.store.DB(), undo.Open(options.Trial, e.undoLimits)
 	}
 	e.news = news.New(e.dir, options.Origin)
+	e.knowledge = e.openKnowledge()
 	e.models = models.Open(e.dir, e.settings, e.ChooseModel)
 	e.ctx, e.quit = context.WithCancel(context.Background())
 	return e, nil
@@ -122,6 +124,7 @@ func (e *Engine) Close() error {
 	for _, c := range chats {
 		e.unload(c)
 	}
+	_ = e.knowledge.Close() // it holds nothing that cannot be made again
 	e.news.Close()
 	e.history.ReleasePins()
 	e.keeper.Close()

@@ -8,6 +8,7 @@ import (
 
 	"osagent/backend/internal/artifact"
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/knowledge"
 	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/internal/workspace"
@@ -62,6 +63,7 @@ func (r *run) open(runID string, message protocol.Message) (err error) {
 	}
 	notices = append(notices, r.recall(&user, earlier)...)
 	records := append([]protocol.Record{protocol.RunStarted{Origin: r.engine.options.Origin, Model: r.model.Name}, user}, notices...)
+	records = append(records, r.lookUp(message)...)
 	if message.Replaces != 0 {
 		return c.saved(c.store.Branch(c.id, runID, earlier.LastSeq(), records...))
 	}
@@ -82,6 +84,9 @@ func (r *run) brief(user *protocol.UserMessage, earlier transcript.Log) error {
 		}
 		if r.engine.options.ShowsArtifacts && toolbox.CanFind(artifact.ToolName, tools.Disabled) {
 			notes = append(notes, artifact.Hint)
+		}
+		if toolbox.CanFind(knowledge.SearchTool, tools.Disabled) {
+			notes = append(notes, r.engine.knowledge.Hint(c.folder, r.policy.ConfineReads))
 		}
 	}
 	changes, err := c.changesUnknownTo(earlier)

@@ -68,6 +68,7 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		files.Findable(disk, files.Options{MaxOutput: maxOutput}),
 		[]agent.Tool{r.chat.shelf().Tool(disk)},
 		r.engine.history.Tools(r.chat.id, disk.Locate),
+		r.knowledgeTools(maxOutput).All(),
 		background.All(),
 		recall,
 		git.New(confined, git.Options{MaxOutput: maxOutput}),

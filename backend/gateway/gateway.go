@@ -38,6 +38,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("POST /api/model/unload", action(func(r *http.Request) error { return e.UnloadModel(r.Context()) }))
 	handleModels(api, e.Models())
 	handleProviders(api, e)
+	handleKnowledge(api, e.Knowledge())
 	api.Handle("GET /api/settings", route(func(*http.Request, none) (protocol.Settings, error) { return e.Settings() }))
 	api.Handle("PATCH /api/settings", route(g.changeSettings))
 	api.Handle("POST /api/warm", action(func(r *http.Request) error { return e.Warm(r.Context()) }))

@@ -77,6 +77,8 @@ type Reply struct {
 	DurationMs int64 `json:"durationMs,omitempty"`
 	// Partial means it was stopped or cut short.
 	Partial bool `json:"partial,omitempty"`
+	// Automatic means that OSagent made the calls in the model's place.
+	Automatic bool `json:"automatic,omitempty"`
 }
 
 // ToolCall is a call as the model made it. Arguments is a JSON object, as text.
@@ -159,6 +161,7 @@ type ToolResult struct {
 	Text     string     `json:"text,omitempty"`
 	Diff     string     `json:"diff,omitempty"`
 	Artifact *Artifact  `json:"artifact,omitempty"`
+	Sources  []Source   `json:"sources,omitempty"`
 }
 
 // CallStatus says how a call ended.

@@ -18,6 +18,8 @@ type Receipt struct {
 	Irreversible []string `json:"irreversible,omitempty"`
 	// Shortfalls words each way in which the record contradicts the model's last word.
 	Shortfalls []string `json:"shortfalls,omitempty"`
+	// Citations lists the places in documents from which the model was given text.
+	Citations []Citation `json:"citations,omitempty"`
 }
 
 // FailedCall is a call that ran and failed.

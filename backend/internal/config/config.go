@@ -29,6 +29,7 @@ type Config struct {
 	Undo      Undo                `json:"undo"`
 	Memory    Memory              `json:"memory"`
 	Skills    Skills              `json:"skills"`
+	Knowledge Knowledge           `json:"knowledge"`
 	Desktop   Desktop             `json:"desktop"`
 	Hotkey    string              `json:"hotkey"`
 }
@@ -179,6 +180,9 @@ func (c Config) check() (key string, err error) {
 	}
 	if key, err := c.Memory.check(); err != nil {
 		return key, err
+	}
+	if key, err := c.Knowledge.Check(); err != nil {
+		return "knowledge." + key, err
 	}
 	if err := CheckSearch(c.Search.Provider); err != nil {
 		return "search.provider", err

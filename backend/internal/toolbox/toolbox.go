@@ -45,6 +45,11 @@ var groups = []struct {
 		{"multi_edit", changes, "Make several changes to one text file at once."},
 		{"move_files", changes, "Move and rename files and folders, never overwriting one."},
 	}},
+	{"Knowledge", []entry{
+		{"doc_search", reads, "Search the folders that you have had indexed."},
+		{"doc_list", reads, "List the files in those folders."},
+		{"doc_inspect", reads, "Read on in one of those files."},
+	}},
 	{"Commands", []entry{
 		{"bash", runs, "Run commands and scripts."},
 		{"job_list", reads, "List the commands that run in the background."},

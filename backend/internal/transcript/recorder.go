@@ -60,10 +60,14 @@ func (r Recorder) Compaction(history []model.Message) (err error) {
 }
 
 func resultRecord(callID string, result agent.Result) protocol.ToolResult {
+	var sources []protocol.Source
+	for _, source := range result.Display.Sources {
+		sources = append(sources, protocol.Source(source))
+	}
 	return protocol.ToolResult{
 		CallID: callID, Status: protocol.CallStatus(result.Status), Content: result.Content,
 		Summary: result.Display.Summary, Text: result.Display.Text, Diff: result.Display.Diff,
-		Artifact: (*protocol.Artifact)(result.Display.Artifact),
+		Artifact: (*protocol.Artifact)(result.Display.Artifact), Sources: sources,
 	}
 }
 

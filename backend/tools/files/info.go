@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/cloud"
 	"osagent/backend/internal/textfile"
-	"osagent/backend/tools/internal/cloud"
 	"osagent/backend/tools/internal/report"
 	"osagent/backend/tools/internal/walk"
 )

@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/cloud"
 	"osagent/backend/internal/picture"
 	"osagent/backend/internal/textfile"
 	"osagent/backend/model"
-	"osagent/backend/tools/internal/cloud"
 	"osagent/backend/tools/internal/document"
 	"osagent/backend/tools/internal/report"
 )

@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/cloud"
+	"osagent/backend/internal/cloud"
 	"osagent/backend/tools/internal/report"
 	"osagent/backend/tools/internal/walk"
 )

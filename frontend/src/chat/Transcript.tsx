@@ -8,6 +8,7 @@ import { useSession } from "../app/session";
 import { ArtifactCard } from "../artifact/ArtifactCard";
 import { Attachments } from "../composer/Attachments";
 import type { RunEnded } from "../gateway/protocol.gen";
+import { Citations } from "../knowledge/Citations";
 import { ReceiptCard } from "../receipt/ReceiptCard";
 import { retry, withdraw } from "./actions";
 import { Checklist } from "./Checklist";
@@ -87,7 +88,12 @@ function RowContent({ chat, item }: { chat: string; item: Item }) {
     case "checklist":
       return <Checklist lines={item.lines} />;
     case "receipt":
-      return <ReceiptCard chat={chat} run={item.run} receipt={item.receipt} />;
+      return (
+        <>
+          <Citations citations={item.receipt.citations} />
+          <ReceiptCard chat={chat} run={item.run} receipt={item.receipt} />
+        </>
+      );
     case "notice":
       return <Notice tone="quiet">{item.text}</Notice>;
     case "end":

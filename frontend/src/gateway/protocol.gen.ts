@@ -220,6 +220,7 @@ export interface Reply {
   waitMs?: number;
   durationMs?: number;
   partial?: boolean;
+  automatic?: boolean;
 }
 export interface ToolCall {
   id: string;
@@ -267,6 +268,13 @@ export interface ToolResult {
   text?: string;
   diff?: string;
   artifact?: Artifact;
+  sources?: Source[];
+}
+export interface Source {
+  path: string;
+  place?: string;
+  page?: number;
+  heading?: string;
 }
 export interface Question {
   id: string;
@@ -304,11 +312,16 @@ export interface Receipt {
   remembered?: Remembered[];
   irreversible?: string[];
   shortfalls?: string[];
+  citations?: Citation[];
 }
 export interface FailedCall {
   callId: string;
   label: string;
   summary: string;
+}
+export interface Citation {
+  source: Source;
+  named?: boolean;
 }
 export interface Live {
   text: string;
@@ -392,6 +405,24 @@ export interface DownloadRequest {
   noVision?: boolean;
   use?: boolean;
 }
+export interface EmbeddingChoice {
+  file?: string;
+  download?: string;
+  provider?: string;
+  model?: string;
+  sendTo?: string;
+}
+export interface Embeddings {
+  model?: string;
+  provider?: string;
+  host?: string;
+  done: number;
+  passages: number;
+  problem?: string;
+  download?: Download;
+  suggested: string;
+  hub: string;
+}
 export interface Export {
   name: string;
   markdown: string;
@@ -419,6 +450,16 @@ export interface FileDiff {
   diff?: string;
   note?: string;
 }
+export interface Found {
+  passages?: Passage[];
+  notes?: string[];
+  askedOf?: string;
+}
+export interface Passage {
+  source: Source;
+  text: string;
+  excerpt?: string;
+}
 export interface Grant {
   id: number;
   chat?: string;
@@ -426,6 +467,32 @@ export interface Grant {
   permission: Permission;
   description: string;
   time: string;
+}
+export interface Knowledge {
+  folders?: KnowledgeFolder[];
+  embeddings: Embeddings;
+  problem?: string;
+}
+export interface KnowledgeFolder {
+  path: string;
+  scanned: boolean;
+  files: number;
+  waiting: number;
+  unreadable: number;
+  problem?: string;
+}
+export interface KnowledgeFile {
+  path: string;
+  kind?: string;
+  pages?: number;
+  passages: number;
+  waiting?: boolean;
+  problem?: string;
+  note?: string;
+}
+export interface KnowledgeFiles {
+  files?: KnowledgeFile[];
+  total: number;
 }
 export interface Learnt {
   chats: number;

@@ -6,6 +6,7 @@ import type { MarkedToken, Token, Tokens } from "marked";
 import { createElement, type MouseEvent, memo, type ReactNode, useState } from "react";
 import { attempt } from "../app/session";
 import { bridge } from "../host/host";
+import { Cited, CitedLink, Citing, Uncited } from "../knowledge/Cited";
 import { blocksOf, GrowingText } from "./blocks";
 import { CodeBlock } from "./CodeBlock";
 
@@ -15,7 +16,9 @@ export const Markdown = memo(({ text, streaming }: { text: string; streaming?: b
   const anew = !streaming && /^ {0,3}\[.+\]:/m.test(text);
   return (
     <div className="markdown">
-      <Tree key={String(anew)} tokens={anew ? blocksOf(text) : growing.blocks(text, streaming)} />
+      <Citing>
+        <Tree key={String(anew)} tokens={anew ? blocksOf(text) : growing.blocks(text, streaming)} />
+      </Citing>
     </div>
   );
 });
@@ -61,7 +64,11 @@ function render(anyToken: Token): ReactNode {
     case "code":
       return <CodeBlock code={token.text} language={token.lang} />;
     case "codespan":
-      return <code>{token.text}</code>;
+      return (
+        <code>
+          <Cited text={token.text} />
+        </code>
+      );
     case "table":
       return <Table table={token} />;
     case "link":
@@ -69,7 +76,7 @@ function render(anyToken: Token): ReactNode {
     case "image":
       return <Link href={token.href}>{token.text ? `Image: ${token.text}` : "Image"}</Link>;
     case "text":
-      return children ?? decodeEntities(token.text);
+      return children ?? <Cited text={decodeEntities(token.text)} />;
     case "escape":
       return token.text;
     case "html":
@@ -92,7 +99,7 @@ function decodeEntities(text: string): string {
 }
 
 function Link({ href, children }: { href: string; children: ReactNode }) {
-  if (!/^https?:\/\//i.test(href)) return children;
+  if (!/^https?:\/\//i.test(href)) return <CitedLink href={href}>{children}</CitedLink>;
   const openOutside = (event: MouseEvent) => {
     if (!bridge) return;
     event.preventDefault();
@@ -100,7 +107,7 @@ function Link({ href, children }: { href: string; children: ReactNode }) {
   };
   return (
     <a href={href} title={href} target="_blank" rel="noreferrer" onClick={openOutside} draggable={false}>
-      {children}
+      <Uncited>{children}</Uncited>
     </a>
   );
 }

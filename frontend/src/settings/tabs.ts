@@ -1,4 +1,15 @@
-import { Brain, Cpu, ListChecks, Server, ShieldCheck, SlidersHorizontal, Stethoscope, Wrench } from "lucide-react";
+import {
+  Brain,
+  Cpu,
+  Library,
+  ListChecks,
+  Server,
+  ShieldCheck,
+  SlidersHorizontal,
+  Stethoscope,
+  Wrench,
+} from "lucide-react";
+import { KnowledgeTab } from "../knowledge/KnowledgeTab";
 import { MemoryTab } from "../memory/MemoryTab";
 import { SkillsTab } from "../skills/SkillsTab";
 import { DiagnosticsTab } from "./DiagnosticsTab";
@@ -15,6 +26,7 @@ export const tabs = [
   { id: "providers", title: "Providers", icon: Server, Content: ProvidersTab },
   { id: "memory", title: "Memory", icon: Brain, Content: MemoryTab },
   { id: "skills", title: "Skills", icon: ListChecks, Content: SkillsTab },
+  { id: "knowledge", title: "Knowledge", icon: Library, Content: KnowledgeTab },
   { id: "tools", title: "Tools", icon: Wrench, Content: ToolsTab },
   { id: "safety", title: "Safety", icon: ShieldCheck, Content: SafetyTab },
   { id: "diagnostics", title: "Diagnostics", icon: Stethoscope, Content: DiagnosticsTab },

@@ -8,8 +8,8 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"osagent/backend/internal/cloud"
 	"osagent/backend/internal/textfile"
-	"osagent/backend/tools/internal/cloud"
 )
 
 const maxIgnoreBytes = 1 << 20

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"osagent/backend/internal/cloud"
 	"osagent/backend/internal/textfile"
-	"osagent/backend/tools/internal/cloud"
 	"osagent/backend/tools/internal/report"
 )
 

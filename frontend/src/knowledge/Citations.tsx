@@ -1,0 +1,40 @@
+import { FileText } from "lucide-react";
+import { useState } from "react";
+import type { Citation } from "../gateway/protocol.gen";
+import { OpenSource, sourceName } from "./Cited";
+
+const unnamedAtFirst = 4;
+
+/** The places that an answer names or, if it names none, the first that the model was given. */
+export function Citations({ citations = [] }: { citations?: Citation[] }) {
+  const [showAll, setShowAll] = useState(false);
+  if (citations.length === 0) return null;
+  const named = citations.filter((citation) => citation.named);
+  const rest = citations.slice(named.length);
+  const others = showAll ? rest : rest.slice(0, named.length > 0 ? 0 : unnamedAtFirst);
+  return (
+    <section className="citations" aria-label="Sources">
+      <Chips title="Sources" citations={named} />
+      <Chips title={named.length > 0 ? "Also looked at" : "Looked at"} citations={others} />
+      {others.length < rest.length && (
+        <button type="button" className="quiet" onClick={() => setShowAll(true)}>
+          {rest.length - others.length} more looked at
+        </button>
+      )}
+    </section>
+  );
+}
+
+function Chips({ title, citations }: { title: string; citations: Citation[] }) {
+  if (citations.length === 0) return null;
+  return (
+    <>
+      <span>{title}</span>
+      {citations.map(({ source }) => (
+        <OpenSource key={`${source.path} ${source.place}`} source={source} className="button small">
+          <FileText /> <span>{sourceName(source)}</span>
+        </OpenSource>
+      ))}
+    </>
+  );
+}
