@@ -139,10 +139,11 @@ func TestNotesSurviveAFailureAStopAndTheLimit(t *testing.T) {
 }
 
 func TestATableShowsItsColumnsAndLeadsToSQL(t *testing.T) {
-	f := newFixture(t, "What is the total?")
+	f := newFixture(t, "What is the total?", modeltest.Say("NONE"), modeltest.Say("SELECT sum(price) FROM data"), modeltest.Say("Here:\n```sql\nSELECT sum(cost)\nFROM data;\n```"))
 	f.read(t.Context(), f.file("a.csv", "item;cost\nTea;3,5\n"), "whole", "| Tea | 3,5 |", `"cost" number`, "query_table")
 	large := f.file("b.csv", "item;cost\n"+strings.Repeat("Tea;3,5\n", 5000))
 	f.read(t.Context(), large, "columns", "rows: 5000", "| Tea | 3.5 |", `"name":"query_table"`, "FROM data")
+	f.read(t.Context(), large, "columns", "| 17500 |", "Its query: SELECT sum(cost)")
 }
 
 func TestScannedPagesGoToAModelWithVision(t *testing.T) {

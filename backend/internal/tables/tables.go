@@ -146,7 +146,8 @@ func Hint(path, table string) string {
 	if table != "" && table != csvTable {
 		name = quoteName(tidyName(table))
 	}
-	return fmt.Sprintf(`[Never add up or count rows yourself. Call use_tool with {"name":"query_table","arguments":{"path":%q,"sql":%q}}]`, path, "SELECT ... FROM "+name)
+	return fmt.Sprintf(`[Never add up or count rows yourself. For that, reply with this tool call alone, with your SQL in it: `+
+		`{"name":"use_tool","arguments":{"name":"query_table","arguments":{"path":%q,"sql":%q}}}]`, path, "SELECT ... FROM "+name)
 }
 
 // Cells counts those of all the tables.
