@@ -8,8 +8,11 @@ import (
 	"osagent/backend/model"
 )
 
-// actNudge is a question because a small model that is told to call a tool only promises to.
-const actNudge = "Which tool call does that? Reply with the JSON of the call alone."
+// These are questions because a small model that is told to call a tool only promises to.
+const (
+	actNudge    = "Which tool call does that? Reply with the JSON of the call alone."
+	memoryNudge = "Which call of the memory tool adds that? Reply with the JSON of the call alone."
+)
 
 var (
 	// handsOver finds the word that may be a tool's name in "Please use read_file" or "I'll call the bash tool".
@@ -23,23 +26,40 @@ var (
 	claimsChange = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bI(?:['’]ve| have)? (?:written|wrote|created|made|saved|moved|copied|renamed|deleted|removed|changed|updated|added|fixed|sorted)\b[^\n:]*(?:\w\.[a-z]{2,4}\b|\bfiles?\b|\bfolders?\b)`)
 	})
+	promisesMemory = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\bI(?:['’]ll| will) (?:remember|keep (?:that|this|it) in mind)\b|\bI(?:['’]ve| have) (?:noted|remembered)\b`)
+	})
+	asksToRemember = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)(?:^|\n)(?:please )?remember(?::|,| that| my| I\b)[^\n?]*$`)
+	})
 	firstWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w+`) })
 )
 
-// talksInstead says whether a turn's first reply, in English, stands in for a call: it leaves
-// the call to the user, denies that it can see files, or claims a change in a chat that has made none.
-func (a *Agent) talksInstead(before []model.Message, reply model.Message) bool {
+// nudgeToAct returns the question to ask, or "", after a turn's first reply, in English, that stands in
+// for a call: it leaves the call to the user, saves nothing that it should remember, denies that it
+// can see files, or claims a change in a chat that has made none.
+func (a *Agent) nudgeToAct(before []model.Message, reply model.Message) string {
 	if a.config.NoRepair || len(a.specs) == 0 || len(reply.ToolCalls) > 0 || len(before) == 0 || !startsTurn(before[len(before)-1]) {
-		return false
+		return ""
+	}
+	if a.offers("memory") && (promisesMemory().MatchString(reply.Content) || asksToRemember().MatchString(before[len(before)-1].Content)) {
+		return memoryNudge
 	}
 	for _, match := range handsOver().FindAllStringSubmatch(reply.Content, -1) {
-		if name := firstWord().FindString(match[1]); slices.ContainsFunc(a.specs, func(spec model.ToolSpec) bool { return spec.Name == name }) {
-			return true
+		if a.offers(firstWord().FindString(match[1])) {
+			return actNudge
 		}
 	}
 	hasActed := slices.ContainsFunc(before, func(message model.Message) bool {
 		_, isSummary := summarisedCalls(message)
 		return isSummary || message.Role == model.Tool
 	})
-	return !hasActed && (deniesAccess().MatchString(reply.Content) || claimsChange().MatchString(reply.Content))
+	if !hasActed && (deniesAccess().MatchString(reply.Content) || claimsChange().MatchString(reply.Content)) {
+		return actNudge
+	}
+	return ""
+}
+
+func (a *Agent) offers(tool string) bool {
+	return slices.ContainsFunc(a.specs, func(spec model.ToolSpec) bool { return spec.Name == tool })
 }

@@ -50,7 +50,7 @@ func (t *turn) loop(ctx context.Context) (string, error) {
 		case t.deservesNudge(response):
 			t.emit(Repair{Kind: "empty_reply"})
 			err = t.addReply(reply, response.Usage, false) // request adds the nudge
-		case !response.Truncated && t.talksInstead(t.history, reply):
+		case !response.Truncated && t.nudgeToAct(t.history, reply) != "":
 			t.emit(Repair{Kind: "no_call"})
 			err = t.addReply(reply, response.Usage, false)
 		default:

@@ -137,6 +137,25 @@ func TestTalkInPlaceOfACallIsNudgedOnce(t *testing.T) {
 	}
 }
 
+func TestWhatShouldBeRememberedIsAskedFor(t *testing.T) {
+	for _, c := range []struct {
+		asked, reply string
+		nudged       bool
+	}{
+		{"[Today is Friday]\nRemember that I like tea.", "Fine.", true},
+		{"I like tea.", "I’ll remember that.", true},
+		{"Remember that film about tea?", "No.", false},
+		{"Translate:\nRemember that day.\nIt rained.", "Denk daran.", false},
+	} {
+		r := newRig(t, modeltest.Say(c.reply), modeltest.Say(c.reply))
+		r.addTool("memory", true, nil)
+		_, err := agent.New(r.config).Run(t.Context(), c.asked, nil)
+		if nudged := strings.Contains(r.server.LastRequest().Last(), "memory tool"); err != nil || nudged != c.nudged {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
 func TestLoops(t *testing.T) {
 	for name, c := range map[string]struct {
 		step  func(i int) modeltest.Reply

@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -34,9 +35,7 @@ func (a *Agent) request(history []model.Message, tools []model.ToolSpec) model.R
 		}
 		messages = append(messages, message)
 		if message.Role == model.Assistant && len(message.ToolCalls) == 0 && (i+1 == len(history) || history[i+1].Role == model.Assistant) {
-			if a.talksInstead(history[:i], history[i]) {
-				followUp = actNudge
-			}
+			followUp = cmp.Or(a.nudgeToAct(history[:i], history[i]), followUp)
 			messages = append(messages, model.Message{Role: model.User, Content: followUp})
 		}
 	}

@@ -45,6 +45,12 @@ func (in toolInput) action() string {
 	return word
 }
 
+// file is "" for a name that the model made up, so that the line is not lost.
+func (in toolInput) file() string {
+	file, _ := fileNamed(in.File)
+	return file
+}
+
 // Tool returns memory.
 func (r Run) Tool() agent.Tool {
 	return agent.NewTool(agent.Definition[toolInput]{
@@ -60,9 +66,9 @@ func (r Run) Tool() agent.Tool {
 			case action == "search":
 				return r.search(in.Text)
 			case action == "add", action == "replace" && in.Old != "" && in.Text != "":
-				return r.change(Edit{File: in.File, Text: in.Text, Old: map[bool]string{true: in.Old}[action == "replace"]})
+				return r.change(Edit{File: in.file(), Text: in.Text, Old: map[bool]string{true: in.Old}[action == "replace"]})
 			case action == "remove":
-				return r.change(Edit{File: in.File, Old: cmp.Or(in.Old, in.Text)})
+				return r.change(Edit{File: in.file(), Old: cmp.Or(in.Old, in.Text)})
 			}
 			return agent.Fail("use add with text, replace with old and text, remove with old, or search")
 		},
