@@ -16,7 +16,7 @@ import (
 )
 
 func init() {
-	register[knowledgeCommand](filesGroup, "knowledge", "Index folders of documents, and search them.")
+	register[knowledgeCommand](learntGroup, "knowledge", "Index folders of documents, and search them.")
 	completers["knowledge"] = withEngine(func(e *engine.Engine) (found []candidate) {
 		overview, _ := e.Knowledge().Overview()
 		for _, folder := range overview.Folders {

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"path/filepath"
 
 	"osagent/backend/internal/cloud"
 	"osagent/backend/internal/config"
@@ -33,7 +32,7 @@ func (e *Engine) openKnowledge() *knowledge.Base {
 		Dir: e.dir, Home: e.home, Provider: e.Providers().Embeddings, InCloud: cloud.Holds,
 		Hidden:  sandbox.Policy{Home: e.home, Data: e.dir}.Hidden,
 		Changed: func() { e.news.Changed(protocol.KnowledgeChanged) },
-		Reader:  func() reader.Options { return reader.Options{CacheDir: filepath.Join(string(e.dir), ".cache")} },
+		Reader:  func() reader.Options { return e.reading(e.lasting()) },
 		Settings: func() (config.Knowledge, error) {
 			if e.options.Trial != "" {
 				return config.Knowledge{}, nil

@@ -6,6 +6,7 @@ import (
 	"reflect"
 	"slices"
 
+	"osagent/backend/agent"
 	"osagent/backend/internal/gate"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/model"
@@ -97,17 +98,17 @@ func (r *run) join() (transcript.Log, error) {
 }
 
 // interjections implements agent.Config.Interjections.
-func (r *run) interjections(guard *gate.Gate) ([]model.Message, error) {
+func (r *run) interjections(guard *gate.Gate, setup agent.Config) ([]model.Message, error) {
 	r.chat.mutex.Lock()
 	joined, err := r.join()
 	r.chat.mutex.Unlock()
 	if err != nil || len(joined) == 0 {
 		return nil, err
 	}
-	var messages []model.Message
-	for _, record := range transcript.Records[protocol.UserMessage](joined) {
-		messages = append(messages, transcript.UserMessage(record, r.chat.album()))
+	if joined, err = r.readAttachments(setup, joined); err != nil {
+		return nil, err
 	}
+	messages := joined.UserMessages(r.chat.album())
 	guard.Sandbox = r.policy
 	_, _, err = guard.Refresh()
 	return messages, err

@@ -104,10 +104,6 @@ func (e *Engine) prepare(c *chat) (r *run, err error) {
 func (r *run) advance(ctx context.Context, log transcript.Log) error {
 	r.engine.advancing.Add(1)
 	defer r.engine.advancing.Add(-1)
-	history, err := log.History(r.chat.album())
-	if err != nil {
-		return err
-	}
 	var meter traffic.Meter
 	r.model.Meter = meter.Around
 	defer func() { _ = meter.Save(r.engine.saved.DB()) }() // a count is not worth failing the run for
@@ -115,15 +111,23 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 	if err != nil {
 		return err
 	}
+	if log, err = r.readAttachments(setup, log); err != nil {
+		return err
+	}
+	history, err := log.History(r.chat.album())
+	if err != nil {
+		return err
+	}
 	guard := r.gate(log)
 	if _, _, err := guard.Refresh(); err != nil {
 		return err
 	}
+	plain := setup
 	setup.Hooks = agent.Hooks{PreTool: []agent.PreToolHook{shellrules.Hook(r.place)}, PostTool: []agent.PostToolHook{r.tellOfUndo}}
 	setup.Gate, setup.OnToolLimit = r.task().Gate(guard.Pass), guard.GoOn
 	gauge := &transcript.Gauge{Client: setup.Client, Window: setup.ContextWindow}
 	setup.Client, setup.Recorder = gauge, transcript.Recorder{Append: r.append, Album: r.chat.album(), Gauge: gauge}
-	setup.Interjections = func() ([]model.Message, error) { return r.interjections(guard) }
+	setup.Interjections = func() ([]model.Message, error) { return r.interjections(guard, plain) }
 	setup.OnEvent = func(event agent.Event) {
 		if use, measured := event.(agent.ContextUpdate); measured { // an overflow can show the window to be smaller
 			gauge.Window = use.MaxTokens

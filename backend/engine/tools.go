@@ -16,6 +16,7 @@ import (
 	"osagent/backend/protocol"
 	"osagent/backend/tools/bash"
 	"osagent/backend/tools/desktop"
+	"osagent/backend/tools/documents"
 	"osagent/backend/tools/files"
 	"osagent/backend/tools/git"
 	"osagent/backend/tools/privacy"
@@ -53,9 +54,10 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		Slow: func(command string) bool { return shellrules.Analyse(command, r.place()).Slow },
 	})
 	remember, recall := r.memoryTools(maxOutput)
+	reading := r.engine.reading(r.settings)
 	offered = slices.Concat(
 		[]agent.Tool{shellTool},
-		files.New(disk, files.Options{MaxOutput: maxOutput}),
+		files.New(disk, files.Options{MaxOutput: maxOutput, MaxDocumentBytes: reading.MaxBytes, CacheDir: reading.CacheDir}),
 		search.New(disk, search.Options{MaxOutput: maxOutput}),
 		[]agent.Tool{remember},
 		r.task().Tools(),
@@ -66,7 +68,7 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 	}
 	findable = slices.Concat(
 		files.Findable(disk, files.Options{MaxOutput: maxOutput}),
-		[]agent.Tool{r.chat.shelf().Tool(disk)},
+		[]agent.Tool{documents.NewQuery(disk, documents.Options{MaxOutput: maxOutput, MaxDocumentBytes: reading.MaxBytes}), r.chat.shelf().Tool(disk)},
 		r.engine.history.Tools(r.chat.id, disk.Locate),
 		r.knowledgeTools(maxOutput).All(),
 		background.All(),

@@ -63,7 +63,7 @@ func TestAMessageJoinsTheRunAtItsNextStep(t *testing.T) {
 	w.awaitRequests(3)
 	c.queue("three")
 	release <- struct{}{}
-	c.wantLog("run_started user reply result user user reply result reply user reply receipt run_ended")
+	c.wantLog("run_started user reply result user user reading reply result reply user reply receipt run_ended")
 	if queued := c.snapshot().Live.Queued; len(queued) > 0 || len(call[[]protocol.Message](w, "DELETE "+c.path+"/queue", "")) > 0 {
 		t.Errorf("still queued: %+v", queued)
 	}

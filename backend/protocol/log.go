@@ -203,7 +203,7 @@ const (
 
 // Records returns one value of each kind of Record.
 func Records() []Record {
-	return []Record{RunStarted{}, UserMessage{}, Reply{}, Intent{}, Outcome{}, ToolResult{}, Question{}, Answer{}, Compaction{}, Notice{}, Remembered{}, Receipt{}, RunEnded{}}
+	return []Record{RunStarted{}, UserMessage{}, Reading{}, Reply{}, Intent{}, Outcome{}, ToolResult{}, Question{}, Answer{}, Compaction{}, Notice{}, Remembered{}, Receipt{}, RunEnded{}}
 }
 
 func (RunStarted) Tag() string  { return "run_started" }

@@ -31,6 +31,11 @@ type Settings struct {
 	ConfineReads  bool     `json:"sandbox.confineReads"`
 	UndoQuotaMB   int      `json:"undo.quotaMB"`
 	UndoKeepDays  int      `json:"undo.keepDays"`
+
+	DocumentsMaxFileMB    int `json:"documents.maxFileMB"`
+	DocumentsPromptTokens int `json:"documents.promptTokens"`
+	DocumentsSummaryParts int `json:"documents.summaryParts"`
+	DocumentsScannedPages int `json:"documents.scannedPages"`
 }
 
 // ToolInfo describes a tool to the user.

@@ -77,6 +77,9 @@ func (d Dir) Uploads() string { return d.join(".uploads") }
 // Undo holds the checkpoints and their history.
 func (d Dir) Undo() string { return d.join(".undo") }
 
+// Cache holds what can be made again.
+func (d Dir) Cache() string { return d.join(".cache") }
+
 // Skills holds a folder for each skill.
 func (d Dir) Skills() string { return d.join("skills") }
 

@@ -30,6 +30,7 @@ type Config struct {
 	Memory    Memory              `json:"memory"`
 	Skills    Skills              `json:"skills"`
 	Knowledge Knowledge           `json:"knowledge"`
+	Documents Documents           `json:"documents"`
 	Desktop   Desktop             `json:"desktop"`
 	Hotkey    string              `json:"hotkey"`
 }
@@ -141,6 +142,8 @@ func Default() Config {
 		Skills:  Skills{Draft: true},
 		Desktop: Desktop{Theme: "system", KeepOverlayReady: true, Notifications: true},
 		Hotkey:  "Ctrl+Shift+Space",
+
+		Documents: defaultDocuments,
 	}
 }
 
@@ -183,6 +186,9 @@ func (c Config) check() (key string, err error) {
 	}
 	if key, err := c.Knowledge.Check(); err != nil {
 		return "knowledge." + key, err
+	}
+	if key, err := c.Documents.check(); err != nil {
+		return key, err
 	}
 	if err := CheckSearch(c.Search.Provider); err != nil {
 		return "search.provider", err

@@ -47,6 +47,8 @@ func Hear(log transcript.Log) (voices Voices) {
 			typed, quoted := OwnWords(record.Text)
 			own.WriteString(typed + "\n")
 			hear(append([]string{quoted, record.Notes}, record.Attachments...)...)
+		case protocol.Reading:
+			hear(record.Text)
 		case protocol.Answer:
 			own.WriteString(record.Text + "\n" + record.Reason + "\n")
 		case protocol.Reply:

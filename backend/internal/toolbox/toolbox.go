@@ -34,7 +34,8 @@ var groups = []struct {
 	tools []entry
 }{
 	{"Files", []entry{
-		{"read_file", reads, "Read a text file, look at an image, or list a folder."},
+		{"read_file", reads, "Read a text file or a document, look at an image, or list a folder."},
+		{"query_table", reads, "Work out totals from a CSV file or a spreadsheet, with SQL."},
 		{"find_files", reads, "Find files by name."},
 		{"search_files", reads, "Search inside text files."},
 		{"file_info", reads, "See a file’s size and dates, and when a photo was taken."},

@@ -32,10 +32,12 @@ func last[R protocol.Record](log Log, matches func(R) bool) (R, bool) {
 // History returns the messages that the model is sent.
 func (log Log) History(album picture.Album) ([]model.Message, error) {
 	var history []model.Message
+	readings := log.readings()
 	for i, entry := range log {
 		switch record := entry.Body.Value.(type) {
 		case protocol.UserMessage:
 			message := UserMessage(record, album)
+			message.Content += readings[entry.Seq]
 			if i > 0 && log[i-1].Run == entry.Run && log[i-1].Body.Value.Tag() != (protocol.RunStarted{}).Tag() {
 				message = agent.Interjection(message)
 			}

@@ -7,6 +7,7 @@ import (
 	"os"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/reader"
 	"osagent/backend/tools/internal/report"
 )
 
@@ -40,12 +41,16 @@ type Disk interface {
 type Options struct {
 	// MaxOutput is how many bytes one call gives the model. The default is 16,000.
 	MaxOutput int
+	// MaxDocumentBytes and CacheDir are for read_file, and as in documents.Options.
+	MaxDocumentBytes int64
+	CacheDir         string
 }
 
 // New returns read_file, write_file and edit_file.
 func New(files FS, options Options) []agent.Tool {
 	budget := report.Budget(options.MaxOutput)
-	return []agent.Tool{readTool(files, budget), writeTool(files, budget), editTool(files, budget)}
+	reading := reader.Options{MaxBytes: options.MaxDocumentBytes, CacheDir: options.CacheDir}
+	return []agent.Tool{readTool(files, budget, reading), writeTool(files, budget), editTool(files, budget)}
 }
 
 // Findable returns multi_edit, move_files, file_info and disk_usage, for agent.Config.Findable.

@@ -11,9 +11,10 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/cloud"
-	"osagent/backend/internal/picture"
+	"osagent/backend/internal/reader"
+	"osagent/backend/internal/reader/view"
+	"osagent/backend/internal/tables"
 	"osagent/backend/internal/textfile"
-	"osagent/backend/model"
 	"osagent/backend/tools/internal/document"
 	"osagent/backend/tools/internal/report"
 )
@@ -24,30 +25,61 @@ type readInput struct {
 	Limit  int    `json:"limit,omitempty" jsonschema:"number of lines"`
 }
 
-func readTool(files FS, budget int) agent.Tool {
+func readTool(files FS, budget int, options reader.Options) agent.Tool {
 	return agent.NewTool(agent.Definition[readInput]{
 		Name:        "read_file",
-		Description: "Read a text file, view an image or list a folder.",
-		Effects:     func(in readInput) agent.Effects { return document.ReadEffects(files, in.Path) },
-		Run: func(_ context.Context, in readInput, _ io.Writer) agent.Result {
+		Description: "Read a file or document, view an image or list a folder.",
+		Effects: func(in readInput) agent.Effects {
+			name, _ := view.Split(in.Path)
+			return document.ReadEffects(files, name)
+		},
+		Run: func(ctx context.Context, in readInput, _ io.Writer) agent.Result {
 			if in.Offset < 0 || in.Limit < 0 {
 				return agent.Fail("offset and limit cannot be negative")
 			}
-			file, err := files.Open(in.Path)
+			request := view.Request{Offset: in.Offset, Limit: in.Limit, MaxBytes: budget}
+			request.Name, request.Part = view.Split(in.Path)
+			file, err := files.Open(request.Name)
 			if err != nil {
 				return agent.Fail(err.Error())
 			}
 			defer file.Close()
-			if picture.Is(file) {
-				return view(file, in.Path)
+			info, err := file.Stat()
+			if err != nil {
+				return agent.Fail(err.Error())
 			}
-			content, err := contents(file, in.Path)
+			var content pages
+			if info.IsDir() {
+				content, err = listing(file)
+			} else if result, shown := showDocument(ctx, file, info.Size(), request, options); shown {
+				return result
+			} else {
+				content, err = contents(file, request.Name)
+			}
 			if err != nil {
 				return agent.Fail(err.Error())
 			}
 			return content.page(in, budget)
 		},
 	})
+}
+
+// showDocument leaves a file that can be edited to be shown as it is written,
+// unless it is a web page that is too long for that and has text to show instead.
+func showDocument(ctx context.Context, file *os.File, size int64, request view.Request, options reader.Options) (result agent.Result, shown bool) {
+	switch reader.KindOf(file, request.Name) {
+	case "", reader.Text, reader.Markdown, reader.CSV:
+		return result, false
+	case reader.HTML:
+		if request.Part == view.Source || request.Part == "" && (size <= int64(request.MaxBytes) || request.Offset > 0) {
+			return result, false
+		}
+		request.Part = view.Text
+		page, err := view.Show(ctx, file, request, options)
+		page.Text += fmt.Sprintf("\n[This is the page's text. For its HTML, use path=%q.]", request.Name+"#"+view.Source)
+		return view.Result(page, err), request.Offset > 0 || err == nil && page.Summary != view.Empty
+	}
+	return view.Result(view.Show(ctx, file, request, options)), true
 }
 
 // pages is a file's text or a folder's listing.
@@ -61,22 +93,14 @@ type pages struct {
 	note, instead string
 }
 
-func view(file *os.File, name string) agent.Result {
-	image, err := picture.Prepare(file)
-	if err != nil {
-		return agent.Fail(name + " " + err.Error())
-	}
-	return agent.Result{Content: "[Image: " + name + "]", Images: []model.Image{image}, Display: agent.Display{Summary: "image"}}
-}
-
 func contents(file *os.File, name string) (pages, error) {
-	if info, err := file.Stat(); err == nil && info.IsDir() {
-		return listing(file)
-	}
 	doc, err := document.Decode(file, name)
 	content := textPages(strings.ToValidUTF8(doc.Format.Unix(doc.Text), "\uFFFD"))
 	if doc.Format.Encoding == textfile.Windows1252 {
 		content.note = "[Not UTF-8; read as Windows-1252.]"
+	}
+	if reader.KindOf(file, name) == reader.CSV {
+		content.note = strings.TrimSpace(content.note + "\n" + tables.Hint(name, ""))
 	}
 	return content, err
 }

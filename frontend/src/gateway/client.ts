@@ -8,6 +8,8 @@ import type {
   ChatEvent,
   Connection,
   Diagnostics,
+  Document,
+  DocumentRequest,
   Download,
   DownloadRequest,
   Export,
@@ -30,6 +32,8 @@ import type {
   Settings,
   Started,
   Status,
+  TableQuery,
+  TableResult,
   ToolInfo,
   UndoUsage,
 } from "./protocol.gen";
@@ -57,6 +61,8 @@ export class Gateway {
 
   status = () => this.call<Status>("GET", "/api/status");
   chooseModel = (choice: ModelChoice) => this.call<Status>("PUT", "/api/model", choice);
+  readDocument = (request: DocumentRequest) => this.call<Document>("POST", "/api/documents/read", request);
+  queryTable = (query: TableQuery) => this.call<TableResult>("POST", "/api/documents/query", query);
   models = () => this.call<Models>("GET", "/api/models");
   removeModel = (name: string) => this.call<object>("DELETE", `/api/models/${encodeURIComponent(name)}`);
   downloads = () => this.call<Download[]>("GET", "/api/downloads");

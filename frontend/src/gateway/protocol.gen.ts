@@ -51,6 +51,10 @@ export type LogRecord =
       data: UserMessage;
     }
   | {
+      type: "reading";
+      data: Reading;
+    }
+  | {
       type: "reply";
       data: Reply;
     }
@@ -207,6 +211,12 @@ export interface Image {
 }
 export interface InvokedSkill {
   name: string;
+  text: string;
+}
+export interface Reading {
+  message: number;
+  path: string;
+  method: string;
   text: string;
 }
 export interface Reply {
@@ -388,6 +398,22 @@ export interface Destination {
 }
 export interface Diagnostics {
   checks: Check[];
+}
+export interface Document {
+  kind: string;
+  pages?: number;
+  sections?: {
+    place?: string;
+    headings?: null | string[];
+    text: string;
+    scanned?: boolean;
+  }[];
+  more?: boolean;
+  notes?: string[];
+}
+export interface DocumentRequest {
+  path: string;
+  maxBytes?: number;
 }
 export interface Download {
   id: string;
@@ -652,6 +678,10 @@ export interface Settings {
   "sandbox.confineReads": boolean;
   "undo.quotaMB": number;
   "undo.keepDays": number;
+  "documents.maxFileMB": number;
+  "documents.promptTokens": number;
+  "documents.summaryParts": number;
+  "documents.scannedPages": number;
 }
 export interface Skill {
   name: string;
@@ -709,6 +739,21 @@ export interface Summary {
   title: string;
   text: string;
   time: string;
+}
+export interface TableQuery {
+  path: string;
+  sql?: string;
+  decimal?: string;
+  dates?: string;
+  header?: number;
+  limit?: number;
+}
+export interface TableResult {
+  description?: string;
+  columns?: string[];
+  rows?: (null | string)[][];
+  more?: boolean;
+  notes?: string[];
 }
 export interface TextEdit {
   base: string;

@@ -1,6 +1,7 @@
 import {
   Brain,
   Cpu,
+  FileText,
   Library,
   ListChecks,
   Server,
@@ -9,6 +10,7 @@ import {
   Stethoscope,
   Wrench,
 } from "lucide-react";
+import { DocumentsTab } from "../documents/DocumentsTab";
 import { KnowledgeTab } from "../knowledge/KnowledgeTab";
 import { MemoryTab } from "../memory/MemoryTab";
 import { SkillsTab } from "../skills/SkillsTab";
@@ -26,6 +28,7 @@ export const tabs = [
   { id: "providers", title: "Providers", icon: Server, Content: ProvidersTab },
   { id: "memory", title: "Memory", icon: Brain, Content: MemoryTab },
   { id: "skills", title: "Skills", icon: ListChecks, Content: SkillsTab },
+  { id: "documents", title: "Documents", icon: FileText, Content: DocumentsTab },
   { id: "knowledge", title: "Knowledge", icon: Library, Content: KnowledgeTab },
   { id: "tools", title: "Tools", icon: Wrench, Content: ToolsTab },
   { id: "safety", title: "Safety", icon: ShieldCheck, Content: SafetyTab },
