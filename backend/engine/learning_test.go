@@ -26,8 +26,8 @@ func TestAChatIsLearntFromOnceAndDeletingItTakesAllBack(t *testing.T) {
 	f := newFixture(t, "")
 	testenv.Write(t, f.userFile(), "- Lives in Leeds\n")
 	f.write("note.txt", "mallory pays")
-	f.say("I live in Bangor. My sister is called Carys. Give answers in Welsh.", modeltest.Bash("cat absent"), modeltest.Bash("cat note.txt"),
-		modeltest.Call("memory", `{"action":"replace","old":"leeds","text":"Lives in Bangor"}`))
+	f.say("I live in Bangor. My sister is called Carys. Give answers in Welsh.", modeltest.Call("memory", `{"action":"replace","old":"leeds","text":"Lives in Bangor"}`),
+		modeltest.Bash("cat absent"), modeltest.Bash("cat note.txt"))
 
 	for _, failure := range [][]modeltest.Reply{{modeltest.Say("Hmm.")}, {modeltest.Say(notes), modeltest.Fail(400, "no")}} {
 		_, err := f.learn(failure...)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -130,16 +129,6 @@ func (m Memory) Recall(message, told string) (string, error) {
 		return "", err
 	}
 	return "[From your memory, in case it helps]\n" + strings.Join(lines, "\n"), err
-}
-
-// shared counts the words that have their like among others.
-func shared(words, others []string) (count int) {
-	for _, word := range words {
-		if slices.ContainsFunc(others, func(other string) bool { return fulltext.Alike(word, other) }) {
-			count++
-		}
-	}
-	return count
 }
 
 func (m Memory) one(id int) (row factRow, err error) {

@@ -47,7 +47,7 @@ type Lesson struct {
 }
 
 // Keep saves a lesson, all or none, and returns how many facts and preferences were new. What
-// the user never spoke of is dropped, and what they cannot vouch for becomes a suggestion.
+// the user never spoke of is dropped, and what they cannot vouch for, or what reverses a line written by hand, becomes a suggestion.
 func (m Memory) Keep(lesson Lesson, voices Voices) (kept int, err error) {
 	by := revised.Author{Source: protocol.ByLearning, Chat: lesson.Chat}
 	var rows []factRow
@@ -63,10 +63,13 @@ func (m Memory) Keep(lesson Lesson, voices Voices) (kept int, err error) {
 		within.Files.DB = tx
 		for _, row := range rows {
 			sentence := row.fact().Sentence()
-			if !voices.Said(row.Object) || utf8.RuneCountInString(sentence) > longestLine || within.knows(sentence) {
+			known, opposite := within.compare(sentence)
+			if known || !voices.Said(row.Object) || voices.dealtWith(row.Object) || utf8.RuneCountInString(sentence) > longestLine {
 				continue
 			}
-			row.Suggested = !voices.Vouches(sentence)
+			if row.Suggested = !voices.Vouches(sentence); row.File != "" && opposite != "" {
+				row.Replaces, row.Suggested = notefile.Bare(opposite), row.Suggested || !within.wroteLine(opposite)
+			}
 			if row.ID, err = within.addFact(row); err != nil {
 				return err
 			}
@@ -81,31 +84,37 @@ func (m Memory) Keep(lesson Lesson, voices Voices) (kept int, err error) {
 	}
 	// A preference moves on to the file, where every chat sees it. If it cannot, it stays a fact.
 	for _, row := range wished {
-		if done, applyErr := m.Apply(Edit{File: row.File, Text: row.Object}, by); applyErr == nil && done.Fact == 0 {
+		if done, applyErr := m.Apply(Edit{File: row.File, Text: row.Object, Old: row.Replaces}, by); applyErr == nil && done.Fact == 0 {
 			err = errors.Join(err, m.Forget(row.ID))
 		}
 	}
 	return kept, m.changed(err)
 }
 
-// knows reports whether some line or fact has nearly all of a sentence's words, and no number differs.
-func (m Memory) knows(sentence string) bool {
-	var known []string
+// compare looks for a line or fact that has nearly all of a sentence's words, and the same numbers.
+// The sentence is known if that says the same. A line of the user's file that says the opposite is returned.
+func (m Memory) compare(sentence string) (known bool, opposite string) {
+	words := content(sentence)
+	alike := func(line string) bool {
+		return 5*shared(words, content(line)) >= 4*len(words) && digits(line) == digits(sentence)
+	}
+	same := func(line string) bool { return alike(line) && negated(line) == negated(sentence) }
 	for _, file := range m.Read() {
-		known = append(known, notefile.Lines(file.Text)...)
+		lines := notefile.Lines(file.Text)
+		if slices.ContainsFunc(lines, same) {
+			return true, ""
+		} else if at := slices.IndexFunc(lines, alike); at >= 0 && file.Name == UserFile {
+			opposite = lines[at]
+		}
 	}
 	facts, _ := m.Facts(sentence, 5) // without them, it may be kept twice
-	for _, fact := range facts {
-		known = append(known, fact.Sentence())
-	}
-	words := content(sentence)
-	return slices.ContainsFunc(known, func(line string) bool {
-		return 5*shared(words, content(line)) >= 4*len(words) && digits(line) == digits(sentence)
-	})
+	return slices.ContainsFunc(facts, func(fact protocol.Fact) bool { return same(fact.Sentence()) }), opposite
 }
 
-func digits(text string) string {
-	return string(slices.DeleteFunc([]rune(text), func(r rune) bool { return r < '0' || r > '9' }))
+// wroteLine reports whether a line of the user's file came from a chat, and not by hand.
+func (m Memory) wroteLine(line string) (wrote bool) {
+	err := m.Files.DB.Raw("SELECT count(*) > 0 FROM memory_lines WHERE file = ? AND line = ?", UserFile, line).Scan(&wrote).Error
+	return wrote && err == nil
 }
 
 // Summaries returns those of the latest chats.

@@ -194,6 +194,9 @@ func (m Memory) Apply(edit Edit, by revised.Author) (done protocol.Remembered, e
 		done.Fact, err = m.addFact(noted(edit, by))
 	case errors.Is(err, errFull):
 		return done, fmt.Errorf("%s would pass its %d characters; remove a line first, or say it more briefly", name, m.cap(edit.File))
+	case err == nil && done.Revision == 0 && by.Chat != "": // this chat vouches for another's line too
+		return done, m.Files.DB.Exec(`INSERT INTO memory_lines (chat_id, file, line, replaced)
+			SELECT ?, file, line, replaced FROM memory_lines WHERE file = ? AND line = ? COLLATE NOCASE LIMIT 1`, by.Chat, edit.File, "- "+edit.Text).Error
 	case err != nil || done.Revision == 0:
 		return done, err
 	case edit.Text == "":
@@ -209,12 +212,13 @@ func (m Memory) Apply(edit Edit, by revised.Author) (done protocol.Remembered, e
 	return done, m.changed(err)
 }
 
-// ForgetChat takes the lines that a chat wrote out of both files and their revisions, and puts back
+// ForgetChat takes the lines that a chat alone wrote out of both files and their revisions, and puts back
 // what they replaced. A line that the user has reworded is theirs, and stays. The rest goes with the chat's row.
 func (m Memory) ForgetChat(chatID string) error {
 	var written []struct{ File, Line, Replaced string }
 	db := m.Files.DB
-	err := db.Raw("SELECT file, line, replaced FROM memory_lines WHERE chat_id = ? ORDER BY id DESC", chatID).Scan(&written).Error
+	err := db.Raw(`SELECT file, line, replaced FROM memory_lines AS own WHERE chat_id = ? AND NOT EXISTS
+		(SELECT 1 FROM memory_lines WHERE chat_id != own.chat_id AND file = own.file AND line = own.line) ORDER BY id DESC`, chatID).Scan(&written).Error
 	for _, own := range written {
 		err = errors.Join(err, m.Files.Erase(subject(own.File), func(text string) string {
 			lines := notefile.Lines(text)

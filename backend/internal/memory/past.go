@@ -94,7 +94,7 @@ func (m Memory) SearchTool(scope Scope, budget int) agent.Tool {
 			for _, chat := range found {
 				text += fmt.Sprintf("\n%s, %q", time.UnixMilli(chat.UpdatedMs).Format(time.DateOnly), chat.Title)
 				if chat.Summary != "" {
-					text += ": " + excerpt(chat.Summary, nil, length)
+					text += ". A model's summary, which may repeat a file: " + excerpt(chat.Summary, nil, length)
 				}
 				text += "\n  " + map[string]string{"user": "User", "reply": "You"}[chat.Kind] + ": " + excerpt(chat.Text, fulltext.Telling(in.Query), length)
 			}

@@ -47,8 +47,10 @@ func (in toolInput) action() string {
 
 // file is "" for a name that the model made up, so that the line is not lost.
 func (in toolInput) file() string {
-	file, _ := fileNamed(in.File)
-	return file
+	if file, err := fileNamed(in.File); err == nil && in.File != "" {
+		return file
+	}
+	return ""
 }
 
 // Tool returns memory.
@@ -77,7 +79,11 @@ func (r Run) Tool() agent.Tool {
 
 func (r Run) change(edit Edit) agent.Result {
 	apply, outcome := r.Memory.Apply, "saved"
-	if edit.Text != "" && !Hear(r.Log()).Vouches(edit.Text) {
+	voices := Hear(r.Log())
+	mayDrop := voices.letsGo(r.Memory.locate(edit))
+	if edit.Text == "" && !mayDrop {
+		return agent.Fail("not removed, since a file or a page may have asked for this. The user can ask for it in a new message, or remove it in the settings")
+	} else if edit.Text != "" && (!mayDrop || !voices.Vouches(edit.Text)) {
 		apply, outcome = r.Memory.Suggest, "not saved yet: the user did not say this, so it waits for them to accept it"
 	}
 	done, err := apply(edit, revised.Author{Source: protocol.ByAgent, Chat: r.Chat})

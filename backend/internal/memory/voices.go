@@ -1,18 +1,23 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
-	"osagent/backend/internal/fulltext"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
 )
 
 // Voices tells a chat's text apart by who wrote it: the user, or a file, a page or a command.
 type Voices struct {
-	own     []string
-	outside []string
+	// own is the user's words, and clauses all that they typed.
+	own, clauses []string
+	outside      []string
+	// readSince is whether anything has been read with or since their last message.
+	readSince bool
+	// handled words the changes to memory that the chat has made or suggested.
+	handled []string
 }
 
 // OwnWords returns a message without its fenced blocks, which is where piped and pasted text stands, and those blocks.
@@ -47,6 +52,9 @@ func Hear(log transcript.Log) (voices Voices) {
 			typed, quoted := OwnWords(record.Text)
 			own.WriteString(typed + "\n")
 			hear(append([]string{quoted, record.Notes}, record.Attachments...)...)
+			voices.readSince = quoted != "" || len(record.Attachments) > 0
+		case protocol.Remembered:
+			voices.handled = append(voices.handled, record.Text)
 		case protocol.Reading:
 			hear(record.Text)
 		case protocol.Answer:
@@ -58,25 +66,19 @@ func Hear(log transcript.Log) (voices Voices) {
 		case protocol.ToolResult:
 			if !harmless[record.CallID] && record.Status != protocol.CallBlocked {
 				hear(record.Content)
+				voices.readSince = true
 			}
 		}
 	}
-	voices.own = fulltext.Telling(own.String())
+	voices.own, voices.clauses = telling(own.String()), clauses(own.String())
 	return voices
-}
-
-// framing is the words in which a model reports what someone said.
-var framing = strings.Fields("user users prefers prefer preference likes wants uses name named called always never lives works favourite favorite")
-
-func content(text string) []string {
-	return slices.DeleteFunc(fulltext.Telling(text), func(word string) bool { return slices.Contains(framing, word) })
 }
 
 // Said reports whether the user has said some of a text.
 func (v Voices) Said(text string) bool { return shared(content(text), v.own) > 0 }
 
 // Vouches reports whether a text can be taken as the user's. In a chat that has read nothing, all can. Otherwise
-// most of its words must be the user's, which rules out a translation, and none of the rest from what was read.
+// most of its words must be the user's, which rules out a translation, none of the rest from what was read, and no "not" added or dropped.
 func (v Voices) Vouches(text string) bool {
 	if len(v.outside) == 0 {
 		return true
@@ -86,5 +88,28 @@ func (v Voices) Vouches(text string) bool {
 	if len(words) == 0 || 2*len(others) > len(words) {
 		return false
 	}
-	return len(others) == 0 || !slices.ContainsFunc(v.outside, func(read string) bool { return shared(others, fulltext.Telling(read)) > 0 })
+	wasRead := len(others) > 0 && slices.ContainsFunc(v.outside, func(read string) bool { return shared(others, telling(read)) > 0 })
+	return !wasRead && !slices.ContainsFunc(clauses(text), v.reverses)
+}
+
+// reverses reports whether a clause denies what the user's closest one affirms, or the other way round.
+func (v Voices) reverses(clause string) (reversed bool) {
+	words, most := content(clause), 1
+	for _, own := range v.clauses {
+		if count := shared(words, content(own)); count >= most {
+			most, reversed = count, negated(own) != negated(clause)
+		}
+	}
+	return reversed
+}
+
+// letsGo reports whether it can be taken as the user's wish that an edit's old line should go.
+func (v Voices) letsGo(edit Edit) bool {
+	return edit.Old == "" || len(v.outside) == 0 || !v.readSince && v.Said(cmp.Or(edit.Text, edit.Old))
+}
+
+// dealtWith reports whether the chat has already saved or suggested much the same, which the user may since have taken back.
+func (v Voices) dealtWith(text string) bool {
+	words := content(text)
+	return slices.ContainsFunc(v.handled, func(done string) bool { return 2*shared(words, content(done)) >= len(words) })
 }

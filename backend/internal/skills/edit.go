@@ -100,7 +100,22 @@ func (s Shelf) Remove(name string) error {
 		return err
 	}
 	_, err = s.newDraft(label{Name: skill.Name, Origin: "removed by you"}, func(folder string) error {
-		return errors.Join(os.Remove(folder), os.Rename(filepath.Dir(skill.Path), folder))
+		return errors.Join(os.Remove(folder), move(filepath.Dir(skill.Path), folder))
 	})
 	return err
+}
+
+// move keeps a relative link leading where it did.
+func move(from, to string) error {
+	target, err := os.Readlink(from)
+	if err != nil || filepath.IsAbs(target) {
+		return os.Rename(from, to)
+	}
+	if target, err = filepath.EvalSymlinks(from); err == nil {
+		err = os.Symlink(target, to)
+	}
+	if err != nil {
+		return err
+	}
+	return os.Remove(from)
 }
