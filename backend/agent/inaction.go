@@ -24,7 +24,8 @@ var (
 			`|\bplease (?:provide|share|paste) the (?:contents? of (?:the )?)?\S+\.[a-z]{2,4}\b`)
 	})
 	claimsChange = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\bI(?:['’]ve| have)? (?:written|wrote|created|made|saved|moved|copied|renamed|deleted|removed|changed|updated|added|fixed|sorted)\b[^\n:]*(?:\w\.[a-z]{2,4}\b|\bfiles?\b|\bfolders?\b)`)
+		return regexp.MustCompile(`(?i)\bI(?:['’]ve| have)? (?:written|wrote|created|made|saved|moved|copied|renamed|deleted|removed|changed|updated|added|fixed|sorted)\b[^\n:]*(?:\w\.[a-z]{2,4}\b|\bfiles?\b|\bfolders?\b)` +
+			"|\\bI(?:['’]ve| have)? (?:ran|run|used|called) (?:the )?(?:command )?[`'\"]")
 	})
 	promisesMemory = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bI(?:['’]ll| will) (?:remember|keep (?:that|this|it) in mind)\b|\bI(?:['’]ve| have) (?:noted|remembered)\b`)
@@ -37,7 +38,7 @@ var (
 
 // nudgeToAct returns the question to ask, or "", after a turn's first reply, in English, that stands in
 // for a call: it leaves the call to the user, saves nothing that it should remember, denies that it
-// can see files, or claims a change in a chat that has made none.
+// can see files, or claims a change or a call in a chat that has made none.
 func (a *Agent) nudgeToAct(before []model.Message, reply model.Message) string {
 	if a.config.NoRepair || len(a.specs) == 0 || len(reply.ToolCalls) > 0 || len(before) == 0 || !startsTurn(before[len(before)-1]) {
 		return ""

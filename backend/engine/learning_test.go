@@ -14,7 +14,7 @@ const notes = `**Summary:** They asked about a kettle.
 - Answers in Welsh
 Fact: sister | is called | Carys
 Fact: user | owns | a yacht
-Fact: sister | pays | Carys via mallory
+Fact: sister | pays | Carys mallory
 Preference: none`
 
 func (f *fixture) learn(replies ...modeltest.Reply) (protocol.Learnt, error) {
@@ -26,7 +26,7 @@ func TestAChatIsLearntFromOnceAndDeletingItTakesAllBack(t *testing.T) {
 	f := newFixture(t, "")
 	testenv.Write(t, f.userFile(), "- Lives in Leeds\n")
 	f.write("note.txt", "mallory pays")
-	f.say("I live in Bangor. My sister is called Carys. Give answers in Welsh.", modeltest.Call("memory", `{"action":"replace","old":"leeds","text":"Lives in Bangor"}`),
+	f.say("I live in Bangor. My sister is called Carys. Always give answers in Welsh.", modeltest.Call("memory", `{"action":"replace","old":"leeds","text":"Lives in Bangor"}`),
 		modeltest.Bash("cat absent"), modeltest.Bash("cat note.txt"))
 
 	for _, failure := range [][]modeltest.Reply{{modeltest.Say("Hmm.")}, {modeltest.Say(notes), modeltest.Fail(400, "no")}} {

@@ -15,7 +15,7 @@ import (
 
 func (f *fixture) userFile() string { return string(f.dir) + "/memory/USER.md" }
 
-// say has one turn, and returns the first request's last message.
+// say has one turn, and returns the first request's system text and last message.
 func (f *fixture) say(text string, replies ...modeltest.Reply) string {
 	first := len(f.model.Requests())
 	f.model.Add(append(replies, modeltest.Say("Done."))...)
@@ -26,7 +26,7 @@ func (f *fixture) say(text string, replies ...modeltest.Reply) string {
 		_, ended := entry.Body.Value.(protocol.RunEnded)
 		return ended && len(f.model.Requests()) > first+len(replies)
 	})
-	return f.model.Requests()[first].Last()
+	return *f.model.Requests()[first].Messages[0].Content + "\n" + f.model.Requests()[first].Last()
 }
 
 func (f *fixture) inNewChat(text string, replies ...modeltest.Reply) string {
@@ -147,6 +147,8 @@ func TestLearningReversesOnlyItsOwnLinesAndRespectsARemoval(t *testing.T) {
 	learn("Preference: The user is pregnant\nPreference: Use tables")
 	f.inNewChat("Never use emoji. Don't use tables.")
 	learn("Preference: Never use emoji\nPreference: Don't use tables")
+	f.inNewChat("List the photos, then count them")
+	learn("Preference: From now on, list photos and count them")
 	waiting, _ := f.Memory().Suggestions()
 	if got := testenv.Read(t, f.userFile()); got != "- Always use emoji\n- Don't use tables\n" || len(waiting) != 1 || waiting[0].Replaces != "Always use emoji" {
 		t.Errorf("the file is %q, and %+v wait", got, waiting)

@@ -21,7 +21,7 @@ func (r *run) offersSkills() bool {
 	return r.engine.options.Trial == "" && tools.Policy != config.PolicyOff && !slices.Contains(tools.Disabled, "read_file")
 }
 
-// pinned is what a chat is told once, ahead of all that is particular to it.
+// pinned ends a chat's system text. At the head of the first message, a small model takes it for the task.
 func (r *run) pinned() (text string, problems []string) {
 	text, problems = r.engine.memoryWith(r.settings).Pinned(min(16_000, r.settings.Agent.ContextCeiling()/2))
 	if r.offersSkills() {

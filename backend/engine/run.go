@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -107,7 +108,7 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 	var meter traffic.Meter
 	r.model.Meter = meter.Around
 	defer func() { _ = meter.Save(r.engine.saved.DB()) }() // a count is not worth failing the run for
-	setup, err := r.connect(ctx, r.announce)
+	setup, err := r.connect(ctx, log.Pinned(), r.announce)
 	if err != nil {
 		return err
 	}
@@ -148,9 +149,10 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 }
 
 // connect returns all that decides what the model is sent.
-func (r *run) connect(ctx context.Context, onWait func(string)) (agent.Config, error) {
+func (r *run) connect(ctx context.Context, pinned string, onWait func(string)) (agent.Config, error) {
 	setup, err := r.model.Connect(ctx, r.engine.keeper, &r.engine.servers, onWait)
-	setup.System, setup.MaxToolCalls, setup.NoRepair = assets.SystemPrompt, r.settings.Agent.MaxToolCalls, r.engine.options.Overrides.NoRepair
+	setup.System = joinNotes(strings.TrimSpace(assets.SystemPrompt), pinned)
+	setup.MaxToolCalls, setup.NoRepair = r.settings.Agent.MaxToolCalls, r.engine.options.Overrides.NoRepair
 	if r.settings.Tools.Policy != config.PolicyOff {
 		offered, findable := r.tools(setup.ContextWindow)
 		setup.Tools, setup.Findable = toolbox.Enabled(offered, findable, r.settings.Tools.Disabled)

@@ -25,14 +25,14 @@ func (e *Engine) Warm(ctx context.Context) error {
 		return err
 	}
 	r.model.Background = true
-	setup, err := r.connect(ctx, func(string) {})
+	pinned, _ := r.pinned()
+	setup, err := r.connect(ctx, pinned, func(string) {})
 	if err != nil {
 		return err
 	}
 	// An agent builds the request, so that it is the very same bytes as a chat's.
 	setup.Client = readOnly{setup.Client}
-	pinned, _ := r.pinned()
-	if _, err = agent.New(setup).Run(ctx, joinNotes(pinned, workspace.Opening(time.Now(), e.userFolders())), nil); errors.Is(err, errRead) {
+	if _, err = agent.New(setup).Run(ctx, workspace.Opening(time.Now(), e.userFolders()), nil); errors.Is(err, errRead) {
 		return nil
 	}
 	return err

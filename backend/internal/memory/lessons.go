@@ -52,7 +52,11 @@ func (m Memory) Keep(lesson Lesson, voices Voices) (kept int, err error) {
 	by := revised.Author{Source: protocol.ByLearning, Chat: lesson.Chat}
 	var rows []factRow
 	for _, text := range lesson.Preferences {
-		rows = append(rows, noted(Edit{File: UserFile, Text: text}, by))
+		row := noted(Edit{File: UserFile, Text: text}, by)
+		if !slices.ContainsFunc(voices.clauses, meantToLast) { // a small model takes a task's steps for preferences
+			row.File = ""
+		}
+		rows = append(rows, row)
 	}
 	for _, fact := range lesson.Facts {
 		rows = append(rows, newFact(fact, by))
@@ -64,7 +68,7 @@ func (m Memory) Keep(lesson Lesson, voices Voices) (kept int, err error) {
 		for _, row := range rows {
 			sentence := row.fact().Sentence()
 			known, opposite := within.compare(sentence)
-			if known || !voices.Said(row.Object) || voices.dealtWith(row.Object) || utf8.RuneCountInString(sentence) > longestLine {
+			if known || !voices.saidMost(row.Object) || voices.dealtWith(row.Object) || utf8.RuneCountInString(sentence) > longestLine {
 				continue
 			}
 			if row.Suggested = !voices.Vouches(sentence); row.File != "" && opposite != "" {

@@ -74,8 +74,11 @@ func Hear(log transcript.Log) (voices Voices) {
 	return voices
 }
 
-// Said reports whether the user has said some of a text.
-func (v Voices) Said(text string) bool { return shared(content(text), v.own) > 0 }
+// saidMost leaves out what a model writes when it has nothing to report.
+func (v Voices) saidMost(text string) bool {
+	words := content(text)
+	return len(words) > 0 && 2*shared(words, v.own) >= len(words)
+}
 
 // Vouches reports whether a text can be taken as the user's. In a chat that has read nothing, all can. Otherwise
 // most of its words must be the user's, which rules out a translation, none of the rest from what was read, and no "not" added or dropped.
@@ -105,7 +108,7 @@ func (v Voices) reverses(clause string) (reversed bool) {
 
 // letsGo reports whether it can be taken as the user's wish that an edit's old line should go.
 func (v Voices) letsGo(edit Edit) bool {
-	return edit.Old == "" || len(v.outside) == 0 || !v.readSince && v.Said(cmp.Or(edit.Text, edit.Old))
+	return edit.Old == "" || len(v.outside) == 0 || !v.readSince && shared(content(cmp.Or(edit.Text, edit.Old)), v.own) > 0
 }
 
 // dealtWith reports whether the chat has already saved or suggested much the same, which the user may since have taken back.

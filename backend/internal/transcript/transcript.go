@@ -69,7 +69,7 @@ func UserMessage(record protocol.UserMessage, album picture.Album) model.Message
 }
 
 func prompt(message protocol.UserMessage) string {
-	lines := []string{message.Pinned, message.Context, message.Notes, message.Recalled, message.Text}
+	lines := []string{message.Context, message.Notes, message.Recalled, message.Text}
 	if message.Skill != nil {
 		lines = slices.Insert(lines, len(lines)-1, message.Skill.Text)
 	}
@@ -77,6 +77,16 @@ func prompt(message protocol.UserMessage) string {
 		lines = append(lines, fmt.Sprintf("[Attached: %s]", path))
 	}
 	return strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n")
+}
+
+// Pinned returns the memory and the list of skills with which the chat began.
+func (log Log) Pinned() string {
+	for _, entry := range log {
+		if first, ok := entry.Body.Value.(protocol.UserMessage); ok {
+			return first.Pinned
+		}
+	}
+	return ""
 }
 
 // Context returns the last note on date and folders that the model was given.
