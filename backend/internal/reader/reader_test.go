@@ -116,6 +116,10 @@ func workbookFile(t testing.TB, rows string) string {
 		"xl/_rels/workbook.xml.rels", related("worksheet", "/xl/s.xml"), "xl/s.xml", "<worksheet><sheetData>"+rows+"</sheetData></worksheet>")
 }
 
+func slidesFile(t testing.TB, shapes string) string {
+	return packed(t, "ppt/p.xml", strings.NewReader(`<p><sldIdLst><sldId r:id="slide"/></sldIdLst></p>`), "ppt/_rels/p.xml.rels", related("slide", "s.xml"), "ppt/s.xml", "<sld>"+shapes+"</sld>")
+}
+
 func TestWordTextMeansWhatItShows(t *testing.T) {
 	clause := func(depth int, text string) string {
 		return fmt.Sprintf(`<p><pPr><numPr><ilvl val="%d"/><numId val="1"/></numPr></pPr><r><t>%s</t></r></p>`, depth, text)
@@ -129,6 +133,29 @@ func TestWordTextMeansWhatItShows(t *testing.T) {
 		"word/n.xml", `<numbering><abstractNum abstractNumId="7"><lvl ilvl="0"><numFmt val="upperRoman"/><lvlText val="%1."/></lvl>`+
 			`<lvl ilvl="1"><numFmt val="lowerLetter"/><lvlText val="%1.%2"/></lvl></abstractNum><num numId="1"><abstractNumId val="7"/></num></numbering>`))
 	says(t, document, "I. Rent\n  I.a Due\nII. Pets\n  II.a Cats\n  II.b Dogs\n\n\\# Pay 10^3\n\nIn a box\n\n[Chart]", "| May | 41 |", "Tracked changes")
+}
+
+func TestSymbolsAndRaisedTextKeepTheirMeaning(t *testing.T) {
+	run := func(properties, text string) string { return "<r><rPr>" + properties + "</rPr><t>" + text + "</t></r>" }
+	sym := func(font, code string) string { return fmt.Sprintf(`<r><sym font=%q char=%q/></r>`, font, code) }
+	const up = `<position val="8"/>`
+	says(t, mustRead(t, "a.docx", wordFile(t, "<p>"+run("", "50 ")+sym("Symbol", "F06D")+run("", "g at ")+sym("Symbol", "F02D")+run("", "20")+sym("Symbol", "F0B0")+
+		sym("Wingdings", "F0FE")+sym("Wingdings", "F0A8")+sym("Webdings", "F021")+sym("Symbol", "F0FE")+run(`<rFonts ascii="Symbol"/>`, "W")+
+		run("", " 10")+run(up, "1")+run(up, "2")+run("", " 2")+run(up, "nd")+run("", " 2")+run(up, "n")+"</p><p>"+run(up, "2024")+"</p>")),
+		"50 µg at −20°☑☐[symbol]⎭Ω 10^12 2nd 2^(n)\n\n2024")
+	says(t, mustRead(t, "a.pptx", slidesFile(t, `<sp><p><r><rPr strike="noStrike" baseline="0"/><t>10</t></r><r><rPr baseline="30000"/><t>6</t></r>`+
+		`<r><rPr><sym typeface="Symbol"/></rPr><t> &#xF06D;g </t></r><r><rPr strike="sngStrike"/><t>500</t></r></p></sp>`)), "10^6 µg ~~500~~")
+}
+
+func TestOnlyAFormulaThatAddsUpItsColumnMarksATotal(t *testing.T) {
+	for formula, want := range map[string]bool{"A1+A2": true, "SUM(A1,$A$2)": true, "SUBTOTAL(9,A1:A2)": true, "A2": false, "A2+1": false, "A2+B3": false, "A1*A2": false} {
+		file := saved(t, "a.xlsx", []byte(workbookFile(t, `<row r="3"><c><f>`+formula+`</f><v>3</v></c></row>`)))
+		sheets, err := Sheets(t.Context(), file, "a.xlsx", Options{})
+		testenv.Must(t, err)
+		if got := slices.Collect(sheets[0].Rows)[0].Sums; got != want {
+			t.Errorf("%s: %v", formula, got)
+		}
+	}
 }
 
 func TestAPageKeepsItsTablesAndItsEncoding(t *testing.T) {
@@ -188,8 +215,7 @@ func FuzzPartsOfOfficeFilesNeverCrash(f *testing.F) {
 	f.Add(`<row r="2"><c r="B2" t="inlineStr"><is><t>_x0041_</t></is></c><c><f>SUM(C1:C1)</f><v>1</v></c></row><row><c t="s"><v>0</v></c></row><mergeCell ref="B2:B9"/>`)
 	f.Add(`<table><tr><td rowspan=3 colspan=2>a<tr><td colspan=3>b<tr></table>`)
 	f.Fuzz(func(t *testing.T, part string) {
-		slides := packed(t, "ppt/p.xml", strings.NewReader(`<p><sldIdLst><sldId r:id="slide"/></sldIdLst></p>`), "ppt/_rels/p.xml.rels", related("slide", "s.xml"), "ppt/s.xml", "<sld>"+part+"</sld>")
-		for name, content := range map[string]string{"a.docx": wordFile(t, part), "a.xlsx": workbookFile(t, part), "a.pptx": slides, "a.html": "<p>" + part} {
+		for name, content := range map[string]string{"a.docx": wordFile(t, part), "a.xlsx": workbookFile(t, part), "a.pptx": slidesFile(t, part), "a.html": "<p>" + part} {
 			if _, err := Read(t.Context(), saved(t, name, []byte(content)), name, Options{}); err != nil && !errors.As(err, new(*Error)) {
 				t.Errorf("%s: %v", name, err)
 			}

@@ -147,12 +147,15 @@ func drawnText(shape *node, separator string) string {
 }
 
 func drawnLine(p *node) string {
-	var text strings.Builder
+	var text line
 	for _, run := range p.children {
 		if run.name == "br" {
-			text.WriteByte('\n')
+			text.plain("\n")
 		}
-		text.WriteString(run.joined("t", ""))
+		style := run.child("rPr")
+		height, _ := strconv.ParseFloat(strings.TrimSuffix(style.attr("baseline"), "%"), 64)
+		text.add(inFont(run.joined("t", ""), style.child("latin").attr("typeface"), style.child("sym").attr("typeface")),
+			look{struck: style.attr("strike") != "" && style.attr("strike") != "noStrike", raised: height > 0, lowered: height < 0})
 	}
 	return text.String()
 }

@@ -134,19 +134,24 @@ func (w *word) role(properties *node) (level int, list string, depth int) {
 }
 
 func (w *word) inline(n *node) string {
-	var text strings.Builder
+	var text line
+	baseline := w.baseline(n)
 	for _, child := range n.children {
 		switch child.name {
 		case "t":
-			text.Write(child.text)
+			text.plain(w.typed(n, child.content()))
+		case "sym", "symEx":
+			text.plain(symbolElement(child))
+		case "checkBox":
+			text.plain(map[bool]string{true: "☑", false: "☐"}[isOn(cmp.Or(child.child("checked"), child.child("default")))])
 		case "tab", "ptab":
-			text.WriteByte('\t')
+			text.plain("\t")
 		case "br", "cr":
-			text.WriteByte('\n')
+			text.plain("\n")
 		case "noBreakHyphen":
-			text.WriteByte('-')
+			text.plain("-")
 		case "footnoteReference", "endnoteReference", "commentReference":
-			text.WriteString(noteMark(strings.TrimSuffix(child.name, "Reference"), child))
+			text.plain(noteMark(strings.TrimSuffix(child.name, "Reference"), child))
 		case "del", "moveFrom":
 			w.Tracked = true
 		case "txbxContent", "chart":
@@ -155,47 +160,88 @@ func (w *word) inline(n *node) string {
 			w.Pictures++
 		case "docPr":
 			if description := child.attr("descr"); description != "" {
-				text.WriteString("[Picture: " + description + "]")
+				text.plain("[Picture: " + description + "]")
 			}
 		case "hyperlink":
 			label, address := w.inline(child), w.links.byID[child.linkID()]
-			if text.WriteString(label); address != "" && !strings.Contains(address, strings.TrimSpace(label)) {
-				text.WriteString(" (" + address[:min(len(address), 500)] + ")")
+			if text.plain(label); address != "" && !strings.Contains(address, strings.TrimSpace(label)) {
+				text.plain(" (" + address[:min(len(address), 500)] + ")")
 			}
 		case "r":
-			text.WriteString(w.run(child))
+			if !isOn(w.property(child, "vanish")) {
+				text.add(w.inline(child), w.look(child, baseline))
+			}
 		case "den": // without their marks, a fraction of 1 and 2 would read as 12
-			text.WriteString("/(" + w.inline(child) + ")")
+			text.plain("/(" + w.inline(child) + ")")
 		case "num":
-			text.WriteString("(" + w.inline(child) + ")")
+			text.plain("(" + w.inline(child) + ")")
 		case "sup":
-			text.WriteString(marked("^(", w.inline(child), ")"))
+			text.plain(marked("^(", w.inline(child), ")"))
 		case "pPr", "rPr", "Fallback", "rt":
 		default:
 			w.Tracked = w.Tracked || child.name == "ins"
-			text.WriteString(w.inline(child))
+			text.plain(w.inline(child))
 		}
 	}
 	return text.String()
 }
 
-// run marks the formatting that changes what text means.
-func (w *word) run(r *node) string {
-	on := func(name string) bool {
-		property := r.child("rPr", name)
-		return property != nil && !slices.Contains([]string{"0", "false", "off"}, property.attr("val"))
+// property returns a run's own, or else that of its character style.
+func (w *word) property(r *node, name string) *node {
+	if own := r.child("rPr", name); own != nil {
+		return own
+	} else if style := r.child("rPr", "rStyle"); style != nil {
+		return w.styles[style.attr("val")].child("rPr", name)
 	}
-	if on("vanish") {
-		return ""
+	return nil
+}
+
+func isOn(property *node) bool {
+	return property != nil && !slices.Contains([]string{"0", "false", "off"}, property.attr("val"))
+}
+
+func (w *word) typed(r *node, text string) string {
+	fonts := w.property(r, "rFonts")
+	return inFont(text, fonts.attr("ascii"), fonts.attr("hAnsi"))
+}
+
+// position is how far a run is raised, in half points.
+func (w *word) position(r *node) float64 {
+	text, inPoints := strings.CutSuffix(w.property(r, "position").attr("val"), "pt")
+	if text == "" {
+		return 0
 	}
-	text := w.inline(r)
-	switch {
-	case on("strike") || on("dstrike"):
-		return marked("~~", text, "~~")
-	case r.child("rPr", "vertAlign").attr("val") == "superscript" && strings.Trim(text, "-−0123456789") == "":
-		return marked("^", text, "")
+	height, _ := strconv.ParseFloat(text, 64)
+	if inPoints {
+		return height * 2
 	}
-	return text
+	return height
+}
+
+// baseline is the position that all of a paragraph's runs share, or else 0.
+func (w *word) baseline(p *node) (shared float64) {
+	first := true
+	for _, r := range p.children {
+		if r.name != "r" || r.child("t") == nil {
+			continue
+		} else if !first && w.position(r) != shared {
+			return 0
+		}
+		shared, first = w.position(r), false
+	}
+	return shared
+}
+
+func (w *word) look(r *node, baseline float64) look {
+	const noticeable = 4 // less only evens out a line
+	align, height := w.property(r, "vertAlign").attr("val"), 0.0
+	if r.child("t") != nil || r.child("sym") != nil {
+		height = w.position(r) - baseline
+	}
+	return look{
+		struck: isOn(w.property(r, "strike")) || isOn(w.property(r, "dstrike")),
+		raised: align == "superscript" || height >= noticeable, lowered: align == "subscript" || height <= -noticeable,
+	}
 }
 
 func marked(before, text, after string) string {

@@ -112,9 +112,12 @@ func builtInFormat(id int) string {
 // richText leaves out the readings that Japanese text carries, and undoes escapes such as _x000D_.
 func richText(item *node) string {
 	text := item.child("t").content()
-	if runs := item.all("r"); len(runs) > 0 {
-		text += (&node{children: runs}).joined("t", "")
+	var runs line
+	for _, run := range item.all("r") {
+		align := run.child("rPr", "vertAlign").attr("val")
+		runs.add(run.joined("t", ""), look{raised: align == "superscript", lowered: align == "subscript"})
 	}
+	text += runs.String()
 	var plain strings.Builder
 	for {
 		before, after, found := strings.Cut(text, "_x")
@@ -221,16 +224,17 @@ func address(reference string) (column, row int, valid bool) {
 
 // sumsAbove reports whether a formula only adds up cells that are above it in its own column.
 func sumsAbove(formula string, column, row int) bool {
-	for _, start := range []string{"SUM(", "SUBTOTAL(9,", "SUBTOTAL(109,"} {
-		if rest, found := strings.CutPrefix(formula, start); found {
-			first, last, _ := strings.Cut(strings.TrimSuffix(rest, ")"), ":")
-			left, _, _ := address(first)
-			right, bottom, valid := address(last)
-			return valid && left == column && right == column && bottom < row || start != "SUM(" && strings.HasSuffix(rest, "])")
-		}
+	if strings.HasPrefix(formula, "SUBTOTAL(") && strings.HasSuffix(formula, "])") { // the last row of one of Excel's tables
+		return true
 	}
-	return false
+	cells := strings.FieldsFunc(additions.Replace(formula), func(r rune) bool { return strings.ContainsRune("+:,() ", r) })
+	return len(cells) > 1 && !slices.ContainsFunc(cells, func(reference string) bool {
+		at, above, valid := address(reference)
+		return !valid || at != column || above >= row
+	})
 }
+
+var additions = strings.NewReplacer("SUM(", "(", "SUBTOTAL(9,", "(", "SUBTOTAL(109,", "(")
 
 // fillDown gives a merged label to each of its rows. A number stays in one, or it would be counted again.
 func (w *workbook) fillDown(rows []grid.Row, span string) error {
