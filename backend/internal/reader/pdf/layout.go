@@ -75,10 +75,10 @@ func rowsOf(pieces []piece) (rows []row) {
 		}
 		current := &rows[len(rows)-1]
 		last := &(*current)[len(*current)-1]
-		switch first := firstCell(rows, p.box); {
+		switch first := firstCell(rows, p); {
 		case len(*current) > 1 && last.takes(p.box) && (*current)[:len(*current)-1].clearOf(p.box):
 			last.add(p)
-		case len(*current) > 1 && len(*current) < 100 && current.isBeside(p.box):
+		case len(*current) > 1 && len(*current) < 100 && (current.isBeside(p.box) || startsAbove(rows[:len(rows)-1], *current, p)):
 			*current = append(*current, alone)
 		case len(first.lines) > 0:
 			rows = append(rows[:len(rows)-len(first.lines)], row{first, alone})
@@ -93,21 +93,42 @@ func (r row) clearOf(line box) bool {
 	return !slices.ContainsFunc(r, func(c cell) bool { return c.gap(line) < -touch })
 }
 
-// firstCell returns the latest lines, if a new one stands beside them: they then were a row's first cell.
-func firstCell(rows []row, next box) cell {
-	for i := len(rows) - 1; i >= max(len(rows)-tallestCell, 0) && len(rows[i]) == 1; i-- {
-		line := rows[i][0]
-		if line.gap(next) < -touch || i < len(rows)-1 && !line.takes(rows[i+1][0].box) {
-			break
-		}
-		if line.level(next) || line.top >= next.top && line.top < next.bottom+next.height() && (i == 0 || len(rows[i-1]) > 1) {
-			for _, below := range rows[i+1:] {
-				line.add(below[0].lines[0])
-			}
-			return line
+// startsAbove reports whether a line could start a taller cell of a row whose cells are centred or set at the bottom.
+func startsAbove(earlier []row, r row, next piece) bool {
+	all, highest := r.box(), 1.5*next.height()
+	if len(earlier) > 0 {
+		above := earlier[len(earlier)-1]
+		if next.top < above.box().bottom-touch {
+			return false
+		} else if len(above) > 1 {
+			highest = tallestCell * next.height()
 		}
 	}
-	return cell{}
+	return next.left >= all.right-touch && next.top <= all.top && all.top-next.top < highest && next.points() == r[0].lines[0].points()
+}
+
+// firstCell returns the latest lines, if a new one stands beside them: they then were a row's first cell.
+func firstCell(rows []row, next piece) (first cell) {
+	for i := len(rows) - 1; i >= max(len(rows)-tallestCell, 0) && len(rows[i]) == 1; i-- {
+		stack := cell{rows[i][0].box, slices.Clone(rows[i][0].lines)}
+		if stack.gap(next.box) < -touch || i < len(rows)-1 && !stack.takes(rows[i+1][0].box) {
+			break
+		}
+		for _, below := range rows[i+1:] {
+			stack.add(below[0].lines[0])
+		}
+		if len(first.lines) > 0 {
+			// Beside a centred cell, as much may stand above the new line as below it.
+			if top := stack.lines[0]; next.top-stack.top > stack.bottom-next.bottom+next.height()/3 || top.bold != first.lines[0].bold || top.points() != first.lines[0].points() {
+				break
+			}
+			first = stack
+		} else if stack.level(next.box) || startsAbove(rows[:i], row{stack}, next) ||
+			stack.top >= next.top && stack.top < next.bottom+next.height() && (i == 0 || len(rows[i-1]) > 1) {
+			first = stack
+		}
+	}
+	return first
 }
 
 func layOut(pieces []piece, body int) *markup.Text {
@@ -213,7 +234,7 @@ func closeUp(table [][]string) [][]string {
 		bare := func(column int) bool {
 			return !slices.ContainsFunc(table[1:], func(cells []string) bool { return cells[column] != "" })
 		}
-		if at+1 < len(table[0]) && bare(at) && table[0][at+1] == "" {
+		if at+1 < len(table[0]) && (bare(at) && table[0][at+1] == "" || bare(at+1) && table[0][at] == "" && (at+2 == len(table[0]) || table[0][at+2] != "")) {
 			for i, cells := range table {
 				cells[at] += cells[at+1]
 				table[i] = slices.Delete(cells, at+1, at+2)
