@@ -108,10 +108,24 @@ func isAboveHeader(rows []Row, usual int) bool {
 		return true
 	case usual == 1:
 		return nextIsHeader && gapBetween(row, next)
+	case !gapBetween(row, next) && len(row.Cells) == len(next.Cells) && namesEachColumn(row):
+		return endsPreamble(rows, usual) // a row of data may have only words too
 	case next.Filled() > filled:
 		return nextIsHeader || isLabels(next) && !isLabels(row) || endsPreamble(rows, usual)
 	}
 	return nextIsHeader && (gapBetween(row, next) || next.Filled() == filled && namesValues(next, rows[2]) > 1 && !isUnits(next, rows[2:])) || endsPreamble(rows, usual)
+}
+
+// namesEachColumn reports whether a row has a name of its own for every column, but perhaps the first.
+func namesEachColumn(row Row) bool {
+	seen := map[string]bool{}
+	for _, cell := range row.Cells[1:] {
+		if cell.Text == "" || seen[cell.Text] || isValue(cell) && (!isPeriod(cell) || row.At(0).Text == "") {
+			return false
+		}
+		seen[cell.Text] = true
+	}
+	return len(seen) > 1 && !isValue(row.At(0))
 }
 
 // namesValues counts a row's words that stand over values.
@@ -164,7 +178,13 @@ func isValue(cell Cell) bool {
 			}
 		}
 	}
-	return cell.Format != nil || digits > letters
+	return cell.Format != nil || digits > letters && (digits > 5 || letters == 0 || !strings.Contains(cell.Text, " ") || !hasYear(cell.Text)) // Jan 2024, 2024 Q1
+}
+
+func hasYear(text string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) }), func(digits string) bool {
+		return len(digits) == 4 && digits >= "1900" && digits <= "2100"
+	})
 }
 
 func isLabels(row Row) bool { return !slices.ContainsFunc(row.Cells, isValue) }
@@ -173,10 +193,13 @@ func isLabels(row Row) bool { return !slices.ContainsFunc(row.Cells, isValue) }
 func isData(first Row, below []Row) bool {
 	values, periods := 0, 0
 	for column, cell := range first.Cells {
-		under := 0
+		under, periodsUnder := 0, 0
 		for _, row := range below {
 			if isValue(row.At(column)) {
 				under++
+			}
+			if isPeriod(row.At(column)) {
+				periodsUnder++
 			}
 		}
 		if !isValue(cell) {
@@ -185,7 +208,7 @@ func isData(first Row, below []Row) bool {
 			}
 			continue
 		}
-		if values++; isPeriod(cell) && len(below) > 0 && !isPeriod(below[0].At(column)) {
+		if values++; isPeriod(cell) && len(below) > 0 && (periodsUnder*2 < len(below) || !isPeriod(below[0].At(column))) {
 			periods++
 		}
 	}
@@ -193,8 +216,11 @@ func isData(first Row, below []Row) bool {
 }
 
 func isPeriod(cell Cell) bool {
-	year, err := strconv.Atoi(cell.Text)
-	return err == nil && year >= 1900 && year <= 2100 || err != nil && !cell.IsNumber() && strings.ContainsAny(strings.TrimPrefix(cell.Text, "-"), "-/")
+	if year, err := strconv.Atoi(cell.Text); err == nil || cell.IsNumber() {
+		return year >= 1900 && year <= 2100
+	}
+	dotted := strings.Count(cell.Text, ".") == 2 || len(cell.Text) == len("01.2024") && cell.Text[2] == '.'
+	return strings.ContainsAny(strings.TrimPrefix(cell.Text, "-"), "-/") || hasYear(cell.Text) && (dotted || strings.ContainsFunc(cell.Text, unicode.IsLetter))
 }
 
 // IsMissing reports whether text is one of the usual ways to write that there is no value.
