@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"osagent/backend/internal/reader/grid"
 )
@@ -69,9 +70,15 @@ type column struct {
 	// odd is text, numeric a number, dated a date, code digits that are no number, and measure text that starts with a digit.
 	odd, numeric, dated, code, measure, blank example
 	// notSerial is a number that is no spreadsheet's way to write a day from 1954 to 2064.
-	notSerial        example
-	units            []string
-	shortYear, zoned bool
+	notSerial               example
+	units                   []string
+	shortYear, zoned, timed bool
+	// figured counts the texts that start with a figure.
+	figured int
+	// decimals has the first cell of each value, padded is one such as 1.10, and twins are two such as 1.1 and 1.10.
+	decimals map[string]example
+	padded   example
+	twins    [2]example
 }
 
 func (c *column) observe(row int, cell grid.Cell) {
@@ -88,6 +95,9 @@ func (c *column) observe(row int, cell grid.Cell) {
 		if c.numeric.keep(row, text); isCode(text) && !cell.IsNumber() || cell.IsPadded() {
 			c.code.keep(row, text)
 		}
+		if !cell.IsNumber() && c.twins[0].row == 0 {
+			c.observeDecimal(example{row, text})
+		}
 		if value := pick(number, withPoint); value < 20000 || value > 60000 {
 			c.notSerial.keep(row, text)
 		}
@@ -97,13 +107,44 @@ func (c *column) observe(row int, cell grid.Cell) {
 	} else if date := parseDate(text); date.any() {
 		weigh(&c.dates, date.readings, row, text)
 		c.dated.keep(row, text)
+		c.timed = c.timed || strings.Contains(text, ":")
 		c.shortYear, c.zoned = c.shortYear || date.shortYear, c.zoned || date.zoned
 	} else {
 		c.texts++
 		if c.odd.keep(row, text); strings.ContainsFunc(text[:min(len(text), 4)], isDigit) {
 			c.measure.keep(row, text)
+			c.figured++
 		}
 	}
+}
+
+// observeDecimal looks for cells that differ as names, but not as numbers.
+func (c *column) observeDecimal(cell example) {
+	const mostRemembered = 2000
+	whole, fraction, _ := strings.Cut(cell.text, ".")
+	if !allDigits(whole) || !allDigits(fraction) || strings.Trim(fraction, "0") == "" {
+		return
+	}
+	short := strings.TrimRight(cell.text, "0")
+	if short != cell.text {
+		c.padded.keep(cell.row, cell.text)
+	}
+	switch first, seen := c.decimals[short]; {
+	case seen && first.text != cell.text:
+		c.twins = [2]example{first, cell}
+	case c.decimals == nil:
+		c.decimals = map[string]example{short: cell}
+	case !seen && len(c.decimals) < mostRemembered:
+		c.decimals[short] = cell
+	}
+}
+
+var identifierWords = strings.Fields("id ids no nr code version release section clause chapter wbs ref sku")
+
+// namesIdentifiers goes by the last word of the column's name.
+func (c *column) namesIdentifiers() bool {
+	words := strings.FieldsFunc(strings.ToLower(c.name), func(r rune) bool { return !unicode.IsLetter(r) })
+	return len(words) > 0 && slices.Contains(identifierWords, words[len(words)-1])
 }
 
 func numberIn(cell grid.Cell) (number readings[float64], unit string) {
@@ -117,6 +158,8 @@ func numberIn(cell grid.Cell) (number readings[float64], unit string) {
 // chooseType takes the type that most of the cells have.
 func (c *column) chooseType() {
 	switch all := c.numbers.count + c.dates.count + c.texts; {
+	case c.padded.row > 0 && c.namesIdentifiers():
+		c.kind = textType
 	case c.numbers.count*2 > all && (c.code.row == 0 || c.numbers.way() >= 0):
 		c.kind = numberType
 	case c.dates.count*2 > all:
@@ -194,13 +237,17 @@ func (c *column) remark(t *table) {
 		}
 		return
 	}
+	if c.twins[0].row > 0 {
+		c.original = true
+		c.note("takes %s and %s as one number; if they are names, use %s", t.quote(c.twins[0]), t.quote(c.twins[1]), quoteName(c.name+originalSuffix))
+	}
 	if c.notSerial.row == 0 && c.numeric.row > 0 && slices.ContainsFunc(dateWords, func(word string) bool { return strings.Contains(strings.ToLower(c.name), word) }) {
 		c.note("may hold a spreadsheet's day numbers, such as %s; date(x + 2415018.5) gives their dates", t.quote(c.numeric))
 	}
 	switch units := slices.DeleteFunc(slices.Clone(c.units), func(unit string) bool { return unit == "" }); {
 	case len(units) > 1 || len(c.units) > 1 && units[0] == "%":
 		c.original = true
-		c.note("mixes units (%q), so a total may mean nothing; %s has them", c.units, quoteName(c.name+originalSuffix))
+		c.note("mixes units (%q), so a total or a comparison may mean nothing; %s has them", c.units, quoteName(c.name+originalSuffix))
 	case len(units) == 1 && units[0] == "%":
 		c.note("holds percentages as fractions: 5%% is 0.05")
 	case len(units) == 1:
@@ -215,6 +262,15 @@ func (c *column) sumWarning(t *table) string {
 		return ""
 	}
 	return fmt.Sprintf("%s is text, such as %s. Arithmetic on it takes only the leading digits of each cell, or 0.", quoteName(c.name), t.quote(cmp.Or(c.odd, digits)))
+}
+
+// orderWarning is for a query that sorts, compares or computes while it reads this column.
+func (c *column) orderWarning(t *table) string {
+	if c.kind != textType || (c.figured+c.numbers.count)*2 < c.texts+c.numbers.count+c.dates.count || c.figured+c.numbers.count == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s is text, such as %s, so it sorts and compares by letter: '900' is above '1200'. CAST(%[1]s AS REAL) takes its leading number.",
+		quoteName(c.name), t.quote(cmp.Or(c.measure, c.code, c.numeric)))
 }
 
 // value is NULL, a number or text.

@@ -28,7 +28,10 @@ func (r readings[Value]) any() bool { return r.valid[0] || r.valid[1] }
 var currencyWords = strings.Fields("USD EUR GBP CHF JPY CNY RMB INR CAD AUD NZD SEK NOK DKK PLN CZK HUF RON BRL MXN ZAR TRY RUB UAH KRW SGD HKD " +
 	"US$ C$ CA$ A$ AU$ NZ$ HK$ R$ kr kr. zł Kč Ft Fr. Rs Rs. lei руб. 円 元")
 
-// parseNumber reads such as "1,234.5", "-€ 1 234,50", "(12)" and "12%", the last as 0.12. The unit is the currency, or "%".
+// measures may follow a number, as a currency does.
+var measures = strings.Fields("µg mg g kg t lb lbs oz ml mL cl l L mm cm m km mi ft m² m³ ms s sec min h hr hrs hours days W kW kWh V KB kB MB GB TB °C °F kcal pcs km/h mph")
+
+// parseNumber reads such as "1,234.5", "-€ 1 234,50", "(12)" and "12%", the last as 0.12. The unit is the currency, the measure, or "%".
 func parseNumber(text string) (number readings[float64], unit string) {
 	text = narrow(text)
 	start, end := strings.IndexFunc(text, isDigit), strings.LastIndexFunc(text, isDigit)+1
@@ -47,7 +50,9 @@ func parseNumber(text string) (number readings[float64], unit string) {
 		after = ""
 	}
 	negative, unit, plausible := dressing(before, after)
-	if !plausible {
+	// One letter with no space before it is more often part of a code, such as the seat 12L.
+	measured := slices.Contains(measures, unit) && strings.TrimSpace(after) == unit && (len(after) > 1 || unit == "g")
+	if !plausible && !measured {
 		return number, ""
 	}
 	body, exponent, scientific := strings.Cut(strings.Replace(body, "E", "e", 1), "e")

@@ -7,8 +7,10 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -46,6 +48,7 @@ func (b *Book) Query(ctx context.Context, sql string, maxRows int) (Result, erro
 	if len(sql) > maxSQL || strings.Contains(sql, "\x00") {
 		return Result{}, fmt.Errorf("the SQL must be text of at most %d bytes", maxSQL)
 	}
+	sql = b.byWholeDays(sql)
 	db, err := openDatabase()
 	if err != nil {
 		return Result{}, err
@@ -73,7 +76,7 @@ func (b *Book) Query(ctx context.Context, sql string, maxRows int) (Result, erro
 		if !opened[t.name] {
 			continue
 		}
-		notes, err := t.notesOn(used)
+		notes, err := t.notesOn(used, sql)
 		if err == nil {
 			err = t.load(ctx, db)
 		}
@@ -127,8 +130,12 @@ func (b *Book) signatures() string {
 	return fmt.Sprintf("%.3000s", strings.Join(all, ". "))
 }
 
+var ordersOrComputes = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)\b(min|max|between|order\s+by)\b|[<>]|[\w")]\s*[-+*/]\s*[\d"(]`)
+})
+
 // notesOn returns what to know about the parts of the table that a query reads, or why it must not run.
-func (t *table) notesOn(used *access) (notes []string, err error) {
+func (t *table) notesOn(used *access, sql string) (notes []string, err error) {
 	if t.doubt != "" {
 		return nil, fmt.Errorf("the table %s cannot be queried: %s", quoteName(t.name), t.doubt)
 	}
@@ -145,6 +152,11 @@ func (t *table) notesOn(used *access) (notes []string, err error) {
 		notes = append(notes, c.notes...)
 		if warning := c.sumWarning(t); warning != "" && (used.functions["sum"] || used.functions["avg"] || used.functions["total"]) {
 			notes = append(notes, warning)
+		} else if warning := c.orderWarning(t); warning != "" && ordersOrComputes().MatchString(sql) {
+			notes = append(notes, warning)
+		}
+		if c.kind == dateType && c.timed && namesDay().MatchString(sql) {
+			notes = append(notes, fmt.Sprintf("%s has times. Set directly against a day, it counts by whole days; in any other expression, use date(%[1]s) for that.", quoteName(c.name)))
 		}
 	}
 	return notes, nil

@@ -4,10 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"osagent/backend/internal/reader"
 	"osagent/backend/internal/reader/grid"
@@ -69,6 +67,7 @@ func (t *table) study(ctx context.Context, delimited bool, options Options) erro
 		t.columns = append(t.columns, &column{name: unique(name, taken), at: at})
 	}
 	var long example
+	claimed := false
 	for row := range source.Rows() {
 		if t.rows++; t.rows%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -77,20 +76,36 @@ func (t *table) study(ctx context.Context, delimited bool, options Options) erro
 			long.keep(row.Number, row.Cells[len(row.Cells)-1].Text)
 		}
 		if claimsTotal(row) {
-			continue
-		}
-		for _, c := range t.columns {
-			c.observe(row.Number, row.At(c.at))
+			claimed = true
+		} else {
+			t.observe(row)
 		}
 	}
 	if long.row > 0 {
 		t.doubt = fmt.Sprintf("line %d has more cells than the header in line %d, so its values may be in the wrong columns. Put quotation marks around a cell that holds the separator, or set the option header to the right line",
 			long.row, source.Header.Number)
 	}
+	trial := &table{}
+	for _, c := range t.columns {
+		trial.columns = append(trial.columns, new(*c))
+	}
+	trial.settle(options)
+	if t.findTotals(trial.columns); claimed {
+		for row := range source.Rows() {
+			if !t.totals[row.Number] && claimsTotal(row) {
+				t.observe(row)
+			}
+		}
+	}
 	t.settle(options)
-	t.findTotals()
 	t.remark(options)
-	return nil
+	return ctx.Err()
+}
+
+func (t *table) observe(row grid.Row) {
+	for _, c := range t.columns {
+		c.observe(row.Number, row.At(c.at))
+	}
 }
 
 func (t *table) settle(options Options) {
@@ -117,74 +132,21 @@ func (t *table) remark(options Options) {
 	if around := numbers(slices.Concat(t.source.Above, t.source.Below)); len(around) > 0 {
 		t.notes = append(t.notes, fmt.Sprintf("Left out as titles or remarks: %s.", reader.Ranges(t.unit, around)))
 	}
+	for first := range t.source.Rows() {
+		words := 0
+		for _, c := range t.columns {
+			if c.kind != textType && c.odd.row == first.Number {
+				words++
+			}
+		}
+		if words > 1 && options.Header == 0 {
+			t.notes = append(t.notes, fmt.Sprintf("Counted as data, but has words where others have values: %s %d. If it is the header, set the option header to that.", t.unit, first.Number))
+		}
+		break
+	}
 	if len(t.source.Header.Cells) == 0 && options.Header == 0 {
 		t.notes = append(t.notes, "Its first row looks like data, so the columns are numbered. If it has a header, set the option header to that "+t.unit+".")
 	}
-}
-
-// totalWords start the label of a row that adds up others.
-var totalWords = []string{
-	"total", "totals", "subtotal", "sub-total", "grand total", "sum", "summe", "gesamt", "gesamtsumme", "zwischensumme", "insgesamt", "totale", "totaal", "totalt",
-	"sous-total", "suma", "soma", "summa", "razem", "celkem", "toplam", "итого", "всего", "合计", "总计", "小计", "合計", "小計", "합계",
-}
-
-// claimsTotal reports whether a row's formula, or its first text, says that it is a total.
-func claimsTotal(row grid.Row) bool {
-	at := slices.IndexFunc(row.Cells, func(cell grid.Cell) bool { return cell.Text != "" })
-	if row.Sums || len(row.Cells[at].Text) > 60 || !strings.ContainsFunc(row.Cells[at].Text, unicode.IsLetter) {
-		return row.Sums
-	}
-	label := strings.ToLower(strings.Trim(row.Cells[at].Text, ":*= "))
-	first, _, _ := strings.Cut(label, " ")
-	return slices.Contains(totalWords, label) || slices.Contains(totalWords, first) || strings.HasSuffix(label, " total")
-}
-
-// findTotals goes by the figures too, since Total may be a company, and a total may have no label.
-func (t *table) findTotals() {
-	all, group := make([]float64, len(t.columns)), make([]float64, len(t.columns))
-	var left, kept []int
-	t.totals = map[int]bool{}
-	seen := 0
-	for row := range t.source.Rows() {
-		seen++
-		amounts, matches, misses, labels := make([]float64, len(t.columns)), 0, 0, 0
-		for i, c := range t.columns {
-			cell := row.At(c.at)
-			if c.kind != numberType {
-				labels += min(len(cell.Text), 1)
-			} else if number, _ := numberIn(cell); number.any() {
-				if amounts[i] = pick(number, max(c.way, 0)); amounts[i] != 0 && (near(amounts[i], all[i]) || near(amounts[i], group[i])) {
-					matches++
-				} else {
-					misses++
-				}
-			}
-		}
-		claims, last, sparse := claimsTotal(row), seen == t.rows, labels <= 1 && row.Filled() < len(t.columns)
-		unlabelled := last && seen > 3 && matches > 0 && misses == 0
-		switch {
-		case row.Sums && (matches > 0 || last || sparse) || claims && (matches > 0 || last && sparse) || unlabelled && sparse:
-			t.totals[row.Number], left = true, append(left, row.Number)
-			clear(group)
-			continue
-		case claims && labels <= 1 || unlabelled && labels == 1:
-			kept = append(kept, row.Number)
-		}
-		for i, amount := range amounts {
-			all[i], group[i] = all[i]+amount, group[i]+amount
-		}
-	}
-	if t.rows -= len(left); len(left) > 0 {
-		t.notes = append(t.notes, fmt.Sprintf("Left out as totals of other rows: %s.", reader.Ranges(t.unit, left)))
-	}
-	if len(kept) > 0 {
-		t.notes = append(t.notes, fmt.Sprintf("Counted as data, but may be totals: %s.", reader.Ranges(t.unit, kept)))
-	}
-}
-
-// near allows for the rounding of what was added.
-func near(a, b float64) bool {
-	return math.Abs(a-b) <= max(math.Abs(b)*1e-6, min(0.011, math.Abs(b)/1000))
 }
 
 func (t *table) definition() string {

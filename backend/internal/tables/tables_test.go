@@ -45,11 +45,14 @@ func TestValuesAreReadAsPeopleWriteThem(t *testing.T) {
 		{"1 234,5|1\u00a0000|1'000|−4|10-|.5|1.5E+02|１２", sum, Options{}, `| 3383 | "v" is written in two ways: ".5" in line 7 and "1 234,5" in line 2.`},
 		{"€ 5|-2,50 €", sum, Options{}, `| 2.5 | "v" is in €.`},
 		{"7%|12.5 %", sum, Options{}, `| 0.195 | "v" holds percentages as fractions: 5% is 0.05.`},
-		{"$5|5 EUR", sum, Options{}, `| 10 | "v" mixes units (["$" "EUR"]), so a total may mean nothing; "v as written" has them.`},
+		{"$5|5 EUR", sum, Options{}, `| 10 | "v" mixes units (["$" "EUR"]), so a total or a comparison may mean nothing; "v as written" has them.`},
 		{"2|4|n/a|6 or so", "SELECT avg(v) FROM data", Options{}, `| 3 | "v" is NULL where a cell is no number (1 in all), such as "6 or so" in line 5; "v as written" has those. "v" is NULL where a cell stands for no value (1 in all), such as "n/a" in line 4.`},
 		{"7|2", "SELECT max(v)/min(v) FROM data", Options{}, "| 3.5 |"},
 		{"007|12", days, Options{}, "| 007,12 |"},
-		{"5 kg|2 kg", sum, Options{}, `| 7 | "v" is text, such as "5 kg" in line 2. Arithmetic on it takes only the leading digits of each cell, or 0.`},
+		{"900 g|1200 g|85g", "SELECT max(v) FROM data", Options{}, `| 1200 | "v" is in g.`},
+		{"900 bags|1200 bags", "SELECT max(v) FROM data", Options{}, `| 900 bags | "v" is text, such as "900 bags" in line 2, so it sorts and compares by letter: '900' is above '1200'. CAST("v" AS REAL) takes its leading number.`},
+		{"1.1|1.10", `SELECT count(DISTINCT v), count(DISTINCT "v as written") FROM data`, Options{}, `| 1 | 2 | "v" takes "1.1" in line 2 and "1.10" in line 3 as one number; if they are names, use "v as written".`},
+		{"5 bags|2 bags", sum, Options{}, `| 7 | "v" is text, such as "5 bags" in line 2. Arithmetic on it takes only the leading digits of each cell, or 0.`},
 		{"1.234|5", sum, Options{}, `error: the column "v" is ambiguous: "1.234" in line 2 may be 1.234 or 1234. Set the option decimal to "point" for the first or "comma" for the second`},
 		{"1.234|5", "SELECT count(*) FROM data", Options{}, "| 2 |"},
 		{"1.234|5", sum, Options{Decimal: ","}, `| 1239 | "v" is read with a decimal comma, as was asked.`},
@@ -79,12 +82,67 @@ func TestWhatIsLeftOutOrTakenOverIsSaid(t *testing.T) {
 		"k,v\nShell,1\nTotal,5\nEni,2":                     `| 8 | Table "data": Counted as data, but may be totals: line 3.`,
 		"k;v\n1,5;1.200\n2;3":                              `| 1203 | "v" is read with a decimal comma, like the other columns; "1.200" in line 2 alone would not tell.`,
 		"k,v\na,1\nb, c,2\nd,3":                            `error: the table "data" cannot be queried: line 3 has more cells than the header in line 1`,
+		"k,w,v\na,none yet,absent\nb,1,2\nc,1,3":           `| 5 | Table "data": Counted as data, but has words where others have values: line 2. If it is the header, set the option header to that. "v" is NULL where a cell is no number (1 in all), such as "absent" in line 2; "v as written" has those.`,
 		"k,w\na,1":                                         `error: no such column: "v"`,
 	} {
 		book, err := bookOf(t, "a.csv", text, Options{})
 		testenv.Must(t, err)
 		if got := answer(t, book, `SELECT sum("v") FROM data`); got != want && (!strings.HasPrefix(got, want) || want[0] == '|') {
 			t.Errorf("%q:\n got %s\nwant %s", text, got, want)
+		}
+	}
+}
+
+func TestTotalsAreLeftOutAndDataIsNot(t *testing.T) {
+	const north, south = "N,pens,10/N,ink,20/", "S,pens,5/S,ink,7/"
+	for _, c := range [][4]string{ // the rows, their sum, the lines left out, and those in doubt
+		{north + "N,Subtotal,30/" + south + "S,Subtotal,12", "42", "lines 4, 7"},
+		{north + "North subtotal,,30/" + south, "42", "line 4"},
+		{north + ",,30/" + south + ",,12/,,42", "42", "lines 4, 7-8"},
+		{north + "N,,30/" + south + "S,,12", "42", "lines 4, 7"},
+		{"2024-01-05,a,10/2024-01-09,b,20/2024-01-31,Total,30", "30", "line 4"},
+		{"Total,All,42/" + north + south, "42", "line 2"},
+		{"Total,All,42/N,Total,30/" + north + "S,Total,12/" + south, "42", "lines 2-3, 6"},
+		{"W,a,1/W,Total,1/" + north + "N,Total,30/" + south + "S,Total,12/N and S,Total,42/All,Total,43", "43", "lines 3, 6, 9-11"},
+		{north + south + "Gesamtbetrag,,42/Average,,10.5/Max,,20", "42", "lines 6-8"},
+		{north + south + "Average,,10.5", "42", "line 6"},
+		{north + "N,Yhteenveto,30/" + south + "S,Yhteenveto,12", "84", "", "lines 4, 7"},
+		{north + "N,Max,20", "50", "", "line 4"},
+		{north + "N,Max,20/Total,,50", "50", "line 5", "line 4"},
+		{north + "N,Max,3/" + south, "45"},
+		{north + "N,Total,30/" + south, "72", "", "line 4"},
+		{north + "Total,,4", "34", "", "line 4"},
+		{north + "N,jam,30/" + south, "72"},
+		{north + "N,,30/" + south + "Total,,72", "72", "line 7", "line 4"},
+		{"1,Shell,10/2,BP,20/3,Total,70", "100", "", "line 4"},
+	} {
+		book, err := bookOf(t, "a.csv", "a,b,v\n"+strings.ReplaceAll(c[0], "/", "\n"), Options{})
+		testenv.Must(t, err)
+		want := "| " + c[1] + " |"
+		for i, note := range []string{"Left out as totals of other rows", "Counted as data, but may be totals"} {
+			if c[2+i] != "" {
+				want += fmt.Sprintf(` Table "data": %s: %s.`, note, c[2+i])
+			}
+		}
+		if got := answer(t, book, "SELECT sum(v) FROM data"); got != want {
+			t.Errorf("%s:\n got %s\nwant %s", c[0], got, want)
+		}
+	}
+}
+
+func TestIdentifiersAndDaysKeepTheirMeaning(t *testing.T) {
+	book, err := bookOf(t, "a.csv", "id,sold at,at\n1.1,2024-01-01,2024-01-01\n1.10,2024-01-31 09:00,2024-01-31 09:00\n1.2,2024-02-01,2024-02-01", Options{})
+	testenv.Must(t, err)
+	for sql, want := range map[string]string{
+		"SELECT count(DISTINCT id) FROM data":                                                 "| 3 |",
+		`SELECT count(*) FROM data d WHERE d."sold at" BETWEEN '2024-01-01' AND '2024-01-31'`: `| 2 | "sold at" has times.`,
+		"SELECT id FROM data WHERE at = '2024-01-31'":                                         "| 1.10 |",
+		"SELECT count(*) FROM data WHERE AT>'2024-01-31'":                                     "| 1 |",
+		"SELECT count(*) FROM data WHERE at > '2024-01-31 08:00'":                             "| 2 |",
+		`SELECT 1 AS "at = '2024-01-31'", 'at = ''2024-01-31'' x'`:                            "| 1 | at = '2024-01-31' x |",
+	} {
+		if got := answer(t, book, sql); !strings.HasPrefix(got, want) {
+			t.Errorf("%s:\n got %s\nwant %s", sql, got, want)
 		}
 	}
 }
