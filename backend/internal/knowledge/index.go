@@ -197,6 +197,10 @@ func (b *Base) document(ctx context.Context, path string) (reader.Document, erro
 
 func (r *reading) take(document reader.Document) {
 	notes, name := document.Notes, filepath.Base(r.was.path)
+	dropped := dropPasswordTables(&document)
+	if dropped {
+		notes = append(notes, "A table with a column of passwords is not indexed.")
+	}
 	for _, chunk := range document.Chunks(passageBytes) {
 		if len(r.passages) == mostPassages {
 			notes = append(notes, fmt.Sprintf("Only its first %d passages are indexed.", mostPassages))
@@ -208,7 +212,9 @@ func (r *reading) take(document reader.Document) {
 			r.passages = append(r.passages, passage{protocol.Passage{Source: source, Text: chunk.Text}, title, body})
 		}
 	}
-	if len(r.passages) == 0 && slices.ContainsFunc(document.Sections, func(section reader.Section) bool { return section.Scanned }) {
+	if len(r.passages) == 0 && dropped {
+		r.about.Problem = "it has a column of passwords; save a copy without that to have it indexed"
+	} else if len(r.passages) == 0 && slices.ContainsFunc(document.Sections, func(section reader.Section) bool { return section.Scanned }) {
 		r.about.Problem = "its pages are scanned pictures, with no text to index; run it through OCR"
 	}
 	r.about.Kind, r.about.Pages, r.about.Note = document.Kind, document.Pages, strings.Join(notes, " ")

@@ -84,11 +84,13 @@ func TestSecretsLinksAndBulkAreNeverIndexed(t *testing.T) {
 		".env.txt": "word", ".git/a.txt": "word", "node_modules/a.txt": "word", "~$a.txt": "word", "keys/a.txt": "word", "cloud.txt": "word",
 		"site/package.json": "{}", "site/vendor/a.txt": "word", "env/pyvenv.cfg": "", "env/a.txt": "word", "vendor/contract.txt": "word", "../outside/a.txt": "word",
 		"Chrome Passwords.csv": "word", "github-recovery-codes.txt": "word",
+		"export.csv": "url,login_password\nword,x", "export.txt": "Konto;Passwort\nword;x", "wifi.md": "Hello\n\n| Net | Password |\n| --- | --- |\n| word | x |\n\nGoodbye",
 	})
 	t.Setenv("GNUPGHOME", f.path("keys"))
 	f.offloaded.Store("cloud.txt")
 	testenv.Must(t, errors.Join(os.Symlink(f.path("../outside"), f.path("link")), os.Symlink(f.path("../outside/a.txt"), f.path("link.txt"))))
 	f.add().finds("word", "contract.txt")
+	f.finds("goodbye", "wifi.md")
 	if _, err := f.document(t.Context(), f.path("link/a.txt")); !errors.Is(err, errSwapped) {
 		t.Error(err)
 	}
@@ -100,6 +102,19 @@ func TestSecretsLinksAndBulkAreNeverIndexed(t *testing.T) {
 	testenv.Write(t, f.dir.Config(), fmt.Sprintf(`{"knowledge": {"folders": [%q]}}`, f.path("keys")))
 	f.finds("word", "")
 	f.notes("word", "never indexed")
+}
+
+func TestNamesOfSecretsAreToldFromThoseOfDocuments(t *testing.T) {
+	for names, want := range map[string]bool{
+		"password.txt,secrets.txt,api-keys.txt,credentials.md,Passwörter.txt,KeePass.csv,1PasswordExport-ABC.csv,MyPasswords.xlsx,secrets (2).txt,密码.txt,пароли.txt,パスワード.txt,비밀번호.txt,backup codes.pdf": true,
+		"Password policy.docx,Secrets of the Nile.txt,secretary.md,passport.txt,keynote.md,Eisenhauer.txt,Passwords at work.pdf,2024.csv":                                                                false,
+	} {
+		for name := range strings.SplitSeq(names, ",") {
+			if namesCredentials(name) != want {
+				t.Errorf("%s: want %v", name, want)
+			}
+		}
+	}
 }
 
 func TestAFileThatCannotBeReadIsListedAndTriedAgain(t *testing.T) {

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"osagent/backend/internal/knowledge/terms"
 	"osagent/backend/internal/reader"
 )
 
@@ -21,14 +20,6 @@ var foreign = strings.Fields(".doc .xls .xlsb .ppt .odt .ods .odp .rtf .epub .pa
 
 func isDocument(name string) bool {
 	return reader.Knows(name) || slices.Contains(foreign, strings.ToLower(filepath.Ext(name)))
-}
-
-// namesCredentials knows what browsers, password managers and websites call the secrets that they export.
-func namesCredentials(name string) bool {
-	words := " " + terms.Indexed(name) + " "
-	return !strings.HasSuffix(words, " pdf ") && slices.ContainsFunc([]string{
-		"passwords", "logins csv", "credentials csv", "credentials txt", "accesskeys", "rootkey", "recovery codes", "backup codes", "bitwarden export", "lastpass export",
-	}, func(sign string) bool { return strings.Contains(words, " "+sign+" ") })
 }
 
 // isBulky takes a name such as "vendor" for a program's only beside a project's manifest.
