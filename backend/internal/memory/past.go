@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"gorm.io/gorm"
+
 	"osagent/backend/agent"
 	"osagent/backend/internal/fulltext"
 )
@@ -29,16 +31,21 @@ type Scope struct {
 
 // SearchPast ranks chats, archived or not, by their message that best fits any of a query's words.
 func (m Memory) SearchPast(ctx context.Context, query string, scope Scope, limit int) (found []Past, err error) {
-	// Only the best messages are joined to their chats. A narrow scope may pass over more of them.
-	best := 300
-	if scope.Confined {
-		best = 10_000
-	}
 	db := m.Files.DB.WithContext(ctx)
 	match, err := fulltext.Query(db, "messages", query)
 	if err != nil || match == "" {
 		return nil, err
 	}
+	// Only the best messages are joined to their chats, unless they are in too few.
+	for _, best := range []int{4 * limit, 10_000} {
+		if found, err = chatsOfBest(db, match, best, scope, limit); err != nil || len(found) == limit {
+			break
+		}
+	}
+	return found, err
+}
+
+func chatsOfBest(db *gorm.DB, match string, best int, scope Scope, limit int) (found []Past, err error) {
 	err = db.Raw(`WITH hits AS MATERIALIZED (SELECT rowid AS id, rank FROM messages WHERE messages MATCH ? ORDER BY rank LIMIT ?),
 		ranked AS MATERIALIZED (
 			SELECT chats.id, title, updated_ms, kind, hits.id AS hit, min(rank) AS best
