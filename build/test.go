@@ -21,9 +21,9 @@ func test() error {
 			return err
 		}
 	}
-	// SQLite is C translated to Go. Watching it for races would take longer than all our own code.
+	// SQLite is C translated to Go, and wazero runs PDFium. Watching them for races would take longer than all our own code.
 	raceTest := func(arguments ...string) step {
-		return do(append([]string{"go", "test", "-race", "-gcflags=modernc.org/...=-race=false"}, arguments...)...)
+		return do(append([]string{"go", "test", "-race", "-gcflags=modernc.org/...=-race=false", "-gcflags=github.com/tetratelabs/wazero/...=-race=false"}, arguments...)...)
 	}
 	otherSystems := meanwhile(checkOtherSystems)
 	err := runAll(
