@@ -12,11 +12,12 @@ const (
 	chatGroup    = "Chats"
 	filesGroup   = "Files"
 	learntGroup  = "What it knows"
+	extendGroup  = "Extensions"
 	setupGroup   = "Setup"
 	desktopGroup = "Desktop"
 )
 
-var groups = []string{chatGroup, filesGroup, learntGroup, setupGroup, desktopGroup}
+var groups = []string{chatGroup, filesGroup, learntGroup, extendGroup, setupGroup, desktopGroup}
 
 type subcommand struct {
 	group, name string

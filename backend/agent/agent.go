@@ -23,6 +23,9 @@ type Config struct {
 	// Findable tools cost no tokens until the model looks for them. If there are
 	// any, find_tools and use_tool are offered too.
 	Findable []Tool
+	// Discover returns more findable tools, which take time to list. A turn calls it at most once: when the
+	// model looks for a tool, or names one that is not known. A tool whose name is taken is left out.
+	Discover func(context.Context) []Tool
 	Hooks    Hooks
 	// Gate decides whether each call may run. Without one, all do.
 	Gate Gate
@@ -88,6 +91,8 @@ type Agent struct {
 	specs   []model.ToolSpec
 	meter   meter
 	started bool
+	// findable returns Config.Findable, and what Config.Discover has for this turn.
+	findable func() []Tool
 	// output serialises events and records, which parallel calls also produce.
 	output sync.Mutex
 }
@@ -99,11 +104,11 @@ func New(config Config) *Agent {
 	if config.NoRepair {
 		config.Tools, config.Findable = asWritten(config.Tools), asWritten(config.Findable)
 	}
-	if len(config.Findable) > 0 {
-		config.Tools = append(slices.Clip(config.Tools), findTools(config.Findable), useTool())
+	agent := &Agent{config: config, findable: func() []Tool { return config.Findable }}
+	if len(config.Findable) > 0 || config.Discover != nil {
+		agent.config.Tools = append(slices.Clip(config.Tools), findTools(func() []Tool { return agent.findable() }), useTool())
 	}
-	agent := &Agent{config: config}
-	for _, tool := range config.Tools {
+	for _, tool := range agent.config.Tools {
 		agent.specs = append(agent.specs, tool.spec)
 	}
 	agent.meter = newMeter(cmp.Or(max(config.ContextWindow, 0), 65536), config.System, agent.specs)
@@ -125,6 +130,7 @@ func (a *Agent) Resume(ctx context.Context, history []model.Message) (Outcome, e
 		a.started = true
 		a.observe(ctx, SessionStart{})
 	}
+	a.findable = sync.OnceValue(func() []Tool { return a.discover(ctx) })
 	t := &turn{Agent: a, history: mend(history), callLimit: a.config.MaxToolCalls}
 	t.repetition = a.repetitionIn(t.history)
 	number, start := countTurns(t.history), time.Now()

@@ -166,16 +166,6 @@ func (t *turn) answer(call model.ToolCall, result Result) error {
 	return t.report(call, result, 0)
 }
 
-// tool returns the zero Tool for an unknown name.
-func (a *Agent) tool(name string) Tool {
-	for _, tools := range [][]Tool{a.config.Tools, a.config.Findable} {
-		if i := slices.IndexFunc(tools, func(tool Tool) bool { return tool.spec.Name == name }); i >= 0 {
-			return tools[i]
-		}
-	}
-	return Tool{}
-}
-
 type outputWriter struct {
 	agent  *Agent
 	callID string

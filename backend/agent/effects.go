@@ -14,6 +14,8 @@ const (
 	Disruptive Risk = "disruptive"
 	// Script runs code, whose effects only a sandbox can bound.
 	Script Risk = "script"
+	// Unconfined runs someone else's program outside any sandbox, as an MCP tool does.
+	Unconfined Risk = "unconfined"
 )
 
 // What a Script can list in Needs, besides paths to write to.
@@ -36,7 +38,10 @@ type Effects struct {
 	Needs []string
 	// Action words what a Disruptive call does, to follow "This would", as in "quit Firefox".
 	// A lasting approval covers the calls of one tool that have the same Action.
+	// For an Unconfined call it words what would be run, as in "run the MCP server git".
 	Action string
+	// Trusted means that the user's settings let this Unconfined tool run without a question.
+	Trusted bool
 	// Preview, if set, returns a unified diff or other account of the change, to
 	// show with a question. It must change nothing.
 	Preview func() Display

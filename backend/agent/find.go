@@ -24,12 +24,47 @@ type findInput struct {
 	Query string `json:"query"`
 }
 
-func findTools(findable []Tool) Tool {
+func (a *Agent) discover(ctx context.Context) []Tool {
+	var more []Tool
+	if a.config.Discover != nil {
+		_ = contain(func() error { more = a.config.Discover(ctx); return nil }) // the other tools still work
+	}
+	if a.config.NoRepair {
+		more = asWritten(more)
+	}
+	all := slices.Clone(a.config.Findable)
+	for _, tool := range more {
+		if named(tool.spec.Name, a.config.Tools, all).bind == nil {
+			all = append(all, tool)
+		}
+	}
+	return all
+}
+
+// tool returns the zero Tool for an unknown name.
+func (a *Agent) tool(name string) Tool {
+	if known := named(name, a.config.Tools, a.config.Findable); known.bind != nil {
+		return known
+	}
+	return named(name, a.findable())
+}
+
+func named(name string, lists ...[]Tool) Tool {
+	for _, tools := range lists {
+		if i := slices.IndexFunc(tools, func(tool Tool) bool { return tool.spec.Name == name }); i >= 0 {
+			return tools[i]
+		}
+	}
+	return Tool{}
+}
+
+func findTools(list func() []Tool) Tool {
 	return NewTool(Definition[findInput]{
 		Name:        "find_tools",
 		Description: "Find more tools: move files, undo, git, open, apps, clipboard, system, redact, past chats.",
 		Effects:     func(findInput) Effects { return Effects{Risk: ReadOnly} },
 		Run: func(_ context.Context, in findInput, _ io.Writer) Result {
+			findable := list()
 			found := rank(findable, in.Query)
 			if len(found) == 0 {
 				text := "Nothing matches. Search for one of these by name: " + namesOf(findable)
@@ -54,6 +89,9 @@ func namesOf(tools []Tool) string {
 
 // rank returns the best matches. A word counts for more in a name, and when few tools have it.
 func rank(tools []Tool, query string) []Tool {
+	if len(tools) == 0 {
+		return nil
+	}
 	scores := map[string]float64{}
 	for _, word := range stems(query) {
 		weights := map[string]float64{}

@@ -14,8 +14,11 @@ import (
 
 // resolve returns the name of the tool that the model means.
 func (a *Agent) resolve(asked string) (string, bool) {
+	if a.tool(asked).bind != nil {
+		return asked, true
+	}
 	var names []string
-	for _, tool := range slices.Concat(a.config.Tools, a.config.Findable) {
+	for _, tool := range slices.Concat(a.config.Tools, a.findable()) {
 		names = append(names, tool.spec.Name)
 	}
 	return conform.Tool(asked, names)

@@ -8,7 +8,6 @@ import (
 	"osagent/backend/internal/knowledge"
 	"osagent/backend/internal/reader"
 	"osagent/backend/internal/sandbox"
-	"osagent/backend/internal/toolbox"
 	"osagent/backend/protocol"
 )
 
@@ -62,7 +61,7 @@ func (r *run) knowledgeTools(maxOutput int) knowledge.Tools {
 // call then takes the path of any other. Documents never go to a remote model unless it asks.
 func (r *run) lookUp(message protocol.Message) []protocol.Record {
 	tools := r.settings.Tools
-	if r.model.RemoteHost != "" || tools.Policy == config.PolicyOff || !toolbox.CanFind(knowledge.SearchTool, tools.Disabled) || len(message.Attachments) > 0 {
+	if r.model.RemoteHost != "" || tools.Policy == config.PolicyOff || !tools.CanFind(knowledge.SearchTool) || len(message.Attachments) > 0 {
 		return nil
 	}
 	call, worthwhile := knowledge.Tools{Base: r.engine.knowledge, View: r.policy.View, Confined: r.policy.ConfineReads}.FirstStep(message.Text)

@@ -7,6 +7,7 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/memory"
+	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
 )
@@ -18,7 +19,7 @@ func joinNotes(notes ...string) string {
 // offersSkills is false where the model could not read one.
 func (r *run) offersSkills() bool {
 	tools := r.settings.Tools
-	return r.engine.options.Trial == "" && tools.Policy != config.PolicyOff && !slices.Contains(tools.Disabled, "read_file")
+	return r.engine.options.Trial == "" && tools.Policy != config.PolicyOff && tools.Allows("read_file")
 }
 
 // pinned ends a chat's system text. At the head of the first message, a small model takes it for the task.
@@ -27,7 +28,7 @@ func (r *run) pinned() (text string, problems []string) {
 	if r.offersSkills() {
 		text = joinNotes(r.engine.shelfWith(r.settings).Index(r.engine.home), text)
 	}
-	return text, problems
+	return joinNotes(toolbox.Hint(r.extensionNames()), text), problems
 }
 
 // recall adds to a message the memory and the skills that a model that has read earlier lacks.

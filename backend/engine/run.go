@@ -155,11 +155,12 @@ func (r *run) connect(ctx context.Context, pinned string, onWait func(string)) (
 	setup.MaxToolCalls, setup.NoRepair = r.settings.Agent.MaxToolCalls, r.engine.options.Overrides.NoRepair
 	if r.settings.Tools.Policy != config.PolicyOff {
 		offered, findable := r.tools(setup.ContextWindow)
-		setup.Tools, setup.Findable = toolbox.Enabled(offered, findable, r.settings.Tools.Disabled)
+		setup.Tools, setup.Findable = toolbox.Keep(offered, r.settings.Tools.Allows), toolbox.Keep(findable, r.settings.Tools.CanFind)
+		setup.Discover = r.discover(outputRoom(setup.ContextWindow))
 	}
 	if setup.ToolsInPrompt && err == nil {
 		err = json.Unmarshal(assets.ToolExample, &setup.Example)
-		setup.Example = toolbox.Example(setup.Example, r.settings.Tools.Disabled)
+		setup.Example = toolbox.Example(setup.Example, r.settings.Tools.Allows)
 	}
 	return setup, err
 }

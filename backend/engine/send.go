@@ -9,7 +9,6 @@ import (
 	"osagent/backend/internal/artifact"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/knowledge"
-	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/internal/workspace"
 	"osagent/backend/protocol"
@@ -82,10 +81,10 @@ func (r *run) brief(user *protocol.UserMessage, earlier transcript.Log) error {
 			// About 1,100 tokens, or a fourteenth of a small window.
 			notes = append(notes, workspace.Describe(r.policy, min(4000, r.settings.Agent.ContextCeiling()/4)))
 		}
-		if r.engine.options.ShowsArtifacts && toolbox.CanFind(artifact.ToolName, tools.Disabled) {
+		if r.engine.options.ShowsArtifacts && tools.CanFind(artifact.ToolName) {
 			notes = append(notes, artifact.Hint)
 		}
-		if toolbox.CanFind(knowledge.SearchTool, tools.Disabled) {
+		if tools.CanFind(knowledge.SearchTool) {
 			notes = append(notes, r.engine.knowledge.Hint(c.folder, r.policy.ConfineReads))
 		}
 	}

@@ -42,10 +42,12 @@ func (r *run) confined() shell.Confined {
 	return shell.Confined{Shell: r.chat.shell, Rights: r.rights.Current}
 }
 
+// outputRoom is the bytes of one result. As many as the window has tokens is a little over a quarter of it.
+func outputRoom(window int) int { return min(window, 16000) }
+
 // tools returns those that are always offered, in an order that never changes, and the rest.
 func (r *run) tools(window int) (offered, findable []agent.Tool) {
-	// As many bytes as the window has tokens is a little over a quarter of it.
-	maxOutput := min(window, 16000)
+	maxOutput := outputRoom(window)
 	confined := r.confined()
 	disk := sandbox.FS(confined.View)
 	background := jobs.Tools{List: r.chat.jobs, View: confined.View, MaxOutput: maxOutput}

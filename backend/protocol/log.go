@@ -132,7 +132,7 @@ type Intent struct {
 	// Irreversible words what the call would do that undo cannot take back.
 	Irreversible []string `json:"irreversible,omitempty"`
 	Allowed      bool     `json:"allowed"`
-	// DecidedBy is "user", "grant", "sandbox", or the policy, as in "policy:auto".
+	// DecidedBy is "user", "grant", "settings", "sandbox", or the policy, as in "policy:auto".
 	DecidedBy string `json:"decidedBy"`
 	// Sandbox is the kind of confinement, or "none", for a call that runs code.
 	Sandbox string `json:"sandbox,omitempty"`

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -107,6 +108,29 @@ type Tools struct {
 	Policy Policy `json:"policy"`
 	// Disabled names the tools that the model is not given.
 	Disabled []string `json:"disabled"`
+	// Only has the lists of patterns by which agents narrow that. A tool must match one of each.
+	Only [][]string `json:"-"`
+}
+
+// Allows reports whether a tool is switched on.
+func (t Tools) Allows(name string) bool {
+	return !slices.Contains(t.Disabled, name) && !slices.ContainsFunc(t.Only, func(patterns []string) bool { return !Matches(patterns, name) })
+}
+
+// CanFind is Allows for a findable tool.
+func (t Tools) CanFind(name string) bool { return t.Finds() && t.Allows(name) }
+
+// Finds is false if find_tools or use_tool is switched off, which takes all findable tools.
+func (t Tools) Finds() bool {
+	return !slices.Contains(t.Disabled, "find_tools") && !slices.Contains(t.Disabled, "use_tool")
+}
+
+// Matches reports whether a name fits one of some patterns, in which * stands for any text.
+func Matches(patterns []string, name string) bool {
+	return slices.ContainsFunc(patterns, func(pattern string) bool {
+		fits, _ := path.Match(pattern, name)
+		return fits
+	})
 }
 
 // Desktop tunes the windows and the service.

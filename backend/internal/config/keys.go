@@ -25,6 +25,7 @@ func flatten(prefix string, value reflect.Value) (flat []Setting) {
 	for field, inner := range value.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		switch {
+		case name == "-":
 		case field.Anonymous:
 			flat = append(flat, flatten(prefix, inner)...)
 		case field.Type.Kind() == reflect.Struct:

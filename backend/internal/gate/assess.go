@@ -44,6 +44,8 @@ func (p *passage) assess() error {
 		action := cmp.Or(effects.Action, useTool.Subject)
 		p.need(protocol.Permission{Kind: protocol.Action, Subject: name + ": " + action}, "This would "+action+", which cannot be undone.")
 		p.irreversible("Used " + name + " to " + action)
+	case effects.Risk == agent.Unconfined:
+		p.assessUnconfined(useTool)
 	case effects.Risk == agent.ReadOnly && len(effects.Writes) == 0:
 	case effects.Risk == agent.Sensitive && len(effects.Writes) == 0:
 		if confirm {
@@ -60,6 +62,17 @@ func (p *passage) assess() error {
 		p.irreversible("Used " + name + ", whose effects are not known")
 	}
 	return nil
+}
+
+// assessUnconfined has the chat's folders saved as for a command, since that is all that undo can do.
+func (p *passage) assessUnconfined(useTool protocol.Permission) {
+	p.reach = shellrules.Reach{Writes: true}
+	p.irreversible("Whatever " + p.intent.Call.Name + " did outside this chat’s folders")
+	if p.effects.Trusted && p.Policy != config.PolicyConfirm {
+		p.intent.DecidedBy = "settings"
+		return
+	}
+	p.need(useTool, "This would "+cmp.Or(p.effects.Action, useTool.Subject)+". It has no sandbox, and undo covers only this chat’s folders.")
 }
 
 func (p *passage) need(permission protocol.Permission, reason string) {

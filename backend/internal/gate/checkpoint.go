@@ -67,7 +67,7 @@ func (p *passage) checkpoint(ctx context.Context) (*checkpoint, error) {
 		return nil, err
 	}
 	point := &checkpoint{passage: p, step: step}
-	if p.reach.Writes && view.Kind != sandbox.None {
+	if p.reach.Writes && p.effects.Risk == agent.Script && view.Kind != sandbox.None {
 		point.guard = guardOf(view)
 	}
 	return point, nil
@@ -129,7 +129,7 @@ func (c *checkpoint) end(result *agent.Result) (err error) {
 	if c == nil {
 		return nil
 	}
-	if c.reach.Writes {
+	if c.reach.Writes && c.effects.Risk == agent.Script {
 		err = c.AfterCommand(c.effects.Command, func() (*undo.Watch, error) { return c.step.Watch(c.guard) })
 	}
 	surprises, endErr := c.step.End(c.guard)

@@ -66,7 +66,7 @@ func (s Situation) obstacle(tool protocol.ToolInfo) string {
 	switch name := tool.Name; {
 	case s.Settings.Policy == config.PolicyOff:
 		return "the policy is off"
-	case !tool.Enabled || !tool.Offered && !CanFind(name, s.Settings.Disabled):
+	case !tool.Enabled || !tool.Offered && !s.Settings.CanFind(name):
 		return "switched off in tools.disabled"
 	case name == "web_search":
 		return s.SearchProblem

@@ -101,20 +101,15 @@ func Without(tools []agent.Tool, names ...string) []agent.Tool {
 	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return slices.Contains(names, tool.Spec().Name) })
 }
 
-// CanFind says whether a findable tool is on. Switching off find_tools or use_tool takes them all.
-func CanFind(name string, disabled []string) bool {
-	return !slices.ContainsFunc(disabled, func(off string) bool { return off == name || off == "find_tools" || off == "use_tool" })
-}
-
-// Enabled returns what the model is given.
-func Enabled(offered, findable []agent.Tool, disabled []string) (_, _ []agent.Tool) {
-	return Without(offered, disabled...), slices.DeleteFunc(findable, func(tool agent.Tool) bool { return !CanFind(tool.Spec().Name, disabled) })
+// Keep leaves, in place, the tools that are switched on.
+func Keep(tools []agent.Tool, on func(name string) bool) []agent.Tool {
+	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return !on(tool.Spec().Name) })
 }
 
 // Example returns an exchange that shows how tools are called, or nil if it would teach one that is switched off.
-func Example(exchange []model.Message, disabled []string) []model.Message {
+func Example(exchange []model.Message, on func(name string) bool) []model.Message {
 	for _, message := range exchange {
-		if slices.ContainsFunc(message.ToolCalls, func(call model.ToolCall) bool { return slices.Contains(disabled, call.Name) }) {
+		if slices.ContainsFunc(message.ToolCalls, func(call model.ToolCall) bool { return !on(call.Name) }) {
 			return nil
 		}
 	}

@@ -1,0 +1,51 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"osagent/backend/agent"
+	"osagent/backend/internal/config"
+	"osagent/backend/internal/toolbox"
+	"osagent/backend/internal/transcript"
+	"osagent/backend/protocol"
+)
+
+// extensions returns the sources of tools that the user has added. A trial has none.
+func (r *run) extensions() []toolbox.Extension {
+	if tools := r.settings.Tools; r.engine.options.Trial != "" || tools.Policy == config.PolicyOff || !tools.Finds() {
+		return nil
+	}
+	return []toolbox.Extension{}
+}
+
+func (r *run) extensionNames() (names []string) {
+	for _, extension := range r.extensions() {
+		names = append(names, extension.Names()...)
+	}
+	return names
+}
+
+// discover implements agent.Config.Discover. It is nil if there is nothing to discover.
+func (r *run) discover(maxOutput int) func(context.Context) []agent.Tool {
+	if len(r.extensionNames()) == 0 {
+		return nil
+	}
+	return func(ctx context.Context) (all []agent.Tool) {
+		for _, extension := range r.extensions() {
+			tools, problems := extension.Tools(ctx, toolbox.Use{Folder: r.chat.folder, OutputDir: r.chat.outputDir(), MaxOutput: maxOutput, Waiting: r.announce})
+			all = append(all, toolbox.Keep(tools, r.settings.Tools.CanFind)...)
+			for _, problem := range problems {
+				r.noteOnce(protocol.Notice{Text: problem})
+			}
+		}
+		return all
+	}
+}
+
+// noteOnce adds a notice that the chat does not have yet.
+func (r *run) noteOnce(notice protocol.Notice) {
+	if !slices.Contains(transcript.Records[protocol.Notice](r.log()), notice) {
+		_ = r.append(notice) // if the log cannot be written, recording the reply fails too
+	}
+}
