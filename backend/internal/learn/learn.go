@@ -91,7 +91,7 @@ func (l Learner) study(ctx context.Context, setup agent.Config, chat memory.Unle
 	if err != nil || len(log) == 0 || log.State() != protocol.Idle {
 		return err
 	}
-	fresh := transcript.Log(slices.DeleteFunc(slices.Clone(log), func(entry protocol.Entry) bool { return entry.Seq <= chat.Seq }))
+	fresh := slices.DeleteFunc(slices.Clone(log), func(entry protocol.Entry) bool { return entry.Seq <= chat.Seq })
 	lesson := memory.Lesson{Chat: chat.ID, Seq: log.LastSeq(), Summary: chat.Summary}
 	unseen := func(run protocol.RunStarted) bool { return l.OnlyChatsWith != "" && run.Model != l.OnlyChatsWith }
 	if len(transcript.Records[protocol.UserMessage](fresh)) == 0 || slices.ContainsFunc(transcript.Records[protocol.RunStarted](log), unseen) {

@@ -19,7 +19,7 @@ func BenchmarkPast(b *testing.B) {
 	dir := testenv.DataDir(b)
 	saved, err := store.Open(dir)
 	testenv.Must(b, err)
-	defer saved.Close()
+	b.Cleanup(func() { testenv.Must(b, saved.Close()) })
 	random := rand.New(rand.NewPCG(1, 2))
 	vocabulary, zipf := make([]string, 30_000), rand.NewZipf(random, 1.1, 2, 29_999)
 	for i := range vocabulary {

@@ -131,7 +131,7 @@ func (m *importer) nameOf(folder string) string {
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
 	if file, err := m.tree.Open(path.Join(folder, fileName)); err == nil {
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 		start, _ := io.ReadAll(io.LimitReader(file, 16<<10))
 		if head, _, _ := parse(strings.TrimPrefix(string(start), "\uFEFF")); checkName(Fold(head.Name)) == nil {
 			return Fold(head.Name)
@@ -180,7 +180,7 @@ func (m *importer) copy(from fs.FS, to *os.Root, name string) error {
 	if err != nil {
 		return err
 	}
-	defer source.Close()
+	defer func() { _ = source.Close() }()
 	info, err := source.Stat()
 	if err = errors.Join(err, to.MkdirAll(path.Dir(name), 0o700), m.ctx.Err()); err != nil {
 		return err
