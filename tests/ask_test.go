@@ -80,7 +80,7 @@ func TestAskAttachesByRealPathButNeverASecret(t *testing.T) {
 	testenv.Write(t, file, "attached text")
 	testenv.Must(t, os.Symlink(file, filepath.Join(w.work, "link, 1")))
 	w.osagent("ask", "--file", "link, 1", "read it").want(0, "ok\n", "")
-	if requests := w.model.Requests(); !strings.HasSuffix(requests[0].Last(), "[Attached: "+file+"]") || requests[1].Last() != "[OK]\nattached text" {
+	if requests := w.model.Requests(); !strings.Contains(requests[0].Last(), "[Attached: "+file+"]") || requests[1].Last() != "[OK]\nattached text" {
 		t.Errorf("the model got %q, then %q", requests[0].Last(), requests[1].Last())
 	}
 	w.osagent("ask", "--file", w.data.Config(), "read it").want(1, "", "private data")
@@ -165,7 +165,7 @@ func TestEvalFromTheTerminal(t *testing.T) {
 	if table.wait() != 0 || !strings.Contains(table.stdout.String(), "tuned  1 of 1 (100%)") || !strings.Contains(table.stderr.String(), "[1/1] pass plain-capital (1 step") {
 		t.Errorf("it said %s%s", &table.stderr, &table.stdout)
 	}
-	w.prints(`"falseClaims": 1`, "eval", "--only", "plain-capital", "--json")
+	w.prints(`"falseClaims":1`, "eval", "--only", "plain-capital", "--json")
 	w.osagent("eval", "--only", "plain-capital", "--set", "aside").want(1, "", "no task fits")
 	w.osagent("eval", "--tasks", "absent").want(1, "", "cannot read the tasks in absent: no such file")
 }

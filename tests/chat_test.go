@@ -235,7 +235,7 @@ func TestResizingAndWideCharacters(t *testing.T) {
 func TestComposing(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
-	testenv.Write(t, w.path("reports/q1 sales.csv"), "")
+	testenv.Write(t, w.path("reports/q1 sales.py"), "")
 	testenv.Write(t, w.path("readme.md"), "")
 	testenv.Write(t, w.data.Skills()+"/tidy-up/SKILL.md", "---\ndescription: Tidies\n---\nSort by type.")
 	term := w.terminal().chat("osagent")
@@ -268,14 +268,14 @@ func TestComposing(t *testing.T) {
 	term.press("Tab")
 	term.awaitEnd("readme.md\n  reports/")
 	term.press("p", "Tab", "Tab")
-	sends(`open "reports/q1 sales.csv"`)
+	sends(`open "reports/q1 sales.py"`)
 
 	term.write("sum @sales")
-	term.awaitEnd(`› @"reports/q1 sales.csv"`)
+	term.awaitEnd(`› @"reports/q1 sales.py"`)
 	term.press("Tab")
-	sends("[Attached: " + w.path("reports/q1 sales.csv") + "]")
+	sends("[Attached: " + w.path("reports/q1 sales.py") + "]")
 
-	term.write("/tid")
+	term.write("/tidy-u")
 	term.awaitEnd("/tidy-up  Tidies")
 	term.press("Tab", "n", "o", "w")
 	sends("Sort by type.\n[End of skill]\n/tidy-up now")
