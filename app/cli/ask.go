@@ -91,5 +91,5 @@ func (c askCommand) chat(in invocation, e *engine.Engine) (protocol.Chat, error)
 	if c.Continue {
 		stdio.Note("There is no earlier chat in this folder, so this starts one.")
 	}
-	return e.CreateChat(protocol.NewChat{Workspace: chat.Workspace})
+	return e.CreateChat(protocol.NewChat{Workspace: chat.Workspace, Agent: chat.Agent})
 }

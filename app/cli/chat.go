@@ -79,8 +79,9 @@ func (in invocation) converse(choose func(*console.Console, *engine.Engine) (pro
 	})
 }
 
-// chatHere returns the current folder's last chat if that is wanted, or else one that has no ID yet.
+// chatHere returns the current folder's last chat if that is wanted and is no other agent's than --agent, or else one that has no ID yet.
 func (in invocation) chatHere(e *engine.Engine, last bool) (fresh protocol.Chat, err error) {
+	fresh.Agent = engine.AgentName(in.flags.Agent)
 	folder, err := currentFolder()
 	if err == nil {
 		fresh.Workspace, err = e.Workspace(folder)
@@ -90,7 +91,7 @@ func (in invocation) chatHere(e *engine.Engine, last bool) (fresh protocol.Chat,
 	}
 	chat, err := e.LatestChat(fresh.Workspace)
 	switch {
-	case errors.Is(err, engine.ErrNoChat):
+	case errors.Is(err, engine.ErrNoChat), err == nil && in.flags.Agent != "" && chat.Agent != fresh.Agent:
 		return fresh, nil
 	case err != nil || !in.flags.Reset:
 		return chat, err

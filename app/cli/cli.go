@@ -52,7 +52,10 @@ func (in invocation) withEngine(ephemeral bool, work func(*engine.Engine) error)
 	if err != nil {
 		return err
 	}
-	return errors.Join(work(e), e.Close())
+	if _, err = e.Agents().Profile(in.flags.Agent); err == nil {
+		err = work(e)
+	}
+	return errors.Join(err, e.Close())
 }
 
 // currentFolder is the real path of where the program started, which an undo may remove.

@@ -13,6 +13,7 @@ import (
 
 // globalFlags go before or after any command.
 type globalFlags struct {
+	Agent        string           `placeholder:"NAME" complete:"agents" help:"Use this agent: its chats, model, tools and memory."`
 	Model        string           `placeholder:"NAME|FILE" complete:"models" help:"A GGUF file to run, or the model's name on the server."`
 	ModelURL     string           `name:"model-url" placeholder:"URL" help:"Use this OpenAI-compatible server, such as http://localhost:11434/v1."`
 	Provider     string           `placeholder:"NAME" complete:"providers" help:"Use this saved provider."`
@@ -32,6 +33,7 @@ type globalFlags struct {
 
 func (f *globalFlags) overrides() engine.Overrides {
 	overrides := engine.Overrides{
+		Agent:    f.Agent,
 		Provider: f.Provider, ModelURL: f.ModelURL, Model: f.Model, Port: f.Port, Effort: f.Reasoning, Policy: f.Policy, ConfineReads: f.ConfineReads,
 	}
 	if f.NoThinking {

@@ -102,15 +102,31 @@ func (p *printer) printRecord(record protocol.Record) {
 			detail := append(words.Diff(record.Diff), styled.Faint.Lines(strings.Join(words.Output(record.Text), "\n"))...)
 			stdio.Aside(styled.Indent(styled.Spaces(4), detail)...)
 		}
+	case protocol.SubagentStep:
+		p.printSubagent(record)
 	case protocol.Notice:
 		p.note(record.Text)
 	case protocol.Receipt:
 		p.release()
 		p.endLine()
-		stdio.Aside(p.Folder.Receipt(record, p.runID, words.Commands{Undo: "osagent undo --run " + p.runID, Redo: "osagent redo", Memory: "osagent memory"})...)
+		how := words.Commands{Undo: "osagent undo --run " + p.runID, Redo: "osagent redo", Memory: "osagent memory"}
+		if p.Chat.MemoryOf != "" {
+			how.Memory = "osagent --agent " + p.Chat.Agent + " memory"
+		}
+		stdio.Aside(p.Folder.Receipt(record, p.runID, how)...)
 	case protocol.Question, protocol.RunEnded:
 		p.release()
 		p.endLine()
+	}
+}
+
+func (p *printer) printSubagent(step protocol.SubagentStep) {
+	if step.Reply != nil {
+		for _, call := range step.Reply.Calls {
+			p.calls[call.ID] = call
+		}
+	} else if step.Result != nil {
+		p.printRecord(*step.Result)
 	}
 }
 
@@ -127,14 +143,18 @@ func (p *printer) announce(call protocol.ToolCall) {
 		return
 	}
 	delete(p.calls, call.ID)
+	mark := "› "
+	if strings.Contains(call.ID, "/") { // a sub-agent's
+		mark = "│ › "
+	}
 	switch call.Name {
 	case "bash":
-		p.note("› bash " + call.Label())
+		p.note(mark + "bash " + call.Label())
 	case "todo":
 		p.checklists[call.ID] = true
 	case "clarify", "complete":
 	default:
-		p.note("› " + call.Label())
+		p.note(mark + call.Label())
 	}
 }
 

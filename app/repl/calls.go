@@ -160,3 +160,21 @@ func (t *transcript) showAnswer(answer protocol.Answer) {
 	lines := t.marked(styled.Bold, "", cmp.Or(answer.Text, said, "Yes."))
 	t.console.Print(append([]styled.Line{console.Marker.Join(lines[0])}, styled.Indent(styled.Spaces(2), lines[1:])...)...)
 }
+
+// showSubagent gives each of a sub-agent's calls one line, under its task.
+func (t *transcript) showSubagent(step protocol.SubagentStep) {
+	switch margin := styled.Faint.Line("│ "); {
+	case step.Start != nil:
+		t.step(styled.Faint.Line("┌ ").Add(styled.Plain, words.Subagent(*step.Start)).Cut(t.console.Width()))
+	case step.Reply != nil:
+		for _, made := range step.Reply.Calls {
+			t.calls = append(t.calls, &call{ToolCall: made})
+		}
+	case step.Result != nil:
+		c, summary := t.call(step.Result.CallID), step.Result.Summary
+		if t.calls = slices.DeleteFunc(t.calls, func(other *call) bool { return other == c }); step.Result.Status == protocol.CallBlocked {
+			summary = "not run"
+		}
+		t.step(c.line(margin.Join(marks[step.Result.Status]), summary, t.console.Width()))
+	}
+}

@@ -63,6 +63,7 @@ func (s *session) open(chat protocol.Chat, withSummary bool) {
 	s.leave()
 	s.chat, s.view = chat, newTranscript(s.console, s.detail)
 	s.view.folder = words.Folder(s.engine.Folder(chat))
+	s.report(s.engine.Override(func(o *engine.Overrides) { o.Agent = chat.Agent }))
 	if s.refresh(); withSummary {
 		s.console.Aside(s.summary()...)
 	}
@@ -97,7 +98,7 @@ func (s *session) leave() {
 
 func (s *session) startAfresh() {
 	workspace, _ := s.engine.Workspace(s.chat.Workspace) // if that is gone, the summary says where it works now
-	s.open(protocol.Chat{Workspace: workspace}, workspace != s.chat.Workspace)
+	s.open(protocol.Chat{Workspace: workspace, Agent: s.chat.Agent}, workspace != s.chat.Workspace)
 }
 
 func (s *session) receive(got news) {
@@ -117,7 +118,7 @@ func (s *session) receive(got news) {
 // start begins or joins a run. Without a live console, it also follows the run to its end.
 func (s *session) start(begin func(chatID string) (protocol.Started, error)) (err error) {
 	if s.chat.ID == "" {
-		created, err := s.engine.CreateChat(protocol.NewChat{Workspace: s.chat.Workspace})
+		created, err := s.engine.CreateChat(protocol.NewChat{Workspace: s.chat.Workspace, Agent: s.chat.Agent})
 		if err != nil {
 			return err
 		}

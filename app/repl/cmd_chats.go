@@ -41,7 +41,7 @@ func (s *session) reset(string) error {
 func (s *session) resume(id string) error {
 	chat, err := Pick(s.console, s.engine, id)
 	if err == nil {
-		s.open(chat, chat.Workspace != s.chat.Workspace)
+		s.open(chat, chat.Workspace != s.chat.Workspace || chat.Agent != s.chat.Agent)
 	}
 	return err
 }

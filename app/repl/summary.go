@@ -13,6 +13,9 @@ import (
 func (s *session) summary() []styled.Line {
 	heading := styled.Bold.Line("OSagent").Add(styled.Faint, " "+version.String()+" · /help lists the commands and keys")
 	var table styled.Table
+	if s.chat.Agent != "" {
+		table.Field("Agent", styled.Plain.Line(s.chat.Agent).Add(styled.Faint, " (/agent)"))
+	}
 	if table.Field("Model", words.Model(s.setup)); s.setup.Policy != "" { // or else the settings cannot be read
 		table.Field("Search", words.Search(s.setup))
 		table.Field("Thinking", words.Thinking(s.setup))

@@ -159,6 +159,8 @@ func (t *transcript) add(entry protocol.Entry) {
 		t.call(record.CallID).took = time.Duration(record.DurationMs) * time.Millisecond
 	case protocol.ToolResult:
 		t.showResult(record)
+	case protocol.SubagentStep:
+		t.showSubagent(record)
 	case protocol.Question:
 		t.setState(protocol.Waiting)
 		t.pending = &record

@@ -33,6 +33,8 @@ import (
 // for as long as a run advances. So a running chat whose lock is free has crashed.
 type chat struct {
 	id, folder, session string
+	// agent and memoryOf are as in protocol.Chat.
+	agent, memoryOf string
 	// fence is the chat's sandbox before any setting or grant.
 	fence   sandbox.Policy
 	store   *store.Store

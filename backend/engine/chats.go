@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"osagent/backend/internal/agents"
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
@@ -26,6 +27,11 @@ func (e *Engine) CreateChat(request protocol.NewChat) (chat protocol.Chat, err e
 	if request.Workspace, err = e.realWorkspace(request.Workspace); err != nil {
 		return chat, err
 	}
+	profile, err := e.Agents().Profile(request.Agent)
+	if err != nil {
+		return chat, err
+	}
+	request.Agent, request.MemoryOf = agents.Fold(request.Agent), agents.MemoryOf(request.Agent, profile)
 	if chat, err = e.store.CreateChat(newID(), e.options.Origin, request); err == nil && chat.Workspace != "" {
 		e.prepareUndo(chat.Workspace)
 	}
@@ -126,7 +132,8 @@ func (e *Engine) load(id string) (*chat, error) {
 		if err != nil {
 			return nil, err
 		}
-		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, history: e.history, news: e.news, skills: e.Skills}
+		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, history: e.history, news: e.news}
+		c.agent, c.memoryOf, c.skills = stored.Agent, stored.MemoryOf, func() Shelf { return e.skillsOf(stored.Agent) }
 		c.fence = sandbox.Policy{Workspace: c.folder, Session: c.session, Home: e.home, Data: e.dir, ConfineReads: stored.ConfineReads}
 		c.shell = shell.New(filepath.Join(c.session, ".folder"))
 		c.jobs = jobs.New(c.shell, c.outputDir(), func(running []protocol.Job) { c.feed.Publish(protocol.Jobs{Running: running}) })

@@ -143,18 +143,7 @@ func (e *Engine) userFolders() []workspace.Folder {
 }
 
 // settings reads config.json anew, so that an edit applies from the next message.
-func (e *Engine) settings() (config.Config, error) {
-	settings, err := config.Load(e.dir)
-	overrides := e.Overrides()
-	if e.options.Trial != "" {
-		settings.Sandbox, settings.Tools = config.Sandbox{Enabled: true, ConfineReads: true}, config.Default().Tools
-		settings.Agent.MaxToolCalls, overrides.Search = trialCalls, config.NoSearch
-	}
-	if err != nil {
-		return settings, err
-	}
-	return overrides.apply(settings)
-}
+func (e *Engine) settings() (config.Config, error) { return e.settingsFor(e.Overrides().Agent) }
 
 // Dir returns the data folder.
 func (e *Engine) Dir() datadir.Dir { return e.dir }

@@ -27,14 +27,14 @@ func (r *run) extensionNames() (names []string) {
 }
 
 // discover implements agent.Config.Discover. It is nil if there is nothing to discover.
-func (r *run) discover(maxOutput int) func(context.Context) []agent.Tool {
+func (r *run) discover(maxOutput int, settings config.Tools) func(context.Context) []agent.Tool {
 	if len(r.extensionNames()) == 0 {
 		return nil
 	}
 	return func(ctx context.Context) (all []agent.Tool) {
 		for _, extension := range r.extensions() {
 			tools, problems := extension.Tools(ctx, toolbox.Use{Folder: r.chat.folder, OutputDir: r.chat.outputDir(), MaxOutput: maxOutput, Waiting: r.announce})
-			all = append(all, toolbox.Keep(tools, r.settings.Tools.CanFind)...)
+			all = append(all, toolbox.Keep(tools, settings.CanFind)...)
 			for _, problem := range problems {
 				r.noteOnce(protocol.Notice{Text: problem})
 			}

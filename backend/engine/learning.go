@@ -71,12 +71,28 @@ func (e *Engine) Memory() Memory { return e.memoryWith(e.lasting()) }
 // Skills returns them, under the present settings.
 func (e *Engine) Skills() Shelf { return e.shelfWith(e.lasting()) }
 
+func (e *Engine) skillsOf(agent string) Shelf {
+	settings, _ := e.settingsFor(agent) // a run has reported the problem
+	return e.shelfWith(settings)
+}
+
+// MemoryOf returns the memory that a protocol.Chat.MemoryOf names.
+func (e *Engine) MemoryOf(owner string) (Memory, error) {
+	if owner = AgentName(owner); owner == "" {
+		return e.Memory().Of(""), nil
+	}
+	_, err := e.Agents().Find(owner)
+	return e.Memory().Of(owner), err
+}
+
 // SameSkill reports whether two names are one skill's.
 func SameSkill(a, b string) bool { return skills.Fold(a) == skills.Fold(b) }
 
 // Remembered returns the memory files, and what waits.
-func (e *Engine) Remembered() (protocol.Memory, error) {
-	known := e.Memory()
+func (e *Engine) Remembered() (protocol.Memory, error) { return e.Overview(e.Memory()) }
+
+// Overview is Remembered for any memory.
+func (e *Engine) Overview(known Memory) (protocol.Memory, error) {
 	suggestions, suggestionsErr := known.Suggestions()
 	unlearnt, unlearntErr := known.Unlearnt()
 	overview := protocol.Memory{Files: known.Read(), Suggestions: suggestions, Unlearnt: len(unlearnt)}
@@ -88,7 +104,7 @@ func (e *Engine) Remembered() (protocol.Memory, error) {
 
 // learner fails if there is no model that the settings let it use. Unless it is asked for, it waits for the user's requests and for mains power.
 func (e *Engine) learner(asked bool) (learn.Learner, error) {
-	settings, err := e.settings()
+	settings, err := e.settingsFor("")
 	if err != nil {
 		return learn.Learner{}, err
 	}

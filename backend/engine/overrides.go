@@ -11,6 +11,8 @@ import (
 
 // Overrides take the place of settings for this process alone. What is empty or nil overrides nothing.
 type Overrides struct {
+	// Agent is the one whose settings, memory and skills are shown. A run has its own chat's.
+	Agent    string
 	Provider string
 	ModelURL string
 	Model    string

@@ -17,18 +17,23 @@ func joinNotes(notes ...string) string {
 }
 
 // offersSkills is false where the model could not read one.
-func (r *run) offersSkills() bool {
-	tools := r.settings.Tools
+func (r *run) offersSkills(tools config.Tools) bool {
 	return r.engine.options.Trial == "" && tools.Policy != config.PolicyOff && tools.Allows("read_file")
 }
 
 // pinned ends a chat's system text. At the head of the first message, a small model takes it for the task.
 func (r *run) pinned() (text string, problems []string) {
 	text, problems = r.engine.memoryWith(r.settings).Pinned(min(16_000, r.settings.Agent.ContextCeiling()/2))
-	if r.offersSkills() {
-		text = joinNotes(r.engine.shelfWith(r.settings).Index(r.engine.home), text)
+	return joinNotes(r.index(r.settings), text), problems
+}
+
+// index names the extensions and the skills.
+func (r *run) index(settings config.Config) string {
+	hint := toolbox.Hint(r.extensionNames())
+	if !r.offersSkills(settings.Tools) {
+		return hint
 	}
-	return joinNotes(toolbox.Hint(r.extensionNames()), text), problems
+	return joinNotes(hint, r.engine.shelfWith(settings).Index(r.engine.home))
 }
 
 // recall adds to a message the memory and the skills that a model that has read earlier lacks.
@@ -46,7 +51,7 @@ func (r *run) recall(user *protocol.UserMessage, earlier transcript.Log) (notice
 	}
 	asked, _ := memory.OwnWords(user.Text)
 	user.Recalled, _ = r.engine.memoryWith(r.settings).Recall(asked, told) // the message matters more
-	if r.offersSkills() && user.Skill == nil {
+	if r.offersSkills(r.settings.Tools) && user.Skill == nil {
 		user.Recalled = joinNotes(user.Recalled, r.engine.shelfWith(r.settings).Offer(asked, told))
 	}
 	return notices

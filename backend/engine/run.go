@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,9 +17,11 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/gate"
+	"osagent/backend/internal/memory"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shellrules"
+	"osagent/backend/internal/subagent"
 	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/traffic"
 	"osagent/backend/internal/transcript"
@@ -85,8 +88,11 @@ func (e *Engine) startRun(c *chat, begin func(*run) error) error {
 
 func (e *Engine) prepare(c *chat) (r *run, err error) {
 	r = &run{engine: e, chat: c}
-	if r.settings, err = e.settings(); err != nil {
+	if r.settings, err = e.settingsFor(c.agent); err != nil {
 		return nil, err
+	}
+	if r.settings.Memory.Of = c.memoryOf; c.memoryOf == protocol.NoMemory {
+		r.settings.Tools.Disabled = slices.Concat(r.settings.Tools.Disabled, memory.ToolNames)
 	}
 	if r.model, err = provider.Resolve(e.dir, r.settings); err != nil {
 		return nil, err
@@ -124,8 +130,9 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 		return err
 	}
 	plain := setup
-	setup.Hooks = agent.Hooks{PreTool: []agent.PreToolHook{shellrules.Hook(r.place)}, PostTool: []agent.PostToolHook{r.tellOfUndo}}
-	setup.Gate, setup.OnToolLimit = r.task().Gate(guard.Pass), guard.GoOn
+	setup.Hooks = r.hooks()
+	setup.Hooks.PostTool = append(setup.Hooks.PostTool, r.tellOfUndo)
+	setup.Gate, setup.OnToolLimit = subagent.Gate(r.task().Gate(guard.Pass)), guard.GoOn
 	gauge := &transcript.Gauge{Client: setup.Client, Window: setup.ContextWindow}
 	setup.Client, setup.Recorder = gauge, transcript.Recorder{Append: r.append, Album: r.chat.album(), Gauge: gauge}
 	setup.Interjections = func() ([]model.Message, error) { return r.interjections(guard, plain) }
@@ -151,18 +158,30 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 // connect returns all that decides what the model is sent.
 func (r *run) connect(ctx context.Context, pinned string, onWait func(string)) (agent.Config, error) {
 	setup, err := r.model.Connect(ctx, r.engine.keeper, &r.engine.servers, onWait)
-	setup.System = joinNotes(strings.TrimSpace(assets.SystemPrompt), pinned)
-	setup.MaxToolCalls, setup.NoRepair = r.settings.Agent.MaxToolCalls, r.engine.options.Overrides.NoRepair
-	if r.settings.Tools.Policy != config.PolicyOff {
-		offered, findable := r.tools(setup.ContextWindow)
-		setup.Tools, setup.Findable = toolbox.Keep(offered, r.settings.Tools.Allows), toolbox.Keep(findable, r.settings.Tools.CanFind)
-		setup.Discover = r.discover(outputRoom(setup.ContextWindow))
+	if err != nil {
+		return setup, err
 	}
-	if setup.ToolsInPrompt && err == nil {
+	return r.equip(setup, r.settings, pinned)
+}
+
+// equip adds the system text and the tools, under the run's settings or a sub-agent's.
+func (r *run) equip(setup agent.Config, settings config.Config, pinned string) (_ agent.Config, err error) {
+	setup.System = joinNotes(strings.TrimSpace(assets.SystemPrompt), settings.Agent.Persona, pinned)
+	setup.MaxToolCalls, setup.NoRepair = settings.Agent.MaxToolCalls, r.engine.options.Overrides.NoRepair
+	if settings.Tools.Policy != config.PolicyOff {
+		offered, findable := r.tools(setup.ContextWindow)
+		setup.Tools, setup.Findable = toolbox.Keep(offered, settings.Tools.Allows), toolbox.Keep(findable, settings.Tools.CanFind)
+		setup.Discover = r.discover(outputRoom(setup.ContextWindow), settings.Tools)
+	}
+	if setup.ToolsInPrompt {
 		err = json.Unmarshal(assets.ToolExample, &setup.Example)
-		setup.Example = toolbox.Example(setup.Example, r.settings.Tools.Allows)
+		setup.Example = toolbox.Example(setup.Example, settings.Tools.Allows)
 	}
 	return setup, err
+}
+
+func (r *run) hooks() agent.Hooks {
+	return agent.Hooks{PreTool: []agent.PreToolHook{shellrules.Hook(r.place)}}
 }
 
 func (r *run) gate(log transcript.Log) *gate.Gate {

@@ -61,7 +61,11 @@ func (r *run) open(runID string, message protocol.Message) (err error) {
 		return err
 	}
 	notices = append(notices, r.recall(&user, earlier)...)
-	records := append([]protocol.Record{protocol.RunStarted{Origin: r.engine.options.Origin, Model: r.model.Name}, user}, notices...)
+	started, err := r.started()
+	if err != nil {
+		return err
+	}
+	records := append([]protocol.Record{started, user}, notices...)
 	records = append(records, r.lookUp(message)...)
 	if message.Replaces != 0 {
 		return c.saved(c.store.Branch(c.id, runID, earlier.LastSeq(), records...))
@@ -77,10 +81,7 @@ func (r *run) brief(user *protocol.UserMessage, earlier transcript.Log) error {
 	}
 	var notes []string
 	if tools := r.settings.Tools; len(earlier) == 0 && tools.Policy != config.PolicyOff {
-		if filepath.Dir(c.folder) != c.session {
-			// About 1,100 tokens, or a fourteenth of a small window.
-			notes = append(notes, workspace.Describe(r.policy, min(4000, r.settings.Agent.ContextCeiling()/4)))
-		}
+		notes = append(notes, r.describeWorkspace())
 		if r.engine.options.ShowsArtifacts && tools.CanFind(artifact.ToolName) {
 			notes = append(notes, artifact.Hint)
 		}
@@ -91,6 +92,14 @@ func (r *run) brief(user *protocol.UserMessage, earlier transcript.Log) error {
 	changes, err := c.changesUnknownTo(earlier)
 	user.Notes = joinNotes(append(notes, changes)...)
 	return err
+}
+
+// describeWorkspace takes about 1,100 tokens at most, or a fourteenth of a small window.
+func (r *run) describeWorkspace() string {
+	if filepath.Dir(r.chat.folder) == r.chat.session {
+		return ""
+	}
+	return workspace.Describe(r.policy, min(4000, r.settings.Agent.ContextCeiling()/4))
 }
 
 // changesUnknownTo words what has become of the chat's files that earlier does not show.

@@ -75,6 +75,7 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		r.knowledgeTools(maxOutput).All(),
 		background.All(),
 		recall,
+		r.subagents(maxOutput).Tools(),
 		git.New(confined, git.Options{MaxOutput: maxOutput}),
 		privacy.New(disk, privacy.Options{MaxOutput: maxOutput}),
 		system.New(system.Options{MaxOutput: maxOutput}),

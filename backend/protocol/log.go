@@ -30,6 +30,9 @@ type RunStarted struct {
 	Origin    string `json:"origin"`
 	ParentRun string `json:"parentRun,omitempty"`
 	Model     string `json:"model"`
+	// AgentRevision is the one that the chat's Agent had.
+	Agent         string `json:"agent,omitempty"`
+	AgentRevision int    `json:"agentRevision,omitempty"`
 }
 
 // UserMessage is what the user asked.
@@ -90,9 +93,9 @@ type ToolCall struct {
 
 // Label words a call on one line: its command, or its name and what it acts on.
 func (c ToolCall) Label() string {
-	var subject struct{ Command, Path, Pattern, Query, Target, Name, Text, Old string }
+	var subject struct{ Command, Path, Pattern, Query, Target, Name, Text, Old, Task string }
 	_ = json.Unmarshal([]byte(c.Arguments), &subject) // without any, the name stands alone
-	text := cmp.Or(subject.Command, c.Name+" "+cmp.Or(subject.Pattern, subject.Path, subject.Query, subject.Target, subject.Name, subject.Text, subject.Old))
+	text := cmp.Or(subject.Command, c.Name+" "+cmp.Or(subject.Pattern, subject.Path, subject.Query, subject.Target, subject.Name, subject.Text, subject.Old, subject.Task))
 	const longest = 120
 	line := []rune(strings.Join(strings.Fields(text), " "))
 	if len(line) > longest {
@@ -203,7 +206,7 @@ const (
 
 // Records returns one value of each kind of Record.
 func Records() []Record {
-	return []Record{RunStarted{}, UserMessage{}, Reading{}, Reply{}, Intent{}, Outcome{}, ToolResult{}, Question{}, Answer{}, Compaction{}, Notice{}, Remembered{}, Receipt{}, RunEnded{}}
+	return []Record{RunStarted{}, UserMessage{}, Reading{}, Reply{}, Intent{}, Outcome{}, ToolResult{}, Question{}, Answer{}, Compaction{}, Notice{}, Remembered{}, SubagentStep{}, Receipt{}, RunEnded{}}
 }
 
 func (RunStarted) Tag() string  { return "run_started" }

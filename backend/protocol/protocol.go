@@ -16,6 +16,9 @@ type Chat struct {
 	Workspace string `json:"workspace"`
 	// ConfineReads keeps the chat from reading outside its folders.
 	ConfineReads bool `json:"confineReads,omitempty"`
+	// Agent is "" for the default one. MemoryOf is "" for the shared memory, the agent's name for its own, or NoMemory.
+	Agent    string `json:"agent,omitempty"`
+	MemoryOf string `json:"memoryOf,omitempty"`
 	// Origin is the front door that made it.
 	Origin    string    `json:"origin"`
 	State     ChatState `json:"state"`
@@ -47,6 +50,9 @@ const (
 type NewChat struct {
 	Workspace    string `json:"workspace,omitempty"`
 	ConfineReads bool   `json:"confineReads,omitempty"`
+	Agent        string `json:"agent,omitempty"`
+	// MemoryOf follows from Agent.
+	MemoryOf string `json:"-"`
 }
 
 // Message is what the user sends. Attachments are full paths.

@@ -84,6 +84,8 @@ type Agent struct {
 	MaxToolCalls      int    `json:"maxToolCalls"`
 	// MaxThinkingTokens is nil unless the user chose a cap, and 0 for none.
 	MaxThinkingTokens *int `json:"maxThinkingTokens"`
+	// Persona is what an agent's profile adds to the system text.
+	Persona string `json:"-"`
 }
 
 // Sandbox bounds what tools can reach.
@@ -108,13 +110,12 @@ type Tools struct {
 	Policy Policy `json:"policy"`
 	// Disabled names the tools that the model is not given.
 	Disabled []string `json:"disabled"`
-	// Only has the lists of patterns by which agents narrow that. A tool must match one of each.
-	Only [][]string `json:"-"`
+	Only     Only     `json:"-"`
 }
 
 // Allows reports whether a tool is switched on.
 func (t Tools) Allows(name string) bool {
-	return !slices.Contains(t.Disabled, name) && !slices.ContainsFunc(t.Only, func(patterns []string) bool { return !Matches(patterns, name) })
+	return !slices.Contains(t.Disabled, name) && t.Only.Admits(name)
 }
 
 // CanFind is Allows for a findable tool.
@@ -123,6 +124,14 @@ func (t Tools) CanFind(name string) bool { return t.Finds() && t.Allows(name) }
 // Finds is false if find_tools or use_tool is switched off, which takes all findable tools.
 func (t Tools) Finds() bool {
 	return !slices.Contains(t.Disabled, "find_tools") && !slices.Contains(t.Disabled, "use_tool")
+}
+
+// Only has the lists of patterns by which agents narrow a choice of names.
+type Only [][]string
+
+// Admits reports whether a name fits a pattern of each list.
+func (o Only) Admits(name string) bool {
+	return !slices.ContainsFunc(o, func(patterns []string) bool { return !Matches(patterns, name) })
 }
 
 // Matches reports whether a name fits one of some patterns, in which * stands for any text.
@@ -152,6 +161,16 @@ const (
 	PolicyAuto     Policy = "auto"
 	PolicyAll      Policy = "all"
 )
+
+var policies = []Policy{PolicyOff, PolicyReadOnly, PolicyConfirm, PolicyAuto, PolicyAll}
+
+// Stricter returns the one that allows less.
+func Stricter(a, b Policy) Policy {
+	if slices.Index(policies, b) < slices.Index(policies, a) {
+		return b
+	}
+	return a
+}
 
 // Default returns the settings of a new installation.
 func Default() Config {
@@ -184,7 +203,7 @@ func (a Agent) ContextCeiling() int {
 
 // Check reports whether p is one of the policies.
 func (p Policy) Check() error {
-	if !slices.Contains([]Policy{PolicyOff, PolicyReadOnly, PolicyConfirm, PolicyAuto, PolicyAll}, p) {
+	if !slices.Contains(policies, p) {
 		return fmt.Errorf("%q is not a policy; use auto, confirm, readonly, off or all", p)
 	}
 	return nil

@@ -12,6 +12,8 @@ type Memory struct {
 	NotesCap    int    `json:"notesCap"`
 	Learn       string `json:"learn"`
 	IdleSeconds int    `json:"idleSeconds"`
+	// Of is as protocol.Chat.MemoryOf.
+	Of string `json:"-"`
 }
 
 // The values of memory.learn. LearnLocally never sends a chat off this computer.
@@ -25,6 +27,7 @@ const (
 type Skills struct {
 	Disabled []string `json:"disabled"`
 	Draft    bool     `json:"draft"`
+	Only     Only     `json:"-"`
 }
 
 func (m Memory) check() (key string, err error) {

@@ -105,7 +105,7 @@ func (l Learner) study(ctx context.Context, setup agent.Config, chat memory.Unle
 	if err != nil {
 		return err
 	}
-	kept, err := l.Memory.Keep(lesson, memory.Hear(log))
+	kept, err := l.Memory.Of(chat.MemoryOf).Keep(lesson, memory.Hear(log))
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ type factRow struct {
 	ChatID                    *string
 	TimeMs                    int64
 	Suggested                 bool
-	File, Replaces            string
+	File, Replaces, MemoryOf  string
 	Title                     string `gorm:"->"`
 }
 
@@ -59,7 +59,8 @@ func (r factRow) fact() protocol.Fact {
 func (m Memory) addFact(row factRow) (int, error) {
 	var twin factRow
 	db := m.Files.DB
-	err := db.Where("entity = ? COLLATE NOCASE AND predicate = ? COLLATE NOCASE AND object = ? COLLATE NOCASE AND suggested <= ?", row.Entity, row.Predicate, row.Object, row.Suggested).Limit(1).Find(&twin).Error
+	row.MemoryOf = m.Settings.Of
+	err := db.Where("memory_of = ?", row.MemoryOf).Where("entity = ? COLLATE NOCASE AND predicate = ? COLLATE NOCASE AND object = ? COLLATE NOCASE AND suggested <= ?", row.Entity, row.Predicate, row.Object, row.Suggested).Limit(1).Find(&twin).Error
 	if err != nil || twin.ID != 0 {
 		return twin.ID, err
 	}
@@ -83,7 +84,7 @@ func (m Memory) Suggest(edit Edit, by revised.Author) (done protocol.Remembered,
 
 func (m Memory) list(narrow func(*gorm.DB) *gorm.DB) ([]protocol.Fact, error) {
 	var rows []factRow
-	err := narrow(m.Files.DB.Select("facts.*, title").Joins("LEFT JOIN chats ON chats.id = chat_id")).Order("facts.id DESC").Find(&rows).Error
+	err := narrow(m.Files.DB.Select("facts.*, title").Joins("LEFT JOIN chats ON chats.id = chat_id").Where("facts.memory_of = ?", m.Settings.Of)).Order("facts.id DESC").Find(&rows).Error
 	facts := []protocol.Fact{}
 	for _, row := range rows {
 		facts = append(facts, row.fact())
@@ -132,7 +133,7 @@ func (m Memory) Recall(message, told string) (string, error) {
 }
 
 func (m Memory) one(id int) (row factRow, err error) {
-	if err = m.Files.DB.Where("id = ?", id).Find(&row).Error; err == nil && row.ID == 0 {
+	if err = m.Files.DB.Where("id = ? AND memory_of = ?", id, m.Settings.Of).Find(&row).Error; err == nil && row.ID == 0 {
 		err = fmt.Errorf("%w as %d", ErrNoFact, id)
 	}
 	return row, err

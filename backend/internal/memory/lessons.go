@@ -21,15 +21,15 @@ const (
 
 // Unlearnt is an idle chat with messages after Seq, up to which it has its Summary.
 type Unlearnt struct {
-	ID, Summary string
-	Seq         int
+	ID, Summary, MemoryOf string
+	Seq                   int
 }
 
-// Unlearnt returns them, the earliest first.
+// Unlearnt returns them, whoever's memory they belong to, the earliest first.
 func (m Memory) Unlearnt() (chats []Unlearnt, err error) {
-	err = m.Files.DB.Raw(`SELECT id, summary, seq FROM chats LEFT JOIN lessons ON chat_id = id
-		WHERE updated_ms > ? AND state = 'idle' AND last_seq > coalesce(seq, 0) AND coalesce(failures, 0) < ? ORDER BY updated_ms`,
-		time.Now().Add(-lookBack).UnixMilli(), mostFailures).Scan(&chats).Error
+	err = m.Files.DB.Raw(`SELECT id, summary, memory_of, seq FROM chats LEFT JOIN lessons ON chat_id = id
+		WHERE updated_ms > ? AND state = 'idle' AND memory_of != ? AND last_seq > coalesce(seq, 0) AND coalesce(failures, 0) < ? ORDER BY updated_ms`,
+		time.Now().Add(-lookBack).UnixMilli(), protocol.NoMemory, mostFailures).Scan(&chats).Error
 	return chats, err
 }
 
@@ -117,7 +117,7 @@ func (m Memory) compare(sentence string) (known bool, opposite string) {
 
 // wroteLine reports whether a line of the user's file came from a chat, and not by hand.
 func (m Memory) wroteLine(line string) (wrote bool) {
-	err := m.Files.DB.Raw("SELECT count(*) > 0 FROM memory_lines WHERE file = ? AND line = ?", UserFile, line).Scan(&wrote).Error
+	err := m.Files.DB.Raw("SELECT count(*) > 0 FROM memory_lines WHERE memory_of = ? AND file = ? AND line = ?", m.Settings.Of, UserFile, line).Scan(&wrote).Error
 	return wrote && err == nil
 }
 
@@ -127,7 +127,7 @@ func (m Memory) Summaries(limit int) ([]protocol.Summary, error) {
 		ID, Title, Summary string
 		UpdatedMs          int64
 	}
-	err := m.Files.DB.Raw("SELECT id, title, summary, updated_ms FROM lessons JOIN chats ON id = chat_id WHERE summary != '' ORDER BY updated_ms DESC LIMIT ?", limit).Scan(&rows).Error
+	err := m.Files.DB.Raw("SELECT id, title, summary, updated_ms FROM lessons JOIN chats ON id = chat_id WHERE summary != '' AND memory_of = ? ORDER BY updated_ms DESC LIMIT ?", m.Settings.Of, limit).Scan(&rows).Error
 	summaries := []protocol.Summary{}
 	for _, row := range rows {
 		summaries = append(summaries, protocol.Summary{Chat: row.ID, Title: row.Title, Text: row.Summary, Time: time.UnixMilli(row.UpdatedMs).UTC()})

@@ -21,9 +21,6 @@ const (
 	NotesFile = "memory"
 )
 
-// Folder is what their subjects start with.
-const Folder = "memory/"
-
 const longestLine = 1000
 
 // Memory is that of one data folder.
@@ -34,7 +31,26 @@ type Memory struct {
 	Changed func()
 }
 
-func subject(file string) string { return Folder + strings.ToUpper(file) + ".md" }
+// Of returns the memory that a protocol.Chat.MemoryOf names.
+func (m Memory) Of(owner string) Memory {
+	m.Settings.Of = owner
+	return m
+}
+
+// Off reports whether this is nobody's, and so stays empty.
+func (m Memory) Off() bool { return m.Settings.Of == protocol.NoMemory }
+
+var errOff = errors.New("this agent has no memory")
+
+// folder keeps an agent's own out of the one that every chat can read.
+func (m Memory) folder() string {
+	if m.Settings.Of == "" {
+		return "memory/"
+	}
+	return "agents/" + m.Settings.Of + "/"
+}
+
+func (m Memory) subject(file string) string { return m.folder() + strings.ToUpper(file) + ".md" }
 
 // fileNamed takes "user" and "USER.md" alike, and "" for the first.
 func fileNamed(name string) (string, error) {
@@ -64,7 +80,7 @@ func (m Memory) changed(err error) error {
 // Read returns both files. One that cannot be read has a Problem.
 func (m Memory) Read() (files []protocol.MemoryFile) {
 	for _, name := range []string{UserFile, NotesFile} {
-		file := protocol.MemoryFile{Name: name, Path: m.Files.Path(subject(name)), Cap: m.cap(name)}
+		file := protocol.MemoryFile{Name: name, Path: m.Files.Path(m.subject(name)), Cap: m.cap(name)}
 		text, err := notefile.Read(file.Path)
 		if file.Text = strings.ToValidUTF8(text, "\uFFFD"); err != nil {
 			file.Problem = err.Error()
@@ -80,16 +96,19 @@ func (m Memory) Save(name string, edit protocol.TextEdit) error {
 	if err != nil {
 		return err
 	}
-	return m.changed(m.Files.Save(subject(file), edit))
+	if m.Off() {
+		return errOff
+	}
+	return m.changed(m.Files.Save(m.subject(file), edit))
 }
 
 // History returns the latest changes to both files.
 func (m Memory) History(limit int) ([]protocol.Revision, error) {
-	return m.Files.History(limit, subject(UserFile), subject(NotesFile))
+	return m.Files.History(limit, m.subject(UserFile), m.subject(NotesFile))
 }
 
 // Revert takes back one of them.
-func (m Memory) Revert(revision int) error { return m.changed(m.Files.Revert(Folder, revision)) }
+func (m Memory) Revert(revision int) error { return m.changed(m.Files.Revert(m.folder(), revision)) }
 
 // Pinned returns what a new chat is told, and what the user should know of that. A file
 // is given whole unless it takes more than so many bytes, and is then left as it is.
@@ -182,21 +201,24 @@ func (m Memory) locate(edit Edit) Edit {
 func (m Memory) Apply(edit Edit, by revised.Author) (done protocol.Remembered, err error) {
 	if edit, err = m.locate(edit).checked(); err != nil {
 		return done, err
+	} else if m.Off() {
+		return done, errOff
 	}
 	var gone string
-	done.Revision, err = m.Files.Change(subject(edit.File), by, func(text string) (after string, err error) {
+	done.Revision, err = m.Files.Change(m.subject(edit.File), by, func(text string) (after string, err error) {
 		after, gone, err = edit.apply(text, m.cap(edit.File))
 		return after, err
 	})
-	switch name := strings.TrimPrefix(subject(edit.File), Folder); {
+	switch name := strings.TrimPrefix(m.subject(edit.File), m.folder()); {
 	case errors.Is(err, errFull) && edit.Old == "":
 		done.Text = "Kept as a fact, since " + name + " is full: " + edit.Text
 		done.Fact, err = m.addFact(noted(edit, by))
 	case errors.Is(err, errFull):
 		return done, fmt.Errorf("%s would pass its %d characters; remove a line first, or say it more briefly", name, m.cap(edit.File))
 	case err == nil && done.Revision == 0 && by.Chat != "": // this chat vouches for another's line too
-		return done, m.Files.DB.Exec(`INSERT INTO memory_lines (chat_id, file, line, replaced)
-			SELECT ?, file, line, replaced FROM memory_lines WHERE file = ? AND line = ? COLLATE NOCASE LIMIT 1`, by.Chat, edit.File, "- "+edit.Text).Error
+		return done, m.Files.DB.Exec(`INSERT INTO memory_lines (chat_id, memory_of, file, line, replaced)
+			SELECT ?, memory_of, file, line, replaced FROM memory_lines WHERE memory_of = ? AND file = ? AND line = ? COLLATE NOCASE LIMIT 1`,
+			by.Chat, m.Settings.Of, edit.File, "- "+edit.Text).Error
 	case err != nil || done.Revision == 0:
 		return done, err
 	case edit.Text == "":
@@ -206,7 +228,7 @@ func (m Memory) Apply(edit Edit, by revised.Author) (done protocol.Remembered, e
 			done.Text += " (in place of: " + notefile.Bare(gone) + ")"
 		}
 		if by.Chat != "" {
-			err = m.Files.DB.Exec("INSERT INTO memory_lines (chat_id, file, line, replaced) VALUES (?, ?, ?, ?)", by.Chat, edit.File, "- "+edit.Text, gone).Error
+			err = m.Files.DB.Exec("INSERT INTO memory_lines (chat_id, memory_of, file, line, replaced) VALUES (?, ?, ?, ?, ?)", by.Chat, m.Settings.Of, edit.File, "- "+edit.Text, gone).Error
 		}
 	}
 	return done, m.changed(err)
@@ -218,9 +240,9 @@ func (m Memory) ForgetChat(chatID string) error {
 	var written []struct{ File, Line, Replaced string }
 	db := m.Files.DB
 	err := db.Raw(`SELECT file, line, replaced FROM memory_lines AS own WHERE chat_id = ? AND NOT EXISTS
-		(SELECT 1 FROM memory_lines WHERE chat_id != own.chat_id AND file = own.file AND line = own.line) ORDER BY id DESC`, chatID).Scan(&written).Error
+		(SELECT 1 FROM memory_lines WHERE chat_id != own.chat_id AND memory_of = own.memory_of AND file = own.file AND line = own.line) ORDER BY id DESC`, chatID).Scan(&written).Error
 	for _, own := range written {
-		err = errors.Join(err, m.Files.Erase(subject(own.File), func(text string) string {
+		err = errors.Join(err, m.Files.Erase(m.subject(own.File), func(text string) string {
 			lines := notefile.Lines(text)
 			at := slices.Index(lines, own.Line)
 			if at < 0 {
@@ -230,7 +252,7 @@ func (m Memory) ForgetChat(chatID string) error {
 				lines = slices.Insert(lines, at, own.Replaced)
 			}
 			return notefile.Join(lines)
-		}), db.Exec("UPDATE memory_lines SET replaced = ? WHERE replaced = ? AND file = ?", own.Replaced, own.Line, own.File).Error)
+		}), db.Exec("UPDATE memory_lines SET replaced = ? WHERE replaced = ? AND file = ? AND memory_of = ?", own.Replaced, own.Line, own.File, m.Settings.Of).Error)
 	}
 	return m.changed(err)
 }

@@ -38,23 +38,23 @@ func (m Memory) SearchPast(ctx context.Context, query string, scope Scope, limit
 	}
 	// Only the best messages are joined to their chats, unless they are in too few.
 	for _, best := range []int{4 * limit, 10_000} {
-		if found, err = chatsOfBest(db, match, best, scope, limit); err != nil || len(found) == limit {
+		if found, err = m.chatsOfBest(db, match, best, scope, limit); err != nil || len(found) == limit {
 			break
 		}
 	}
 	return found, err
 }
 
-func chatsOfBest(db *gorm.DB, match string, best int, scope Scope, limit int) (found []Past, err error) {
+func (m Memory) chatsOfBest(db *gorm.DB, match string, best int, scope Scope, limit int) (found []Past, err error) {
 	err = db.Raw(`WITH hits AS MATERIALIZED (SELECT rowid AS id, rank FROM messages WHERE messages MATCH ? ORDER BY rank LIMIT ?),
 		ranked AS MATERIALIZED (
 			SELECT chats.id, title, updated_ms, kind, hits.id AS hit, min(rank) AS best
 			FROM hits CROSS JOIN entries ON entries.id = hits.id CROSS JOIN chats ON chats.id = chat_id
-			WHERE chats.id != ? AND (NOT ? OR workspace = ? AND workspace != '')
+			WHERE chats.id != ? AND memory_of = ? AND (NOT ? OR workspace = ? AND workspace != '')
 			GROUP BY chats.id ORDER BY best, updated_ms DESC LIMIT ?)
 		SELECT ranked.*, summary, (SELECT text FROM messages WHERE rowid = hit) AS text
 		FROM ranked LEFT JOIN lessons ON chat_id = ranked.id ORDER BY best, updated_ms DESC`,
-		match, best, scope.Except, scope.Confined, scope.Workspace, limit).Scan(&found).Error
+		match, best, scope.Except, m.Settings.Of, scope.Confined, scope.Workspace, limit).Scan(&found).Error
 	return found, err
 }
 

@@ -17,6 +17,9 @@ import (
 // ToolName is that of the tool which changes memory.
 const ToolName = "memory"
 
+// ToolNames has that, and the search of past chats.
+var ToolNames = []string{ToolName, "session_search"}
+
 // Run is the one in which the tools are used.
 type Run struct {
 	Memory Memory

@@ -32,8 +32,8 @@ func Of(run transcript.Log, changes protocol.Changes, shortfalls []string) (prot
 		if !ended {
 			outcome.Summary = "interrupted"
 		}
-		if !outcome.Succeeded {
-			receipt.Failed = append(receipt.Failed, protocol.FailedCall{CallID: intent.Call.ID, Label: intent.Call.Label(), Summary: outcome.Summary})
+		if !outcome.Succeeded { // a sub-agent's call is made again after each question
+			receipt.Failed = appendNew(receipt.Failed, protocol.FailedCall{CallID: intent.Call.ID, Label: intent.Call.Label(), Summary: outcome.Summary})
 		}
 		if intent.Call.Name == undo.ToolName && outcome.Succeeded {
 			const most = 20
@@ -51,7 +51,7 @@ func Of(run transcript.Log, changes protocol.Changes, shortfalls []string) (prot
 	return receipt, used
 }
 
-func appendNew(list []string, items ...string) []string {
+func appendNew[Item comparable](list []Item, items ...Item) []Item {
 	for _, item := range items {
 		if !slices.Contains(list, item) {
 			list = append(list, item)

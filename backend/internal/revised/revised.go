@@ -1,4 +1,4 @@
-// Package revised keeps each text that a memory file or a skill has had, whoever wrote it.
+// Package revised keeps each text that a memory file, a skill or an agent has had, whoever wrote it.
 package revised
 
 import (
@@ -107,6 +107,15 @@ func (f Files) Save(subject string, edit protocol.TextEdit) error {
 func (f Files) Notice(subject string) error {
 	_, err := f.Change(subject, User, func(text string) (string, error) { return text, nil })
 	return err
+}
+
+// Latest returns the number of the revision that a file now has.
+func (f Files) Latest(subject string) (int, error) {
+	if err := f.Notice(subject); err != nil {
+		return 0, err
+	}
+	last, err := f.before(subject, 0)
+	return last.ID, err
 }
 
 // Diff returns a unified diff.

@@ -47,7 +47,7 @@ func (s Shelf) all() []protocol.Skill {
 		folder := filepath.Join(s.root(), entry.Name())
 		if info, err := os.Stat(folder); err == nil && info.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
 			skill, _ := read(folder)
-			skill.Enabled = !slices.ContainsFunc(s.Settings.Disabled, named(skill.Name))
+			skill.Enabled = !slices.ContainsFunc(s.Settings.Disabled, named(skill.Name)) && s.Settings.Only.Admits(Fold(skill.Name))
 			all = append(all, skill)
 		}
 	}

@@ -16,18 +16,19 @@ import (
 var ErrNoChat = errors.New("there is no such chat")
 
 type chatRow struct {
-	ID           string
-	Title        string
-	Workspace    string
-	ConfineReads bool
-	Origin       string
-	State        protocol.ChatState
-	LastSeq      int
-	CreatedMs    int64
-	UpdatedMs    int64
-	Pinned       bool
-	Archived     bool
-	Renamed      bool
+	ID              string
+	Title           string
+	Workspace       string
+	ConfineReads    bool
+	Agent, MemoryOf string
+	Origin          string
+	State           protocol.ChatState
+	LastSeq         int
+	CreatedMs       int64
+	UpdatedMs       int64
+	Pinned          bool
+	Archived        bool
+	Renamed         bool
 	// Hit is the entry in which a search found its text, or 0.
 	Hit int `gorm:"->"`
 	// tip is the Parent of the next entry.
@@ -38,7 +39,7 @@ func (chatRow) TableName() string { return "chats" }
 
 func (r chatRow) chat() protocol.Chat {
 	return protocol.Chat{
-		ID: r.ID, Title: r.Title, Workspace: r.Workspace, ConfineReads: r.ConfineReads, Origin: r.Origin,
+		ID: r.ID, Title: r.Title, Workspace: r.Workspace, ConfineReads: r.ConfineReads, Agent: r.Agent, MemoryOf: r.MemoryOf, Origin: r.Origin,
 		Pinned: r.Pinned, Archived: r.Archived, State: r.State, UpdatedAt: time.UnixMilli(r.UpdatedMs).UTC(),
 	}
 }
@@ -46,7 +47,10 @@ func (r chatRow) chat() protocol.Chat {
 // CreateChat adds an empty chat.
 func (s *Store) CreateChat(id, origin string, chat protocol.NewChat) (protocol.Chat, error) {
 	now := time.Now().UnixMilli()
-	row := chatRow{ID: id, Workspace: chat.Workspace, ConfineReads: chat.ConfineReads, Origin: origin, State: protocol.Idle, CreatedMs: now, UpdatedMs: now}
+	row := chatRow{
+		ID: id, Workspace: chat.Workspace, ConfineReads: chat.ConfineReads, Agent: chat.Agent, MemoryOf: chat.MemoryOf,
+		Origin: origin, State: protocol.Idle, CreatedMs: now, UpdatedMs: now,
+	}
 	return row.chat(), s.db.Create(&row).Error
 }
 

@@ -91,6 +91,8 @@ var groups = []struct {
 	}},
 	{"Planning", []entry{
 		{"todo", reads, "Show a checklist during a long task."},
+		{"run_subagent", reads, "Hand a task to a sub-agent, whose own calls are judged like any other."},
+		{"read_subagent", reads, "Read what a sub-agent did."},
 		{"clarify", reads, "Ask you a question when it cannot go on."},
 		{"complete", reads, "End a long task with a summary, which is checked against the record."},
 	}},

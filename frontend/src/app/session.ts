@@ -6,7 +6,7 @@ import { type Gateway, GatewayError } from "../gateway/client";
 import type { ModelChoice, Settings, Status } from "../gateway/protocol.gen";
 import type { Mode } from "../host/host";
 
-export type Topic = "chats" | "settings" | "status" | "files" | "learnt" | "knowledge";
+export type Topic = "chats" | "settings" | "status" | "files" | "learnt" | "knowledge" | "agents";
 
 interface Session {
   mode: Mode;
@@ -31,7 +31,7 @@ interface Session {
   /** The message that is being edited, with its text and attachments once they differ. */
   editing?: { seq: number; text?: string; paths?: string[] };
 
-  picker?: "commands" | "folder" | "model";
+  picker?: "commands" | "folder" | "model" | "agent";
   /** Set from when there is no model until the user has moved on from the first screen. */
   welcoming: boolean;
   /** Keeps the overlay up when it loses the focus. */
@@ -44,7 +44,7 @@ interface Session {
 
 export const useSession = create<Session>(() => ({
   mode: "main",
-  revisions: { chats: 0, settings: 0, status: 0, files: 0, learnt: 0, knowledge: 0 },
+  revisions: { chats: 0, settings: 0, status: 0, files: 0, learnt: 0, knowledge: 0, agents: 0 },
   needsToken: false,
   problem: "",
   lost: false,

@@ -1,6 +1,7 @@
 import "./status.css";
-import { Cloud, Cpu, Folder, FolderLock, Globe, ShieldAlert } from "lucide-react";
+import { Bot, Cloud, Cpu, Folder, FolderLock, Globe, ShieldAlert } from "lucide-react";
 import type { ReactNode } from "react";
+import { useAgents } from "../agents/api";
 import { baseName, whereItRuns, withTilde } from "../app/format";
 import { set, useSession } from "../app/session";
 import { shortcut } from "../commands/keys";
@@ -12,13 +13,27 @@ export function StatusBar({ children }: { children?: ReactNode }) {
   const status = useSession((session) => session.status);
   const info = useSession((session) => session.chat.info);
   const network = useSession((session) => session.settings?.["sandbox.allowNetwork"]);
+  const agent = useAgents().value?.find(({ name }) => name === info?.agent);
   if (!status) return null;
+  const ownModel = agent?.profile.provider || agent?.profile.model;
+  const { model, remoteHost } = ownModel ? agent : status;
   return (
     <footer className="status-bar">
-      <button type="button" className="quiet model" title="Change the model" onClick={() => set({ picker: "model" })}>
-        {status.remoteHost ? <Cloud /> : <Cpu />}
-        <span>{status.model || "Choose a model"}</span>
-        {status.model && <span className="whereabouts">· {whereItRuns(status.remoteHost)}</span>}
+      {info?.agent && (
+        <button type="button" className="quiet place" title="Choose an agent" onClick={() => set({ picker: "agent" })}>
+          <Bot />
+          <span>{info.agent}</span>
+        </button>
+      )}
+      <button
+        type="button"
+        className="quiet model"
+        title="Change the model"
+        onClick={() => (ownModel ? showSettings("agents") : set({ picker: "model" }))}
+      >
+        {remoteHost ? <Cloud /> : <Cpu />}
+        <span>{model || "Choose a model"}</span>
+        {model && <span className="whereabouts">· {whereItRuns(remoteHost)}</span>}
       </button>
       <button
         type="button"

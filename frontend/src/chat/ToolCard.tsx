@@ -25,6 +25,8 @@ const labels: Record<string, string> = {
   detect_pii: "Look for personal data",
   redact_file: "Redact",
   share_artifact: "Share",
+  run_subagent: "Sub-agent",
+  read_subagent: "Read a sub-agent",
   session_search: "Search earlier chats",
   skill_search: "Find skills",
   skill_draft: "Draft a skill",
@@ -32,13 +34,28 @@ const labels: Record<string, string> = {
 };
 
 /** The arguments that say what a call is about, in order of preference. */
-const subjects = ["command", "pattern", "path", "query", "question", "target", "name", "message", "text", "old"];
+const subjects = [
+  "command",
+  "pattern",
+  "path",
+  "query",
+  "question",
+  "target",
+  "name",
+  "message",
+  "text",
+  "old",
+  "task",
+];
 
 export function labelOf({ name }: ToolCall): string | undefined {
   return Object.hasOwn(labels, name) ? labels[name] : name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 }
 
-export const ToolCard = memo(({ call, intent, result }: Omit<CallItem, "kind">) => {
+/** Stands for the result of a step that its sub-agent never finished. */
+const cutShort: ToolResult = { callId: "", status: "error", content: "", summary: "not finished" };
+
+export const ToolCard = memo(({ call, intent, result, steps }: Omit<CallItem, "kind">) => {
   const liveOutput = useSession((session) => session.chat.live.output?.[call.id]);
   // Until the user decides, a card is open only while its output streams.
   const [chosen, setChosen] = useState<boolean>();
@@ -59,6 +76,18 @@ export const ToolCard = memo(({ call, intent, result }: Omit<CallItem, "kind">) 
         <span className="tool-summary">{summaryOf(result)}</span>
         <ChevronRight className="chevron" />
       </button>
+      {steps && steps.length > 0 && (
+        <div className="tool-steps">
+          {steps.map((step) => (
+            <ToolCard
+              key={step.call.id}
+              call={step.call}
+              intent={step.intent}
+              result={step.result ?? (result && cutShort)}
+            />
+          ))}
+        </div>
+      )}
       {open && (
         <div className="tool-body">
           {command && !streaming && <pre className="command">{command}</pre>}

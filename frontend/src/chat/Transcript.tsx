@@ -80,7 +80,7 @@ function RowContent({ chat, item }: { chat: string; item: Item }) {
     case "reply":
       return <ReplyText reply={item.reply} />;
     case "call":
-      return <ToolCard call={item.call} intent={item.intent} result={item.result} />;
+      return <ToolCard call={item.call} intent={item.intent} result={item.result} steps={item.steps} />;
     case "artifact":
       return <ArtifactCard chat={chat} artifact={item.artifact} />;
     case "question":

@@ -18,6 +18,8 @@ export interface CallItem {
   call: ToolCall;
   intent?: Intent;
   result?: ToolResult;
+  /** The calls of the sub-agent that it started. */
+  steps?: CallItem[];
 }
 
 /** One row of the transcript. */
@@ -84,6 +86,14 @@ export function itemsOf(entries: Entry[]): Item[] {
           checklists.set(run, checklist);
           items.splice(items.lastIndexOf(item), 0, checklist);
         }
+        break;
+      }
+      case "subagent": {
+        const { callId, reply, result } = body.data;
+        const made = (reply?.calls ?? []).map((call) => ({ key: call.id, kind: "call" as const, call }));
+        for (const step of made) calls.set(step.call.id, step);
+        update(callId, { steps: [...(calls.get(callId)?.steps ?? []), ...made] });
+        if (result) update(result.callId, { result });
         break;
       }
       case "receipt":

@@ -2,6 +2,7 @@
 
 import {
   AppWindow,
+  Bot,
   Brain,
   ClipboardPaste,
   Cpu,
@@ -52,7 +53,7 @@ const composing = () => !get().settingsTab && !(get().welcoming && !get().chatId
 const started = () => get().chat.entries.length > 0;
 const idle = () => runState(get().chat) === "idle";
 const canRestore = () => idle() && get().chat.entries.some(changedFiles);
-const pick = (picker: "commands" | "folder" | "model") => () =>
+const pick = (picker: "commands" | "folder" | "model" | "agent") => () =>
   set((now) => ({ picker: now.picker === picker ? undefined : picker, problem: "" }));
 
 const toggleThinking = () =>
@@ -87,6 +88,7 @@ const all = (): Command[] => [
     run: compact,
   },
   { name: "folder", title: "Work in a folder", icon: Folder, keys: "O", run: pick("folder") },
+  { name: "agent", title: "Choose an agent", icon: Bot, run: pick("agent") },
   { name: "model", title: "Change the model", icon: Cpu, run: pick("model") },
   {
     name: "attach",

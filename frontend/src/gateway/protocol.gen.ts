@@ -91,6 +91,10 @@ export type LogRecord =
       data: Remembered;
     }
   | {
+      type: "subagent";
+      data: SubagentStep;
+    }
+  | {
       type: "receipt";
       data: Receipt;
     }
@@ -101,6 +105,38 @@ export type LogRecord =
 
 export interface Activity {
   text: string;
+}
+export interface Agent {
+  name: string;
+  profile: AgentProfile;
+  path: string;
+  text: string;
+  model?: string;
+  remoteHost?: string;
+  problem?: string;
+}
+export interface AgentProfile {
+  description?: string;
+  persona?: string;
+  task?: string;
+  provider?: string;
+  model?: string;
+  tools?: string[];
+  skills?: string[];
+  policy?: string;
+  maxToolCalls?: number;
+  contextWindowSize?: number;
+  memory?: string;
+}
+export interface AgentEdit {
+  base: string;
+  text?: string;
+  profile?: AgentProfile;
+}
+export interface AgentImport {
+  text?: string;
+  path?: string;
+  name?: string;
 }
 export interface Answer {
   questionId: string;
@@ -127,6 +163,8 @@ export interface Chat {
   title: string;
   workspace: string;
   confineReads?: boolean;
+  agent?: string;
+  memoryOf?: string;
   origin: string;
   state: "idle" | "running" | "waiting";
   updatedAt: string;
@@ -193,6 +231,8 @@ export interface RunStarted {
   origin: string;
   parentRun?: string;
   model: string;
+  agent?: string;
+  agentRevision?: number;
 }
 export interface UserMessage {
   text: string;
@@ -312,6 +352,18 @@ export interface Remembered {
   revision?: number;
   fact?: number;
   suggested?: boolean;
+}
+export interface SubagentStep {
+  callId: string;
+  start?: null | {
+    number: number;
+    agent?: string;
+    model: string;
+    message: UserMessage;
+  };
+  reply?: Reply;
+  result?: ToolResult;
+  compaction?: Compaction;
 }
 export interface Receipt {
   changes: Changes;
@@ -584,6 +636,7 @@ export interface Nearby {
 export interface NewChat {
   workspace?: string;
   confineReads?: boolean;
+  agent?: string;
 }
 export interface NewGrant {
   folder: string;

@@ -1,6 +1,6 @@
 // The ways in which files reach the page, other than a drop.
 
-import { bridge } from "./host";
+import { bridge, download } from "./host";
 
 /** A path on this computer, or contents that have none. */
 export type Incoming = string | File;
@@ -27,4 +27,11 @@ export async function readClipboard(): Promise<Incoming[]> {
   if (item?.types.includes("image/png")) return [new File([await item.getType("image/png")], "Clipboard.png")];
   const text = item?.types.includes("text/plain") ? await item.getType("text/plain") : undefined;
   return text?.size ? [new File([text], "Clipboard.txt")] : [];
+}
+
+/** Has the core write to a path that the user picks or, in a browser, downloads the text. */
+export async function saveText(name: string, text: string, saveAs: (path: string) => Promise<unknown>): Promise<void> {
+  if (!bridge) return download(name, new Blob([text]));
+  const path = await bridge.PickSavePath(name);
+  if (path) await saveAs(path);
 }

@@ -4,7 +4,7 @@ import { baseName } from "../app/format";
 import { attempt, changed, gateway, get } from "../app/session";
 import { newChat } from "../chat/actions";
 import type { Chat, ChatChange } from "../gateway/protocol.gen";
-import { bridge, download } from "../host/host";
+import { saveText } from "../host/files";
 
 /** A chat has its title from its first message. */
 export const titleOf = ({ title, workspace }: Chat) =>
@@ -26,7 +26,5 @@ export const deleteChat = (id: string) =>
 export const exportChat = (id: string) =>
   attempt(async () => {
     const { name, markdown } = await gateway.exportChat(id);
-    if (!bridge) return download(name, new Blob([markdown]));
-    const path = await bridge.PickSavePath(name);
-    if (path) await gateway.saveExport(id, path);
+    await saveText(name, markdown, (path) => gateway.saveExport(id, path));
   });

@@ -1,15 +1,15 @@
 import { Pencil } from "lucide-react";
-import { useCallback, useState } from "react";
+import { use, useCallback, useState } from "react";
 import { ConfirmButton } from "../app/ConfirmButton";
 import { reveal, when } from "../app/format";
 import { IconButton } from "../app/IconButton";
 import { attempt } from "../app/session";
 import { useFetched } from "../app/useFetched";
-import type { Fact } from "../gateway/protocol.gen";
+import type { Fact, FactEdit } from "../gateway/protocol.gen";
 import { sources, useFew } from "../revisions/Revisions";
 import { TextEditor } from "../revisions/TextEditor";
 import { Row, Section } from "../settings/rows";
-import { memory } from "./api";
+import { ShownMemory } from "./api";
 
 const sentenceOf = ({ entity, predicate, object }: Fact) =>
   predicate === "noted" ? object : `${entity} ${predicate} ${object}`;
@@ -18,6 +18,7 @@ const origin = ({ source, chatTitle, time }: Fact) =>
   `${chatTitle ? `From “${chatTitle}”` : `Added ${sources[source]}`} · ${when(time)}`;
 
 export function Suggestions({ facts }: { facts: Fact[] }) {
+  const memory = use(ShownMemory);
   if (facts.length === 0) return null;
   return (
     <Section
@@ -66,18 +67,18 @@ function Entry({ text, note, save, remove }: EntryProps) {
 }
 
 /** A rewording that keeps the start changes the value alone. */
-function correct(fact: Fact, text: string) {
-  const { id, entity, predicate } = fact;
+function corrected({ entity, predicate }: Fact, text: string): FactEdit {
   const start = `${entity} ${predicate} `;
   return predicate !== "noted" && text.startsWith(start)
-    ? memory.correct(id, { entity, predicate, object: text.slice(start.length) })
-    : memory.correct(id, { entity, predicate: "noted", object: text });
+    ? { entity, predicate, object: text.slice(start.length) }
+    : { entity, predicate: "noted", object: text };
 }
 
 export function Facts() {
+  const memory = use(ShownMemory);
   const [query, setQuery] = useState("");
   const { value: facts = [], problem } = useFetched(
-    useCallback(() => memory.facts(query.trim()), [query]),
+    useCallback(() => memory.facts(query.trim()), [memory, query]),
     "learnt",
   );
   const [few, more] = useFew(facts);
@@ -99,7 +100,7 @@ export function Facts() {
           key={fact.id}
           text={sentenceOf(fact)}
           note={origin(fact)}
-          save={(text) => correct(fact, text)}
+          save={(text) => memory.correct(fact.id, corrected(fact, text))}
           remove={() => memory.forget(fact.id)}
         />
       ))}
@@ -112,6 +113,7 @@ export function Facts() {
 }
 
 export function Summaries() {
+  const memory = use(ShownMemory);
   const { value: summaries = [], problem } = useFetched(memory.summaries, "learnt");
   const [few, more] = useFew(summaries);
   return (

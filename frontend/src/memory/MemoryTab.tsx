@@ -1,4 +1,5 @@
-import { useState } from "react";
+import { use, useMemo, useState } from "react";
+import { useAgents } from "../agents/api";
 import { count, withTilde } from "../app/format";
 import { Notice, sentence } from "../app/Notice";
 import { attempt, useSession } from "../app/session";
@@ -7,10 +8,31 @@ import type { Memory, MemoryFile } from "../gateway/protocol.gen";
 import { Revisions } from "../revisions/Revisions";
 import { TextEditor } from "../revisions/TextEditor";
 import { Amount, change, Row, Section, SelectRow, useSetting } from "../settings/rows";
-import { memory } from "./api";
+import { memoryOf, ShownMemory } from "./api";
 import { Facts, Suggestions, Summaries } from "./Facts";
 
 export function MemoryTab() {
+  const [of, setOf] = useState("");
+  const owners = (useAgents().value ?? []).filter(({ profile }) => profile.memory === "own");
+  return (
+    <ShownMemory value={useMemo(() => memoryOf(of), [of])}>
+      {owners.length > 0 && (
+        <Section>
+          <SelectRow
+            label="Whose memory"
+            value={of}
+            options={[["", "Shared"], ...owners.map(({ name }): [string, string] => [name, name])]}
+            onChange={setOf}
+          />
+        </Section>
+      )}
+      <Contents key={of} />
+    </ShownMemory>
+  );
+}
+
+function Contents() {
+  const memory = use(ShownMemory);
   const { value: known, problem } = useFetched(memory.overview, "learnt");
   const { value: history = [] } = useFetched(memory.history, "learnt");
   if (!known) return problem ? <Notice tone="error">{problem}</Notice> : <p className="muted">Loading…</p>;
@@ -31,6 +53,7 @@ export function MemoryTab() {
 }
 
 function FileEditor({ file }: { file: MemoryFile }) {
+  const memory = use(ShownMemory);
   const home = useSession((session) => session.status?.home);
   const [title, example] =
     file.name === "user"
@@ -58,6 +81,7 @@ function FileEditor({ file }: { file: MemoryFile }) {
 }
 
 function Learning({ known }: { known: Memory }) {
+  const memory = use(ShownMemory);
   const [outcome, setOutcome] = useState("");
   const [working, setWorking] = useState(false);
   const learn = async () => {

@@ -1,3 +1,4 @@
+import { createContext } from "react";
 import { changed, gateway } from "../app/session";
 import type { Fact, FactEdit, Learnt, Memory, Revision, Summary, TextEdit } from "../gateway/protocol.gen";
 
@@ -5,16 +6,23 @@ import type { Fact, FactEdit, Learnt, Memory, Revision, Summary, TextEdit } from
 export const alter = <Reply = object>(method: string, path: string, body?: object) =>
   gateway.call<Reply>(method, path, body).finally(() => changed("learnt"));
 
-export const memory = {
-  overview: () => gateway.call<Memory>("GET", "/api/memory"),
-  save: (file: string, edit: TextEdit) => alter("PUT", `/api/memory/files/${file}`, edit),
-  history: () => gateway.call<Revision[]>("GET", "/api/memory/revisions"),
-  revert: (revision: number) => alter("POST", `/api/memory/revisions/${revision}/revert`),
-  facts: (q: string) => gateway.call<Fact[]>("GET", `/api/memory/facts?${new URLSearchParams({ q })}`),
-  correct: (fact: number, edit: FactEdit) => alter("PUT", `/api/memory/facts/${fact}`, edit),
-  accept: (fact: number) => alter("POST", `/api/memory/facts/${fact}/accept`),
-  forget: (fact: number) => alter("DELETE", `/api/memory/facts/${fact}`),
-  summaries: () => gateway.call<Summary[]>("GET", "/api/memory/summaries"),
-  summarise: (chat: string, edit: TextEdit) => alter("PUT", `/api/memory/summaries/${chat}`, edit),
-  learn: () => alter<Learnt>("POST", "/api/memory/learn"),
-};
+/** The shared memory given "", or else an agent's own. */
+export function memoryOf(of: string) {
+  const at = (path: string, q = "") => `/api/memory${path}?${new URLSearchParams({ of, q })}`;
+  return {
+    overview: () => gateway.call<Memory>("GET", at("")),
+    save: (file: string, edit: TextEdit) => alter("PUT", at(`/files/${file}`), edit),
+    history: () => gateway.call<Revision[]>("GET", at("/revisions")),
+    revert: (revision: number) => alter("POST", at(`/revisions/${revision}/revert`)),
+    facts: (q: string) => gateway.call<Fact[]>("GET", at("/facts", q)),
+    correct: (fact: number, edit: FactEdit) => alter("PUT", at(`/facts/${fact}`), edit),
+    accept: (fact: number) => alter("POST", at(`/facts/${fact}/accept`)),
+    forget: (fact: number) => alter("DELETE", at(`/facts/${fact}`)),
+    summaries: () => gateway.call<Summary[]>("GET", at("/summaries")),
+    summarise: (chat: string, edit: TextEdit) => alter("PUT", at(`/summaries/${chat}`), edit),
+    learn: () => alter<Learnt>("POST", at("/learn")),
+  };
+}
+
+/** The memory that the tab shows. */
+export const ShownMemory = createContext(memoryOf(""));

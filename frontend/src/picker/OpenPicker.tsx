@@ -1,9 +1,10 @@
+import { AgentPicker } from "../agents/AgentPicker";
 import { useSession } from "../app/session";
 import { Palette } from "../commands/Palette";
 import { ModelPicker } from "../models/ModelPicker";
 import { FolderPicker } from "../workspace/FolderPicker";
 
-const pickers = { commands: Palette, folder: FolderPicker, model: ModelPicker };
+const pickers = { commands: Palette, folder: FolderPicker, model: ModelPicker, agent: AgentPicker };
 
 export function OpenPicker() {
   const picker = useSession((session) => session.picker);

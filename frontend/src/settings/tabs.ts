@@ -1,4 +1,5 @@
 import {
+  Bot,
   Brain,
   Cpu,
   FileText,
@@ -10,6 +11,7 @@ import {
   Stethoscope,
   Wrench,
 } from "lucide-react";
+import { AgentsTab } from "../agents/AgentsTab";
 import { DocumentsTab } from "../documents/DocumentsTab";
 import { KnowledgeTab } from "../knowledge/KnowledgeTab";
 import { MemoryTab } from "../memory/MemoryTab";
@@ -26,6 +28,7 @@ export const tabs = [
   { id: "general", title: "General", icon: SlidersHorizontal, Content: GeneralTab },
   { id: "models", title: "Models", icon: Cpu, Content: ModelsTab },
   { id: "providers", title: "Providers", icon: Server, Content: ProvidersTab },
+  { id: "agents", title: "Agents", icon: Bot, Content: AgentsTab },
   { id: "memory", title: "Memory", icon: Brain, Content: MemoryTab },
   { id: "skills", title: "Skills", icon: ListChecks, Content: SkillsTab },
   { id: "documents", title: "Documents", icon: FileText, Content: DocumentsTab },

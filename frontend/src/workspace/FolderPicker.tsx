@@ -22,7 +22,7 @@ export function FolderPicker() {
   const recent = (useFetched(fetchRecent).value ?? []).filter((path) => path && !usual.includes(path));
   const completions = useFetched(useCallback(async () => (isPath ? gateway.files("", typed) : []), [isPath, typed]));
 
-  const choose = (workspace: string) => newChatIn({ workspace, confineReads });
+  const choose = (workspace: string) => newChatIn({ workspace, confineReads, agent: get().chat.info?.agent });
   const folder = (path: string): Option => ({
     id: path,
     title: baseName(path),
