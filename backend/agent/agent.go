@@ -55,6 +55,8 @@ type Config struct {
 	NoVision bool
 	// ContextWindow is the model's window in tokens. The default is 65,536.
 	ContextWindow int
+	// WarningPercent is how full the window is at a ContextWarning. The default is 75.
+	WarningPercent int
 }
 
 // Recorder saves a turn step by step. An error from it ends the turn, so that
@@ -101,6 +103,7 @@ type Agent struct {
 func New(config Config) *Agent {
 	config.MaxToolCalls = cmp.Or(max(config.MaxToolCalls, 0), 100)
 	config.MaxParallelCalls = cmp.Or(max(config.MaxParallelCalls, 0), 8)
+	config.WarningPercent = cmp.Or(max(config.WarningPercent, 0), 75)
 	if config.NoRepair {
 		config.Tools, config.Findable = asWritten(config.Tools), asWritten(config.Findable)
 	}

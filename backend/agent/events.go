@@ -64,7 +64,7 @@ type (
 
 // Events sent both to Config.OnEvent and to the lifecycle hooks.
 type (
-	// ContextWarning means the window has become 75% full.
+	// ContextWarning means the window has filled to Config.WarningPercent.
 	ContextWarning ContextUse
 	// ContextCritical means it leaves too little room for a reply; compaction comes next.
 	ContextCritical ContextUse

@@ -1,8 +1,11 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"io"
+	"log"
 	"time"
 )
 
@@ -44,6 +47,15 @@ func On[E Event](observe func(context.Context, E)) LifecycleHook {
 		if typed, ok := event.(E); ok {
 			observe(ctx, typed)
 		}
+	}
+}
+
+// LogCalls returns a hook that writes a line for each call that ran: its tool, status and time.
+func LogCalls(to io.Writer) PostToolHook {
+	logger := log.New(to, "", 0)
+	return func(_ context.Context, call Call, result Result, took time.Duration) (Result, error) {
+		logger.Printf("%s %s %.3fs", call.Name, cmp.Or(result.Status, Succeeded), took.Seconds())
+		return result, nil
 	}
 }
 

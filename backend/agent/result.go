@@ -70,6 +70,22 @@ func OK[Data any](data Data) Result {
 	return Result{Status: Succeeded, Content: content}
 }
 
+// OKWith is a success with a struct's or a map's fields beside "ok", as {"ok":true,"files":…}.
+// Given struct{}{}, it is {"ok":true}.
+func OKWith[Fields any](fields Fields) Result {
+	content, err := encode(fields)
+	if err != nil {
+		return Fail("the result cannot be written as JSON: " + err.Error())
+	}
+	rest, isObject := strings.CutPrefix(content, "{")
+	if !isObject {
+		return OK(fields)
+	} else if rest != "}" {
+		rest = "," + rest
+	}
+	return Result{Status: Succeeded, Content: `{"ok":true` + rest}
+}
+
 // Fail is a failure that the model should read, as {"ok":false,"error":…}.
 func Fail(reason string) Result {
 	content, _ := encode(struct { // a bool and a string always encode

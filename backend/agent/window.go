@@ -8,8 +8,6 @@ import (
 	"osagent/backend/model"
 )
 
-const warningPercent = 75
-
 // callModelWithinWindow compacts before the window fills, and once more if the
 // server says that it has.
 func (t *turn) callModelWithinWindow(ctx context.Context) (model.Response, error) {
@@ -44,7 +42,7 @@ func (t *turn) announce(ctx context.Context, use ContextUse) {
 			t.observe(ctx, event)
 		}
 	}
-	cross(1, use.Percent >= warningPercent, ContextWarning(use))
+	cross(1, use.Percent >= t.config.WarningPercent, ContextWarning(use))
 	cross(2, use.UsedTokens > t.meter.limit(), ContextCritical(use))
 }
 

@@ -24,7 +24,7 @@ func (f *fixture) chatWith(agent string) {
 func TestAnAgentHasItsOwnWordsModelToolsAndSkills(t *testing.T) {
 	other := modeltest.Start(t, modeltest.Bash("true"), modeltest.Say("Arr."))
 	f := newFixture(t, `"providers": {"ship": {"url": "`+other.URL+`"}}`)
-	f.addAgent("Old Pirate", "persona: You are a pirate.\ntask: Count gold.\nprovider: ship\nmodel: parrot\ntools: [\"*_files\", read_file]\nskills: [tidy-*]\n")
+	f.addAgent("Old Pirate", "persona: You are a pirate.\ntask: Count gold.\nprovider: ship\nmodel: parrot\ntools: [\"find_f*\", read_file]\nskills: [tidy-*]\n")
 	f.chatWith("old-pirate")
 	f.play(nil)
 	sent := other.Requests()[0]

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -196,11 +195,7 @@ func (r *run) gate(log transcript.Log) *gate.Gate {
 
 func (r *run) announce(wait string) { r.chat.feed.Publish(protocol.Activity{Text: wait}) }
 
-func (r *run) place() shellrules.Place {
-	place := shellrules.Place{Home: r.policy.Home, Folder: cmp.Or(r.chat.shell.Folder(), r.policy.Workspace)}
-	place.Defined, place.ChangedPath = r.chat.shell.Definitions()
-	return place
-}
+func (r *run) place() shellrules.Place { return r.chat.shell.Place(r.policy) }
 
 // tellOfUndo passes on an undo that the user made during the run.
 func (r *run) tellOfUndo(_ context.Context, _ agent.Call, result agent.Result, _ time.Duration) (agent.Result, error) {

@@ -3,19 +3,32 @@ package agents
 import (
 	"reflect"
 	"testing"
+
+	"osagent/backend/protocol"
 )
 
-func FuzzWhatIsReadSurvivesAnExport(f *testing.F) {
-	f.Add(Starter)
-	f.Add("name: x\ntools: []\nskills: [a, \"b*\"]\npolicy: off\ntask: |\n  one\n  two\n")
+// A file that loads must load as the same agent after a save from the form, and after an export.
+func FuzzAnAgentSurvivesRewriting(f *testing.F) {
+	for _, seed := range []string{Starter, "tools: []\npolicy: off\n", "name: a\npersona: |\n  Two\n  lines\n", "{skills: [a, b], memory: own}", "- a"} {
+		f.Add(seed)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		profile, _, err := parse(text)
 		if err != nil {
 			return
 		}
-		exported, err := withName(text, "named")
-		if again, name, readErr := parse(exported); err == nil && readErr == nil && (name != "named" || !reflect.DeepEqual(again.Tools, profile.Tools) || again.Policy != profile.Policy) {
-			t.Errorf("%q became %q", text, exported)
+		if profile.Memory == "" {
+			profile.Memory = protocol.SharedMemory
+		}
+		saved, err := rewrite(text, profile)
+		if err == nil {
+			saved, err = withName(saved, "copy")
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		if again, name, err := parse(saved); err == nil && (name != "copy" || !reflect.DeepEqual(again, profile)) {
+			t.Errorf("%q became %q", text, saved)
 		}
 	})
 }

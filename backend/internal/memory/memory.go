@@ -143,53 +143,10 @@ func (e Edit) checked() (_ Edit, err error) {
 	return e, err
 }
 
-var errFull = errors.New("full")
-
-// lineWith returns the one line that is or holds some words.
-func lineWith(lines []string, words string) (int, error) {
-	var holding []int
-	for i, line := range lines {
-		if line, words := strings.ToLower(notefile.Bare(line)), strings.ToLower(words); line == words {
-			return i, nil
-		} else if strings.Contains(line, words) {
-			holding = append(holding, i)
-		}
-	}
-	switch len(holding) {
-	case 0:
-		return 0, fmt.Errorf("no line holds %q", words)
-	case 1:
-		return holding[0], nil
-	}
-	return 0, fmt.Errorf("%d lines hold %q; give more of the one that you mean", len(holding), words)
-}
-
-// apply returns the text after an edit, and the line that went. It touches no other.
-func (e Edit) apply(text string, limit int) (after, gone string, err error) {
-	lines := notefile.Lines(text)
-	at := len(lines)
-	if e.Old != "" {
-		if at, err = lineWith(lines, e.Old); err != nil {
-			return "", "", err
-		}
-		gone = lines[at]
-		lines = slices.Delete(lines, at, at+1)
-	}
-	if e.Text != "" && !slices.ContainsFunc(lines, func(line string) bool { return strings.EqualFold(notefile.Bare(line), e.Text) }) {
-		lines = slices.Insert(lines, at, "- "+e.Text)
-	} else if e.Old == "" {
-		return text, "", nil
-	}
-	if after = notefile.Join(lines); utf8.RuneCountInString(after) > max(limit, utf8.RuneCountInString(text)) {
-		return "", "", errFull
-	}
-	return after, gone, nil
-}
-
 // locate looks for Old in the other file too, if the edit names none.
 func (m Memory) locate(edit Edit) Edit {
 	for _, file := range m.Read() {
-		if at, err := lineWith(notefile.Lines(file.Text), notefile.Bare(edit.Old)); edit.File == "" && edit.Old != "" && err == nil {
+		if at, err := notefile.LineWith(notefile.Lines(file.Text), notefile.Bare(edit.Old)); edit.File == "" && edit.Old != "" && err == nil {
 			edit.File, edit.Old = file.Name, notefile.Lines(file.Text)[at]
 		}
 	}
@@ -206,14 +163,14 @@ func (m Memory) Apply(edit Edit, by revised.Author) (done protocol.Remembered, e
 	}
 	var gone string
 	done.Revision, err = m.Files.Change(m.subject(edit.File), by, func(text string) (after string, err error) {
-		after, gone, err = edit.apply(text, m.cap(edit.File))
+		after, gone, err = notefile.Replace(text, edit.Old, edit.Text, m.cap(edit.File))
 		return after, err
 	})
 	switch name := strings.TrimPrefix(m.subject(edit.File), m.folder()); {
-	case errors.Is(err, errFull) && edit.Old == "":
+	case errors.Is(err, notefile.ErrFull) && edit.Old == "":
 		done.Text = "Kept as a fact, since " + name + " is full: " + edit.Text
 		done.Fact, err = m.addFact(noted(edit, by))
-	case errors.Is(err, errFull):
+	case errors.Is(err, notefile.ErrFull):
 		return done, fmt.Errorf("%s would pass its %d characters; remove a line first, or say it more briefly", name, m.cap(edit.File))
 	case err == nil && done.Revision == 0 && by.Chat != "": // this chat vouches for another's line too
 		return done, m.Files.DB.Exec(`INSERT INTO memory_lines (chat_id, memory_of, file, line, replaced)

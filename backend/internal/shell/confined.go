@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"osagent/backend/internal/sandbox"
+	"osagent/backend/internal/shellrules"
 )
 
 // Confined is a Shell as the tools want it. Each call takes a fresh view of the rights.
@@ -88,6 +89,19 @@ func (c Confined) View() (sandbox.View, error) {
 		view = view.In(folder)
 	}
 	return view, err
+}
+
+// Place says where the next command would run.
+func (c Confined) Place() shellrules.Place {
+	policy, _ := c.Rights()
+	return c.Shell.Place(policy)
+}
+
+// Place says where the next command would run under a policy.
+func (s *Shell) Place(policy sandbox.Policy) shellrules.Place {
+	place := shellrules.Place{Home: policy.Home, Folder: cmp.Or(s.Folder(), policy.Workspace)}
+	place.Defined, place.ChangedPath = s.Definitions()
+	return place
 }
 
 // Hint implements bash.Options.Hint.

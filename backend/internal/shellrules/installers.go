@@ -14,6 +14,9 @@ var downloaders = map[string]string{
 	"composer": "install require update", "dotnet": "restore add", "git": "clone fetch pull push ls-remote",
 }
 
+// systemInstallers need the host, not just the network.
+const systemInstallers = "apt apt-get dnf yum zypper apk brew port snap flatpak winget choco scoop"
+
 // These take minutes on an ordinary project, and then end, as a server would not.
 const (
 	builders  = "make cmake ninja mvn gradle gradlew pytest tox ffmpeg"
@@ -42,6 +45,9 @@ func (r *Reach) classify(name string, arguments []string) {
 	case name == "git" && first == "clone" && !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, ":") }):
 	case isOneOf(first, downloaders[name]) || name == "yarn" && first == "":
 		r.Network, r.Slow = cmp.Or(r.Network, strings.TrimSpace(name+" "+first)), true
+		r.Installs = r.Installs || name != "git"
+	case isOneOf(name, systemInstallers) && isOneOf(first, "install reinstall upgrade add") || name == "pacman" && hasAnyOf(arguments, "-S -Sy -Syu -U"):
+		r.Installs = true
 	}
 }
 

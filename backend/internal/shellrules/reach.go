@@ -16,6 +16,8 @@ type Reach struct {
 	Opaque bool
 	// Network names the first program that cannot work without it, such as "npm install".
 	Network string
+	// Installs means that it runs a package manager to fetch or install something.
+	Installs bool
 	// CommitsIn is the folder in which it commits, if that is plain.
 	Commits   bool
 	CommitsIn string

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"osagent/assets"
+	"osagent/backend/internal/skills/skillfile"
 )
 
 func digest(data []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(data)) }
@@ -23,8 +24,8 @@ func (s Shelf) stock() {
 	}
 	entries, _ := fs.ReadDir(assets.Skills, "skills")
 	for _, entry := range entries {
-		name, path := entry.Name(), filepath.Join(s.root(), entry.Name(), fileName)
-		text, _ := fs.ReadFile(assets.Skills, "skills/"+name+"/"+fileName)
+		name, path := entry.Name(), filepath.Join(s.root(), entry.Name(), skillfile.Name)
+		text, _ := fs.ReadFile(assets.Skills, "skills/"+name+"/"+skillfile.Name)
 		if copied[name] == digest(text) {
 			continue
 		}

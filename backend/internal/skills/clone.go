@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"osagent/backend/internal/skills/skillfile"
 	"osagent/internal/proc"
 )
 
@@ -37,7 +38,7 @@ func splitPage(source string) (repository, branch, folder string) {
 	for _, mark := range []string{"/-/tree/", "/-/blob/", "/tree/", "/blob/"} {
 		if repository, rest, found := strings.Cut(source, mark); found && strings.HasPrefix(source, "http") {
 			branch, folder, _ = strings.Cut(rest, "/")
-			return repository, branch, strings.Trim(strings.TrimSuffix(folder, fileName), "/")
+			return repository, branch, strings.Trim(strings.TrimSuffix(folder, skillfile.Name), "/")
 		}
 	}
 	return source, "", ""

@@ -14,6 +14,7 @@ import (
 
 	"osagent/backend/internal/notefile"
 	"osagent/backend/internal/revised"
+	"osagent/backend/internal/skills/skillfile"
 	"osagent/backend/protocol"
 )
 
@@ -83,14 +84,14 @@ func (s Shelf) Drafts() []protocol.SkillDraft {
 
 func (s Shelf) describe(id string, about label, installed []protocol.Skill) protocol.SkillDraft {
 	folder := filepath.Join(s.draftsRoot(), id, "files")
-	skill, _ := read(folder)
+	skill, _ := skillfile.Read(folder)
 	text, _ := notefile.Read(skill.Path) // the skill's Problem says why not
 	draft := protocol.SkillDraft{
 		ID: id, Name: about.Name, Description: skill.Description, Origin: about.Origin, Chat: about.Chat, Time: about.Time,
 		Text: strings.ToValidUTF8(text, "\uFFFD"), Folder: folder, Problem: skill.Problem,
 	}
 	_ = fs.WalkDir(os.DirFS(folder), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && !entry.IsDir() && path != fileName {
+		if err == nil && !entry.IsDir() && path != skillfile.Name {
 			draft.Files = append(draft.Files, path)
 		}
 		return nil
@@ -124,7 +125,7 @@ func (s Shelf) Accept(id string, edit protocol.TextEdit) error {
 	} else if draft.Base != edit.Base {
 		return notefile.ErrChanged
 	}
-	if _, _, err := parse(edit.Text); err != nil {
+	if _, _, err := skillfile.Parse(edit.Text); err != nil {
 		return err
 	}
 	if !s.labels()[draft.ID].Proposed {
@@ -189,7 +190,7 @@ func (s Shelf) Propose(p Proposal) error {
 		return ErrTooManyDrafts
 	}
 	_, err := s.newDraft(label{Name: p.Name, Origin: p.Origin, Chat: p.Chat, Proposed: true}, func(folder string) error {
-		return os.WriteFile(filepath.Join(folder, fileName), []byte(compose(p.Name, p.Description, p.Steps)), 0o600)
+		return os.WriteFile(filepath.Join(folder, skillfile.Name), []byte(skillfile.Compose(p.Name, p.Description, p.Steps)), 0o600)
 	})
 	for _, id := range earlier {
 		if err == nil {

@@ -14,6 +14,7 @@ import (
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/filename"
 	"osagent/backend/internal/notefile"
+	"osagent/backend/internal/skills/skillfile"
 	"osagent/backend/protocol"
 )
 
@@ -21,7 +22,7 @@ import (
 const Folder = "skills/"
 
 func subjectOf(skill protocol.Skill) string {
-	return Folder + filepath.Base(filepath.Dir(skill.Path)) + "/" + fileName
+	return Folder + filepath.Base(filepath.Dir(skill.Path)) + "/" + skillfile.Name
 }
 
 var namePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\p{Ll}\p{Lo}\p{M}\d]+(-[\p{Ll}\p{Lo}\p{M}\d]+)*$`) })
@@ -51,11 +52,11 @@ func (s Shelf) Save(name string, edit protocol.TextEdit) error {
 		if err := checkName(name); err != nil {
 			return err
 		}
-		skill = protocol.Skill{Name: name, Path: filepath.Join(s.root(), name, fileName)}
+		skill = protocol.Skill{Name: name, Path: filepath.Join(s.root(), name, skillfile.Name)}
 	} else if now, _ := notefile.Read(skill.Path); edit.Base == "" && now != "" {
 		return fmt.Errorf("there is a skill named %s already", skill.Name)
 	}
-	if _, _, err := parse(edit.Text); err != nil {
+	if _, _, err := skillfile.Parse(edit.Text); err != nil {
 		return err
 	}
 	if err := s.Files.Save(subjectOf(skill), edit); err != nil {

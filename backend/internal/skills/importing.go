@@ -14,6 +14,7 @@ import (
 	"strings"
 	"unicode"
 
+	"osagent/backend/internal/skills/skillfile"
 	"osagent/backend/protocol"
 )
 
@@ -54,7 +55,7 @@ func (s Shelf) open(ctx context.Context, source string) (tree fs.FS, done func()
 	if isGitURL(source) {
 		return s.clone(ctx, source)
 	}
-	if filepath.Base(source) == fileName {
+	if filepath.Base(source) == skillfile.Name {
 		source = filepath.Dir(source)
 	}
 	switch info, err := os.Stat(source); {
@@ -109,7 +110,7 @@ func (m *importer) run() error {
 		case skipped(entry.Name()):
 			return fs.SkipDir
 		}
-		if info, err := fs.Lstat(m.tree, path.Join(folder, fileName)); err != nil || !info.Mode().IsRegular() {
+		if info, err := fs.Lstat(m.tree, path.Join(folder, skillfile.Name)); err != nil || !info.Mode().IsRegular() {
 			return nil
 		}
 		if err := m.take(folder); err != nil {
@@ -118,7 +119,7 @@ func (m *importer) run() error {
 		return fs.SkipDir
 	})
 	if err == nil && len(m.made) == 0 {
-		return errors.New("it has no " + fileName)
+		return errors.New("it has no " + skillfile.Name)
 	}
 	return err
 }
@@ -127,13 +128,13 @@ func (m *importer) run() error {
 func (m *importer) nameOf(folder string) string {
 	name := path.Base(folder)
 	if folder == "." {
-		name = path.Base(strings.TrimSuffix(strings.TrimRight(filepath.ToSlash(m.source), "/"), "/"+fileName))
+		name = path.Base(strings.TrimSuffix(strings.TrimRight(filepath.ToSlash(m.source), "/"), "/"+skillfile.Name))
 		name = strings.TrimSuffix(name, path.Ext(name))
 	}
-	if file, err := m.tree.Open(path.Join(folder, fileName)); err == nil {
+	if file, err := m.tree.Open(path.Join(folder, skillfile.Name)); err == nil {
 		defer func() { _ = file.Close() }()
 		start, _ := io.ReadAll(io.LimitReader(file, 16<<10))
-		if head, _, _ := parse(strings.TrimPrefix(string(start), "\uFEFF")); checkName(Fold(head.Name)) == nil {
+		if head, _, _ := skillfile.Parse(strings.TrimPrefix(string(start), "\uFEFF")); checkName(Fold(head.Name)) == nil {
 			return Fold(head.Name)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/skills/skillfile"
 	"osagent/backend/protocol"
 )
 
@@ -29,7 +30,7 @@ func (s Shelf) heading(home string) string {
 	if relative, err := filepath.Rel(home, root); err == nil && filepath.IsLocal(relative) {
 		root = "~/" + relative
 	}
-	return "[Skills. If one fits, first read_file " + filepath.ToSlash(root) + "/NAME/" + fileName + "]"
+	return "[Skills. If one fits, first read_file " + filepath.ToSlash(root) + "/NAME/" + skillfile.Name + "]"
 }
 
 // Index is what a new chat is told: the most used skills that fit in a bound, by name, so that it seldom changes.

@@ -13,10 +13,9 @@ import (
 
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/revised"
+	"osagent/backend/internal/skills/skillfile"
 	"osagent/backend/protocol"
 )
-
-const fileName = "SKILL.md"
 
 // ErrNoSkill means that no skill or draft has the name.
 var ErrNoSkill = errors.New("there is no skill")
@@ -46,7 +45,7 @@ func (s Shelf) all() []protocol.Skill {
 	for _, entry := range entries {
 		folder := filepath.Join(s.root(), entry.Name())
 		if info, err := os.Stat(folder); err == nil && info.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
-			skill, _ := read(folder)
+			skill, _ := skillfile.Read(folder)
 			skill.Enabled = !slices.ContainsFunc(s.Settings.Disabled, named(skill.Name)) && s.Settings.Only.Admits(Fold(skill.Name))
 			all = append(all, skill)
 		}
@@ -112,7 +111,7 @@ func (s Shelf) Invoked(message string) (*protocol.InvokedSkill, error) {
 		return nil, err
 	}
 	folder := filepath.Dir(found.Path)
-	switch skill, body := read(folder); {
+	switch skill, body := skillfile.Read(folder); {
 	case skill.Problem != "":
 		return nil, fmt.Errorf("the skill %s cannot be used: %s", skill.Name, skill.Problem)
 	case !found.Enabled:

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"osagent/backend/internal/revised"
+	"osagent/backend/internal/skills/skillfile"
 	"osagent/backend/internal/store"
 	"osagent/backend/protocol"
 	"osagent/internal/testenv"
@@ -31,8 +32,8 @@ func newShelf(t *testing.T) Shelf {
 
 func TestADescriptionIsTakenAsItIsWritten(t *testing.T) {
 	for _, description := range []string{"Use when: asked", "Fixes issue #12", "[draft] It's odd", "123"} {
-		for _, text := range []string{"---\ndescription: " + description + "\n---\n", compose("a", description, "b")} {
-			if head, _, err := parse(text); head.Description != description {
+		for _, text := range []string{"---\ndescription: " + description + "\n---\n", skillfile.Compose("a", description, "b")} {
+			if head, _, err := skillfile.Parse(text); head.Description != description {
 				t.Errorf("%q gave %q, %v", text, head.Description, err)
 			}
 		}
@@ -45,7 +46,7 @@ func TestBundledSkillsComeOnceAndYieldToTheUser(t *testing.T) {
 		t.Fatalf("bundled: %+v", all)
 	}
 	testenv.Must(t, shelf.Remove("system-info"))
-	edited, old := filepath.Join(shelf.root(), "tidy-folder", fileName), filepath.Join(shelf.root(), "write-skill", fileName)
+	edited, old := filepath.Join(shelf.root(), "tidy-folder", skillfile.Name), filepath.Join(shelf.root(), "write-skill", skillfile.Name)
 	testenv.Write(t, edited, "mine")
 	testenv.Write(t, old, "an earlier version")
 	testenv.Write(t, filepath.Join(shelf.root(), ".bundled.json"), `{"system-info":"1","tidy-folder":"1","write-skill":"`+digest([]byte("an earlier version"))+`"}`)
@@ -57,7 +58,7 @@ func TestBundledSkillsComeOnceAndYieldToTheUser(t *testing.T) {
 func TestReading(t *testing.T) {
 	for content, problem := range files {
 		shelf := newShelf(t)
-		testenv.Write(t, filepath.Join(shelf.root(), "My_skill", fileName), content)
+		testenv.Write(t, filepath.Join(shelf.root(), "My_skill", skillfile.Name), content)
 		skill := shelf.List("")[0]
 		invoked, err := shelf.Invoked("/my-skill\nnow")
 		if problem == "" && (err != nil || skill.Description != "Does it" || !strings.HasSuffix(invoked.Text, "]\nBody\n[End of skill]")) ||
@@ -88,7 +89,7 @@ func FuzzParse(f *testing.F) {
 		f.Add(content[:min(len(content), 200)])
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		if head, body, err := parse(text); err == nil && (head.Description == "" || strings.Contains(body, "\r")) {
+		if head, body, err := skillfile.Parse(text); err == nil && (head.Description == "" || strings.Contains(body, "\r")) {
 			t.Errorf("%+v, %q", head, body)
 		}
 	})

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"osagent/backend/internal/skills/skillfile"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
 )
@@ -45,7 +46,7 @@ func (s Shelf) UsedIn(run transcript.Log) (names []string) {
 			}
 		case protocol.Intent:
 			for _, path := range record.Reads {
-				if folder, name := filepath.Split(path); record.Allowed && strings.EqualFold(name, fileName) && filepath.Dir(filepath.Clean(folder)) == s.root() {
+				if folder, name := filepath.Split(path); record.Allowed && strings.EqualFold(name, skillfile.Name) && filepath.Dir(filepath.Clean(folder)) == s.root() {
 					names = append(names, Fold(filepath.Base(folder)))
 				}
 			}

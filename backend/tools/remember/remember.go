@@ -1,4 +1,4 @@
-// Package remember holds save_memory, for a program that has no memory of its own.
+// Package remember holds memory, save_memory and session_search, for a program that has no memory of its own.
 package remember
 
 import (
@@ -7,13 +7,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
-	"slices"
-	"unicode/utf8"
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/notefile"
 )
+
+const userCap, notesCap = 1375, 2200
 
 // Options says where notes go.
 type Options struct {
@@ -29,28 +30,33 @@ type input struct {
 
 // New returns save_memory.
 func New(options Options) agent.Tool {
-	limit, lock := cmp.Or(max(options.Cap, 0), 2200), filepath.Join(filepath.Dir(options.Path), "."+filepath.Base(options.Path)+".lock")
+	limit := cmp.Or(max(options.Cap, 0), notesCap)
 	return agent.NewTool(agent.Definition[input]{
 		Name: "save_memory", Description: "Save one lasting fact for later chats.", Exclusive: true,
 		Effects: func(input) agent.Effects { return agent.Effects{Risk: agent.Mutating, Writes: []string{options.Path}} },
 		Run: func(_ context.Context, in input, _ io.Writer) agent.Result {
-			note := notefile.Bare(in.Text)
-			if err := notefile.Change(options.Path, lock, func(text string) (string, error) {
-				lines := notefile.Lines(text)
-				switch after := notefile.Join(append(lines, "- "+note)); {
-				case note == "":
-					return "", errors.New("give the text to save")
-				case slices.Contains(lines, "- "+note):
-					return text, nil
-				case utf8.RuneCountInString(after) > limit:
-					return "", fmt.Errorf("memory is full, at %d characters; tell the user", limit)
-				default:
-					return after, nil
-				}
-			}); err != nil {
-				return agent.Fail(err.Error())
+			if notefile.Bare(in.Text) == "" {
+				return agent.Fail("give the text to save")
 			}
-			return agent.OK("saved")
+			return change(options.Path, "", in.Text, limit, "tell the user")
 		},
 	})
+}
+
+// change replaces the line that holds old with an entry; either may be "". advice is for when there is no room.
+func change(path, old, entry string, limit int, advice string) agent.Result {
+	lock := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".lock")
+	err := os.MkdirAll(filepath.Dir(path), 0o700)
+	if err == nil {
+		err = notefile.Change(path, lock, func(text string) (after string, err error) {
+			after, _, err = notefile.Replace(text, notefile.Bare(old), notefile.Bare(entry), limit)
+			return after, err
+		})
+	}
+	if errors.Is(err, notefile.ErrFull) {
+		return agent.Fail(fmt.Sprintf("memory is full, at %d characters; %s", limit, advice))
+	} else if err != nil {
+		return agent.Fail(err.Error())
+	}
+	return agent.OK("saved")
 }

@@ -1,4 +1,5 @@
-package skills
+// Package skillfile reads and writes SKILL.md.
+package skillfile
 
 import (
 	"errors"
@@ -12,15 +13,18 @@ import (
 	"osagent/backend/protocol"
 )
 
-// read returns the skill in a folder, and its instructions. The folder's name is the skill's.
-func read(folder string) (skill protocol.Skill, body string) {
-	skill = protocol.Skill{Name: strings.ReplaceAll(filepath.Base(folder), " ", "-"), Path: filepath.Join(folder, fileName)}
+// Name is that of the file in a skill's folder.
+const Name = "SKILL.md"
+
+// Read returns the skill in a folder, and its instructions. The folder's name is the skill's.
+func Read(folder string) (skill protocol.Skill, body string) {
+	skill = protocol.Skill{Name: strings.ReplaceAll(filepath.Base(folder), " ", "-"), Path: filepath.Join(folder, Name)}
 	text, err := notefile.Read(skill.Path)
-	var head header
+	var head Header
 	if err == nil && text == "" {
-		err = errors.New("its folder has no " + fileName + ", or that is empty")
+		err = errors.New("its folder has no " + Name + ", or that is empty")
 	} else if err == nil {
-		head, body, err = parse(text)
+		head, body, err = Parse(text)
 	}
 	if err != nil {
 		skill.Problem = err.Error()
@@ -29,7 +33,8 @@ func read(folder string) (skill protocol.Skill, body string) {
 	return skill, body
 }
 
-type header struct {
+// Header is the YAML at the top of the file.
+type Header struct {
 	Name, Description string
 	Tags              words
 }
@@ -45,7 +50,8 @@ func (w *words) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
-func parse(text string) (head header, body string, err error) {
+// Parse splits a file's text.
+func Parse(text string) (head Header, body string, err error) {
 	text = strings.ReplaceAll(strings.ReplaceAll(strings.ToValidUTF8(text, "\uFFFD"), "\r\n", "\n"), "\r", "\n")
 	lines := strings.Split(strings.TrimLeft(text, " \t\n"), "\n")
 	isRule := func(line string) bool { return strings.TrimRight(line, " \t") == "---" }
@@ -54,14 +60,14 @@ func parse(text string) (head header, body string, err error) {
 		end++
 	}
 	if !isRule(lines[0]) || end == len(lines) {
-		return head, "", errors.New(fileName + " must start with its name and description, between two lines of ---")
+		return head, "", errors.New(Name + " must start with its name and description, between two lines of ---")
 	}
 	// The rule stays, so that an error's line number is the file's.
 	if err := yaml.Unmarshal([]byte(quoteDescription(lines[:end])), &head); err != nil {
-		return header{}, "", fmt.Errorf("the top of %s is not valid YAML: %s", fileName, strings.Join(strings.Fields(err.Error()), " "))
+		return Header{}, "", fmt.Errorf("the top of %s is not valid YAML: %s", Name, strings.Join(strings.Fields(err.Error()), " "))
 	}
 	if head.Description = strings.Join(strings.Fields(head.Description), " "); head.Description == "" {
-		return head, "", errors.New(fileName + " has no description")
+		return head, "", errors.New(Name + " has no description")
 	}
 	return head, strings.TrimSpace(strings.Join(lines[end+1:], "\n")), nil
 }
@@ -81,8 +87,8 @@ func quoteDescription(lines []string) string {
 	return text.String()
 }
 
-// compose is the reverse of parse.
-func compose(name, description, body string) string {
+// Compose is the reverse of Parse.
+func Compose(name, description, body string) string {
 	head, _ := yaml.Marshal(struct{ Name, Description string }{name, strings.Join(strings.Fields(description), " ")}) // text always encodes
 	return "---\n" + string(head) + "---\n" + strings.TrimSpace(body) + "\n"
 }
