@@ -1,23 +1,21 @@
 package agent
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"slices"
 	"strings"
-	"unicode"
 
+	"osagent/backend/agent/internal/rank"
 	"osagent/backend/model"
 )
 
 const (
 	useToolName = "use_tool"
 	foundHeader = "Call these with use_tool:\n"
-	mostFound   = 4
+	mostFound   = 5
 )
 
 type findInput struct {
@@ -65,15 +63,16 @@ func findTools(list func() []Tool) Tool {
 		Effects:     func(findInput) Effects { return Effects{Risk: ReadOnly} },
 		Run: func(_ context.Context, in findInput, _ io.Writer) Result {
 			findable := list()
-			found := rank(findable, in.Query)
+			found := bestFor(in.Query, findable)
 			if len(found) == 0 {
-				text := "Nothing matches. Search for one of these by name: " + namesOf(findable)
+				text := "Nothing matches. Search for one of these by name: " + overview(findable)
 				return Result{Content: text, Display: Display{Summary: "none found", Text: text}}
 			}
 			text := foundHeader
 			for _, tool := range found {
 				text += describe(tool.spec)
 			}
+			text += siblings(found, findable)
 			return Result{Content: text, Display: Display{Summary: fmt.Sprint(len(found), " found"), Text: namesOf(found)}}
 		},
 	})
@@ -87,45 +86,44 @@ func namesOf(tools []Tool) string {
 	return strings.Join(names, ", ")
 }
 
-// rank returns the best matches. A word counts for more in a name, and when few tools have it.
-func rank(tools []Tool, query string) []Tool {
-	if len(tools) == 0 {
-		return nil
-	}
-	scores := map[string]float64{}
-	for _, word := range stems(query) {
-		weights := map[string]float64{}
-		for _, tool := range tools {
-			if slices.Contains(stems(tool.spec.Name), word) {
-				weights[tool.spec.Name] = 2
-			} else if slices.Contains(stems(tool.spec.Description+" "+tool.keywords), word) {
-				weights[tool.spec.Name] = 1
-			}
-		}
-		for name, weight := range weights {
-			scores[name] += weight * math.Log(1+float64(len(tools))/float64(len(weights)))
+// overview names the tools. Of a server's, named SERVER__TOOL, it has only the server, since there may be hundreds.
+func overview(tools []Tool) string {
+	var names []string
+	for _, tool := range tools {
+		if name, _, _ := strings.Cut(tool.spec.Name, "__"); !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
-	ranked := slices.Clone(tools)
-	slices.SortStableFunc(ranked, func(a, b Tool) int { return cmp.Compare(scores[b.spec.Name], scores[a.spec.Name]) })
-	best := scores[ranked[0].spec.Name]
-	return slices.DeleteFunc(ranked[:min(len(ranked), mostFound)], func(tool Tool) bool { return scores[tool.spec.Name] <= best/3 })
+	return strings.Join(names, ", ")
 }
 
-var fillerWords = strings.Fields("a an and for from in is it its me my of on or that the this to tool tools with")
-
-// stems splits text into words without their English endings.
-func stems(text string) []string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	words = slices.DeleteFunc(words, func(word string) bool { return slices.Contains(fillerWords, word) })
-	for i := range words {
-		for _, ending := range []string{"ing", "ed", "s", "e", "s"} {
-			if stem := strings.TrimSuffix(words[i], ending); len(stem) >= 3 {
-				words[i] = stem
-			}
+// siblings names the other tools of the best match's server, since words often find the server but miss the tool.
+func siblings(found, all []Tool) string {
+	const most = 30
+	server, _, has := strings.Cut(found[0].spec.Name, "__")
+	var names []string
+	for _, tool := range all {
+		if own, its := strings.CutPrefix(tool.spec.Name, server+"__"); has && its && named(tool.spec.Name, found).bind == nil {
+			names = append(names, own)
 		}
 	}
-	return words
+	if len(names) == 0 {
+		return ""
+	} else if len(names) > most {
+		names = append(names[:most], "and more")
+	}
+	return "If none fits, search for another of " + server + "'s: " + strings.Join(names, ", ") + "\n"
+}
+
+func bestFor(query string, tools []Tool) (found []Tool) {
+	texts := make([]rank.Tool, len(tools))
+	for i, tool := range tools {
+		texts[i] = rank.Tool{Name: tool.spec.Name, Description: tool.spec.Description, Keywords: tool.keywords}
+	}
+	for _, i := range rank.Best(texts, query, mostFound) {
+		found = append(found, tools[i])
+	}
+	return found
 }
 
 type useInput struct {
