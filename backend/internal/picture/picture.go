@@ -75,6 +75,8 @@ func Prepare(file io.Reader) (model.Image, error) {
 		return model.Image{}, fmt.Errorf("is in the %s format, which cannot be shown to a model; convert it to JPEG or PNG", kind)
 	case len(data) > MaxBytes:
 		return model.Image{}, fmt.Errorf("is larger than %d MB; make a smaller copy", MaxBytes>>20)
+	case kind == "PNG":
+		data = dropDamagedNotes(data)
 	}
 	decoded, err := decode(data, kind)
 	if err != nil {

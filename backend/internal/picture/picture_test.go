@@ -71,3 +71,14 @@ func TestWhatCannotBeShown(t *testing.T) {
 		}
 	}
 }
+
+func FuzzOnlyADamagedNoteIsDropped(f *testing.F) {
+	f.Add([]byte("\x00\x00\x00\x01IDATx1234\xff\xff\xff\xffiCCP1234"))
+	f.Fuzz(func(t *testing.T, rest []byte) {
+		const signature, note = "\x89PNG\r\n\x1a\n", "\x00\x00\x00\x01iCCPx1234"
+		with, without := dropDamagedNotes([]byte(signature+note+string(rest))), dropDamagedNotes([]byte(signature+string(rest)))
+		if string(with) != string(without) {
+			t.Errorf("%q, and without the note %q", with, without)
+		}
+	})
+}
