@@ -14,6 +14,7 @@ import (
 	"osagent/backend/internal/grants"
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/llama"
+	"osagent/backend/internal/mcp"
 	"osagent/backend/internal/models"
 	"osagent/backend/internal/news"
 	"osagent/backend/internal/provider"
@@ -69,6 +70,7 @@ type Engine struct {
 	models    *models.Library
 	news      *news.Hub
 	knowledge *KnowledgeBase
+	mcp       *MCPServers
 	// ctx is the parent of every run, and of first checkpoints.
 	ctx  context.Context
 	quit context.CancelFunc
@@ -105,6 +107,7 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 	}
 	e.news = news.New(e.dir, options.Origin)
 	e.knowledge = e.openKnowledge()
+	e.mcp = mcp.Open(mcp.Options{Dir: e.dir, Browse: mcp.Browse, Changed: func() { e.news.Changed(protocol.MCPChanged) }})
 	e.models = models.Open(e.dir, e.settings, e.ChooseModel)
 	e.ctx, e.quit = context.WithCancel(context.Background())
 	return e, nil
@@ -124,6 +127,7 @@ func (e *Engine) Close() error {
 	for _, c := range chats {
 		e.unload(c)
 	}
+	e.mcp.Close()
 	_ = e.knowledge.Close() // it holds nothing that cannot be made again
 	e.news.Close()
 	e.history.ReleasePins()
