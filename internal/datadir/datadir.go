@@ -68,6 +68,9 @@ func (d Dir) Models() string { return d.join(".models") }
 // Llama holds a llama.cpp installation.
 func (d Dir) Llama() string { return d.join(".llama") }
 
+// Browser holds a downloaded browser, and the profiles that are kept.
+func (d Dir) Browser() string { return d.join(".browser") }
+
 // Session holds one chat's own files.
 func (d Dir) Session(chatID string) string { return d.join("sessions", chatID) }
 

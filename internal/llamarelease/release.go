@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"osagent/internal/unpack"
 )
 
 // Tag is the release that is installed.
@@ -68,7 +70,7 @@ func Install(ctx context.Context, archive, root string) error {
 	}
 	defer os.RemoveAll(staging)
 	unpacked := filepath.Join(staging, "release")
-	if err := unpack(archive, unpacked); err != nil {
+	if err := unpack.Into(archive, unpacked); err != nil {
 		return fmt.Errorf("cannot unpack llama.cpp: %w", err)
 	}
 	program := Find(unpacked)

@@ -1,4 +1,5 @@
-package llamarelease
+// Package unpack opens downloaded programs.
+package unpack
 
 import (
 	"archive/tar"
@@ -26,7 +27,8 @@ type unpacker struct {
 	entries int
 }
 
-func unpack(archive, folder string) error {
+// Into makes a folder that has what is in a .zip or a .tar.gz.
+func Into(archive, folder string) error {
 	if err := os.Mkdir(folder, 0o755); err != nil {
 		return err
 	}
@@ -53,8 +55,12 @@ func (u *unpacker) zip(archive string) error {
 		if err != nil {
 			return err
 		}
+		var link []byte
+		if entry.Mode()&fs.ModeSymlink != 0 {
+			link, err = io.ReadAll(io.LimitReader(content, 4096))
+		}
 		// A zip made on Windows has no modes to keep.
-		if err := errors.Join(u.add(entry.Name, entry.Mode()|0o111, "", content), content.Close()); err != nil {
+		if err := errors.Join(err, u.add(entry.Name, entry.Mode()|0o111, string(link), content), content.Close()); err != nil {
 			return err
 		}
 	}
