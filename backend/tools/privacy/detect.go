@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/pii"
 	"osagent/backend/tools/internal/document"
 	"osagent/backend/tools/internal/report"
 	"osagent/backend/tools/internal/walk"
@@ -45,7 +46,7 @@ func detectTool(files FS, budget int) agent.Tool {
 }
 
 func detect(ctx context.Context, files FS, in detectInput) (report.List, error) {
-	rules, err := rulesWith(in.Rules)
+	rules, err := compile(in.Rules)
 	if err != nil {
 		return report.List{}, err
 	}
@@ -60,7 +61,7 @@ func detect(ctx context.Context, files FS, in detectInput) (report.List, error) 
 		if entry.IsFile() && glob.Matches(entry) {
 			text, err := textOf(root, entry)
 			skipped.Add(root, entry, err)
-			if found := scan(ctx, text, rules); len(found) > 0 {
+			if found := pii.Scan(ctx, text, rules...); len(found) > 0 {
 				lines := group(report.Name(root.Name(entry.Path)), text, found)
 				groups.Add(entry.Path, len(lines), lines...)
 				findings.Add(entry.Path, len(found))
@@ -99,13 +100,13 @@ func textOf(root walk.Root, entry walk.Entry) (string, error) {
 }
 
 // group returns a line for each category, with line numbers and masked values.
-func group(name, text string, found []finding) []string {
+func group(name, text string, found []pii.Finding) []string {
 	listed, counts := map[string][]string{}, map[string]int{}
 	line, counted := 1, 0
 	for _, f := range found {
-		line, counted = line+strings.Count(text[counted:f.start], "\n"), f.start
-		if counts[f.category]++; counts[f.category] <= mostOfAKind {
-			listed[f.category] = append(listed[f.category], fmt.Sprintf("line %d %s", line, mask(f.category, text[f.start:f.end])))
+		line, counted = line+strings.Count(text[counted:f.Start], "\n"), f.Start
+		if counts[f.Category]++; counts[f.Category] <= mostOfAKind {
+			listed[f.Category] = append(listed[f.Category], fmt.Sprintf("line %d %s", line, mask(f.Category, text[f.Start:f.End])))
 		}
 	}
 	var lines []string
@@ -123,11 +124,11 @@ func mask(category, value string) string {
 	runes := []rune(strings.ToValidUTF8(value, "\uFFFD"))
 	switch at := strings.LastIndexByte(value, '@'); {
 	case len(runes) < 8:
-	case category == email && at > 0:
+	case category == pii.Email && at > 0:
 		return string(runes[0]) + "***" + value[at:]
-	case category == card || category == iban:
+	case category == pii.Card || category == pii.IBAN:
 		return "***" + string(runes[len(runes)-4:])
-	case category == phone || category == ssn:
+	case category == pii.Phone || category == pii.SSN:
 		return "***" + string(runes[len(runes)-2:])
 	}
 	return string(runes[:min(len(runes)/4, 4)]) + "***"

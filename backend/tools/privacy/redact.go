@@ -6,9 +6,9 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strings"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/pii"
 	"osagent/backend/tools/internal/document"
 	"osagent/backend/tools/internal/report"
 )
@@ -42,7 +42,7 @@ func redactTool(files FS, budget int) agent.Tool {
 }
 
 func planRedaction(ctx context.Context, files FS, in redactInput) (document.Change, error) {
-	rules, err := rulesWith(in.Rules)
+	rules, err := compile(in.Rules)
 	if err != nil {
 		return document.Change{}, err
 	}
@@ -51,29 +51,17 @@ func planRedaction(ctx context.Context, files FS, in redactInput) (document.Chan
 		return change, err
 	}
 	text := change.Text
-	found := scan(ctx, text, rules)
+	found := pii.Scan(ctx, text, rules...)
 	counts := map[string]int{}
 	for _, f := range found {
-		counts[f.category]++
+		counts[f.Category]++
 	}
 	for _, category := range slices.Sorted(maps.Keys(counts)) {
 		change.Note += fmt.Sprintf("%s: %d. ", category, counts[category])
 	}
 	change.Note, change.Replacements = change.Note+caveat, len(found)
-	change.Text = substitute(text, found, func(f finding) string { return "[REDACTED " + f.category + "]" })
+	change.Text = pii.Substitute(text, found, func(f pii.Finding) string { return "[REDACTED " + f.Category + "]" })
 	// The diff is kept in the chat, which must not become the place where the values live on.
-	change.Old.Text = substitute(text, found, func(f finding) string { return mask(f.category, text[f.start:f.end]) })
+	change.Old.Text = pii.Substitute(text, found, func(f pii.Finding) string { return mask(f.Category, text[f.Start:f.End]) })
 	return change, ctx.Err()
-}
-
-func substitute(text string, found []finding, with func(finding) string) string {
-	var result strings.Builder
-	done := 0
-	for _, f := range found {
-		result.WriteString(text[done:f.start])
-		result.WriteString(with(f))
-		done = f.end
-	}
-	result.WriteString(text[done:])
-	return result.String()
 }

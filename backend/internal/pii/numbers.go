@@ -1,4 +1,4 @@
-package privacy
+package pii
 
 import (
 	"regexp"

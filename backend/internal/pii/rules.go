@@ -1,4 +1,4 @@
-package privacy
+package pii
 
 import (
 	"net/netip"
@@ -10,13 +10,13 @@ import (
 
 // The built-in categories.
 const (
-	email     = "EMAIL"
-	phone     = "PHONE"
-	card      = "CARD"
-	iban      = "IBAN"
-	ssn       = "SSN"
-	ipAddress = "IP"
-	secret    = "SECRET"
+	Email  = "EMAIL"
+	Phone  = "PHONE"
+	Card   = "CARD"
+	IBAN   = "IBAN"
+	SSN    = "SSN"
+	IP     = "IP"
+	Secret = "SECRET"
 )
 
 // Word processors and spreadsheets put their own spaces and dashes in numbers.
@@ -28,26 +28,26 @@ const (
 	dialGap = `[./` + spaces + dashes + `]`
 )
 
-var builtIn = sync.OnceValue(func() []rule {
+var builtIn = sync.OnceValue(func() []Rule {
 	compile := regexp.MustCompile
-	rules := []rule{
-		{category: secret, clue: "://", pattern: compile(`://[^\s/:@]*:([^\s/@]+)@`), group: true},
-		{category: email, clue: "@", pattern: compile(`[\pL\pN_][\pL\pM\pN._%+-]*(?:['’][\pL\pM\pN._%+-]+)*@(?:[\pL\pM\pN-]+\.)+\pL{2,}`), refine: notAFileName},
-		{category: iban, digits: 4, pattern: compile(`\b[A-Za-z]{2}\d\d`), refine: ibanFrom},
-		{category: card, digits: 13, pattern: compile(`\d{3,}(?:` + gap + `{1,2}\d+)*`), refine: cardsIn},
-		{category: ssn, digits: 9, pattern: compile(`\d{3}` + gap + `\d\d` + gap + `\d{4}`), refine: validSSN},
-		{category: ssn, digits: 9, pattern: compile(`(?i)(?:ssn|social security)[^\d\n]{0,12}(\d{9})`), group: true, refine: validSSN},
-		{category: ipAddress, digits: 4, clue: ".", pattern: compile(`\d{1,3}(?:\.\d{1,3}){3}`), refine: validIP},
-		{category: ipAddress, digits: 1, clue: ":", pattern: compile(`[[:xdigit:]]{0,4}(?::[[:xdigit:]]{0,4}){2,7}(?:(?:\.\d{1,3}){3})?`), refine: validIP},
-		{category: phone, digits: 8, clue: "+", pattern: compile(`\+[1-9]\d*(?:` + dialGap + `?\(\d{1,4}\)` + dialGap + `?\d+)?(?:` + dialGap + `\d+)*`), refine: dialled(8, 15)},
-		{category: phone, digits: 10, pattern: compile(`(?:1` + gap + `)?(?:\([2-9]\d\d\)` + gap + `?|[2-9]\d\d` + dialGap + `)\d{3}` + dialGap + `\d{4}`), refine: dialled(10, 11)},
-		{category: phone, digits: 9, clue: "0", pattern: compile(`(?:\(0\d{1,4}\)` + gap + `?|\b0\d{1,4}` + dialGap + `)\d{2,}(?:` + dialGap + `\d{2,})*`), refine: national},
-		{category: phone, digits: 7, pattern: compile(`(?i)\b(?:phone|t[eé]l(?:[eé]phone|efon)?|mobile|cell|fax)\b[^\pL\d+(]{1,5}(\(?\d+(?:\)?` + dialGap + `?\d+)*)`), group: true, refine: dialled(7, 15)},
+	rules := []Rule{
+		{category: Secret, clue: "://", pattern: compile(`://[^\s/:@]*:([^\s/@]+)@`), group: true},
+		{category: Email, clue: "@", pattern: compile(`[\pL\pN_][\pL\pM\pN._%+-]*(?:['’][\pL\pM\pN._%+-]+)*@(?:[\pL\pM\pN-]+\.)+\pL{2,}`), refine: notAFileName},
+		{category: IBAN, digits: 4, pattern: compile(`\b[A-Za-z]{2}\d\d`), refine: ibanFrom},
+		{category: Card, digits: 13, pattern: compile(`\d{3,}(?:` + gap + `{1,2}\d+)*`), refine: cardsIn},
+		{category: SSN, digits: 9, pattern: compile(`\d{3}` + gap + `\d\d` + gap + `\d{4}`), refine: validSSN},
+		{category: SSN, digits: 9, pattern: compile(`(?i)(?:ssn|social security)[^\d\n]{0,12}(\d{9})`), group: true, refine: validSSN},
+		{category: IP, digits: 4, clue: ".", pattern: compile(`\d{1,3}(?:\.\d{1,3}){3}`), refine: validIP},
+		{category: IP, digits: 1, clue: ":", pattern: compile(`[[:xdigit:]]{0,4}(?::[[:xdigit:]]{0,4}){2,7}(?:(?:\.\d{1,3}){3})?`), refine: validIP},
+		{category: Phone, digits: 8, clue: "+", pattern: compile(`\+[1-9]\d*(?:` + dialGap + `?\(\d{1,4}\)` + dialGap + `?\d+)?(?:` + dialGap + `\d+)*`), refine: dialled(8, 15)},
+		{category: Phone, digits: 10, pattern: compile(`(?:1` + gap + `)?(?:\([2-9]\d\d\)` + gap + `?|[2-9]\d\d` + dialGap + `)\d{3}` + dialGap + `\d{4}`), refine: dialled(10, 11)},
+		{category: Phone, digits: 9, clue: "0", pattern: compile(`(?:\(0\d{1,4}\)` + gap + `?|\b0\d{1,4}` + dialGap + `)\d{2,}(?:` + dialGap + `\d{2,})*`), refine: national},
+		{category: Phone, digits: 7, pattern: compile(`(?i)\b(?:phone|t[eé]l(?:[eé]phone|efon)?|mobile|cell|fax)\b[^\pL\d+(]{1,5}(\(?\d+(?:\)?` + dialGap + `?\d+)*)`), group: true, refine: dialled(7, 15)},
 	}
 	for _, key := range keyForms {
-		rules = append(rules, rule{category: secret, clue: key.clue, pattern: compile(`\b` + key.pattern)})
+		rules = append(rules, Rule{category: Secret, clue: key.clue, pattern: compile(`\b` + key.pattern)})
 	}
-	return append(rules, rule{category: secret, clue: "_", pattern: compile(`(?i)aws_secret_access_key\W{1,6}([A-Za-z0-9/+]{40})`), group: true})
+	return append(rules, Rule{category: Secret, clue: "_", pattern: compile(`(?i)aws_secret_access_key\W{1,6}([A-Za-z0-9/+]{40})`), group: true})
 })
 
 // keyForms are the shapes of the keys of OpenAI and Anthropic, AWS, GitHub, GitLab,
@@ -74,11 +74,11 @@ var privateKeyBlock = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // privateKeys are the one finding that spans lines. A key whose end is missing counts too.
-func privateKeys(text string) []finding {
-	var found []finding
+func privateKeys(text string) []Finding {
+	var found []Finding
 	if strings.Contains(text, "PRIVATE KEY") {
 		for _, match := range privateKeyBlock().FindAllStringIndex(text, -1) {
-			found = append(found, finding{span{match[0], match[1]}, secret})
+			found = append(found, Finding{match[0], match[1], Secret})
 		}
 	}
 	return found
