@@ -86,6 +86,7 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Knowledge](), reflect.TypeFor[protocol.KnowledgeFolder](), reflect.TypeFor[protocol.Embeddings](),
 		reflect.TypeFor[protocol.EmbeddingChoice](), reflect.TypeFor[protocol.KnowledgeFile](), reflect.TypeFor[protocol.KnowledgeFiles](),
 		reflect.TypeFor[protocol.Source](), reflect.TypeFor[protocol.Passage](), reflect.TypeFor[protocol.Found](), reflect.TypeFor[protocol.Citation](),
+		reflect.TypeFor[protocol.SentRequest](), reflect.TypeFor[protocol.FilteredText](), reflect.TypeFor[protocol.HiddenValue](),
 		reflect.TypeFor[protocol.DocumentRequest](), reflect.TypeFor[protocol.Document](), reflect.TypeFor[protocol.TableQuery](), reflect.TypeFor[protocol.TableResult](),
 	)
 	known := map[reflect.Type]*jsonschema.Schema{

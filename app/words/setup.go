@@ -17,6 +17,8 @@ func Model(setup protocol.Setup) styled.Line {
 		return styled.Red.Line(setup.ModelProblem)
 	case setup.Model == "":
 		return styled.Yellow.Line("none yet")
+	case setup.RemoteHost != "" && setup.Filtered:
+		return name.Add(styled.Yellow, ", at "+setup.RemoteHost+", where your messages go through the privacy filter")
 	case setup.RemoteHost != "":
 		return name.Add(styled.Yellow, ", at "+setup.RemoteHost+", where your messages go")
 	default:

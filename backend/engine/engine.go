@@ -167,7 +167,7 @@ func (e *Engine) Status() protocol.Status {
 	chosen, err := provider.Resolve(e.dir, settings)
 	support := sandbox.Probe(!settings.Sandbox.Enabled)
 	status := protocol.Status{
-		Model: chosen.Name, RemoteHost: chosen.RemoteHost, ModelFiles: llama.ModelFiles(e.dir),
+		Model: chosen.Name, RemoteHost: chosen.RemoteHost, Filtered: chosen.Filtered(), ModelFiles: llama.ModelFiles(e.dir),
 		SandboxProblem: support.Problem, SandboxLimits: support.Limits,
 		Home: e.home, Folders: workspace.Paths(e.userFolders()),
 	}

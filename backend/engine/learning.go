@@ -124,7 +124,7 @@ func (e *Engine) learner(asked bool) (learn.Learner, error) {
 		learner.OnlyChatsWith = chosen.Name
 	}
 	learner.Connect = func(ctx context.Context) (agent.Config, error) {
-		return chosen.Connect(ctx, e.keeper, &e.servers, func(string) {})
+		return chosen.Connect(ctx, e.keeper, &e.servers, e.Privacy(), func(string) {})
 	}
 	return learner, nil
 }

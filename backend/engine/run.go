@@ -141,7 +141,7 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 		}
 		if live := transcript.LiveEvent(event); live != nil {
 			r.chat.feed.Publish(live)
-		} else if notice, needed := transcript.Notice(event, r.model.Name); needed {
+		} else if notice, needed := r.notice(event); needed {
 			_ = r.append(notice) // if the log cannot be written, recording the reply fails too
 		}
 	}
@@ -156,7 +156,7 @@ func (r *run) advance(ctx context.Context, log transcript.Log) error {
 
 // connect returns all that decides what the model is sent.
 func (r *run) connect(ctx context.Context, pinned string, onWait func(string)) (agent.Config, error) {
-	setup, err := r.model.Connect(ctx, r.engine.keeper, &r.engine.servers, onWait)
+	setup, err := r.model.Connect(ctx, r.engine.keeper, &r.engine.servers, r.engine.privacyOf(r.chat.id), onWait)
 	if err != nil {
 		return setup, err
 	}

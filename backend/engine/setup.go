@@ -20,7 +20,7 @@ func (e *Engine) Setup() (protocol.Setup, error) {
 	chosen, err := provider.Resolve(e.dir, settings)
 	support := sandbox.Probe(!settings.Sandbox.Enabled)
 	setup := protocol.Setup{
-		Model: chosen.Name, RemoteHost: chosen.RemoteHost,
+		Model: chosen.Name, RemoteHost: chosen.RemoteHost, Filtered: chosen.Filtered(),
 		Thinking: settings.Agent.Thinking && settings.Agent.ReasoningEffort != "none", Reasoning: settings.Agent.ReasoningEffort,
 		Search: settings.Search.Provider, Policy: string(settings.Tools.Policy), MaxToolCalls: settings.Agent.MaxToolCalls,
 		Sandbox: string(support.Kind), SandboxProblem: support.Problem, SandboxLimits: support.Limits,

@@ -54,7 +54,7 @@ func (r *run) prepareSubagent(ctx context.Context, request subagent.Request) (pr
 	if err != nil {
 		return prepared, err
 	}
-	setup, err := chosen.Connect(ctx, r.engine.keeper, &r.engine.servers, r.announce)
+	setup, err := chosen.Connect(ctx, r.engine.keeper, &r.engine.servers, r.engine.privacyOf(r.chat.id), r.announce)
 	if err != nil {
 		return prepared, err
 	}

@@ -50,6 +50,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	handleSkills(api, e)
 	handleAgents(api, e)
 	handleDocuments(api, e)
+	handlePrivacy(api, e)
 	api.Handle("GET /api/diagnostics", route(func(r *http.Request, _ none) (protocol.Diagnostics, error) {
 		return engine.Diagnose(r.Context(), e.Dir(), e.Overrides(), engine.Desktop{ServiceURL: "http://" + r.Host, HotkeyProblem: g.Desktop.HotkeyProblem}), nil
 	}))
@@ -133,7 +134,7 @@ func fail(w http.ResponseWriter, err error) {
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case tooLarge || is(engine.ErrUploadTooLarge):
 		status = http.StatusRequestEntityTooLarge
-	case is(engine.ErrNoChat, engine.ErrNoGrant, engine.ErrNoJob, engine.ErrNoDownload, engine.ErrNoProfile, engine.ErrNoArtifact, engine.ErrNoFact, engine.ErrNoSkill, engine.ErrNoAgent, engine.ErrNoRevision):
+	case is(engine.ErrNoChat, engine.ErrNoRequest, engine.ErrNoGrant, engine.ErrNoJob, engine.ErrNoDownload, engine.ErrNoProfile, engine.ErrNoArtifact, engine.ErrNoFact, engine.ErrNoSkill, engine.ErrNoAgent, engine.ErrNoRevision):
 		status = http.StatusNotFound
 	case is(engine.ErrBusy, engine.ErrElsewhere, engine.ErrNotWaiting, engine.ErrNothing, engine.ErrModelInUse, engine.ErrChanged):
 		status = http.StatusConflict

@@ -86,6 +86,8 @@ type Status struct {
 	ModelProblem string `json:"modelProblem,omitempty"`
 	// RemoteHost is where prompts go, if they leave this machine.
 	RemoteHost string `json:"remoteHost,omitempty"`
+	// Filtered means that they pass the privacy filter.
+	Filtered bool `json:"filtered,omitempty"`
 	// ModelFiles lists the GGUF files in the data folder.
 	ModelFiles []string `json:"modelFiles,omitempty"`
 	// ConfigProblem says why config.json cannot be read.

@@ -32,6 +32,13 @@ type Settings struct {
 	UndoQuotaMB   int      `json:"undo.quotaMB"`
 	UndoKeepDays  int      `json:"undo.keepDays"`
 
+	PrivacyFilter     string   `json:"privacy.filter"`
+	PrivacySkip       []string `json:"privacy.skip,omitempty"`
+	PrivacyWords      []string `json:"privacy.words,omitempty"`
+	PrivacyPatterns   []string `json:"privacy.patterns,omitempty"`
+	PrivacyAllow      []string `json:"privacy.allow,omitempty"`
+	PrivacySendImages bool     `json:"privacy.sendImages"`
+
 	DocumentsMaxFileMB    int `json:"documents.maxFileMB"`
 	DocumentsPromptTokens int `json:"documents.promptTokens"`
 	DocumentsSummaryParts int `json:"documents.summaryParts"`

@@ -13,6 +13,8 @@ type Setup struct {
 	Provider   string `json:"provider,omitempty"`
 	KeyIn      string `json:"keyIn,omitempty"`
 	RemoteHost string `json:"remoteHost,omitempty"`
+	// Filtered means that requests pass the privacy filter.
+	Filtered bool `json:"filtered,omitempty"`
 
 	Thinking  bool   `json:"thinking"`
 	Reasoning string `json:"reasoning,omitempty"`

@@ -32,6 +32,7 @@ type Config struct {
 	Skills    Skills              `json:"skills"`
 	Knowledge Knowledge           `json:"knowledge"`
 	Documents Documents           `json:"documents"`
+	Privacy   Privacy             `json:"privacy"`
 	Desktop   Desktop             `json:"desktop"`
 	Hotkey    string              `json:"hotkey"`
 }
@@ -183,6 +184,7 @@ func Default() Config {
 		Undo:    Undo{MaxFileMB: 64, MaxFolderMB: 512, QuotaMB: 5120, MinFreeMB: 1024, KeepDays: 30},
 		Memory:  Memory{UserCap: 1375, NotesCap: 2200, Learn: LearnLocally, IdleSeconds: 300},
 		Skills:  Skills{Draft: true},
+		Privacy: Privacy{Filter: FilterOff},
 		Desktop: Desktop{Theme: "system", KeepOverlayReady: true, Notifications: true},
 		Hotkey:  "Ctrl+Shift+Space",
 
@@ -223,6 +225,9 @@ func (c Config) check() (key string, err error) {
 		if key, err := c.Providers[name].Check(); err != nil {
 			return "providers." + name + "." + key, err
 		}
+	}
+	if key, err := c.Privacy.check(); err != nil {
+		return key, err
 	}
 	if key, err := c.Memory.check(); err != nil {
 		return key, err

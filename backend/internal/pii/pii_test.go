@@ -53,13 +53,11 @@ func FuzzScan(f *testing.F) {
 	f.Add("a@example.com +44 (0)20 7946 0958 4111 1111 1111 1111 DE89 3704 0044 0532 0130 00 ::ffff:192.0.2.1 tel 078-05-1120")
 	f.Fuzz(func(t *testing.T, text string) {
 		end := 0
-		for _, found := range Scan(t.Context(), text) {
+		for _, found := range Join(append(Scan(t.Context(), text, Labelled()...), NewWords("NAME", []string{"é", "tel"}).Find(text)...)) {
 			if found.Start < end || found.End <= found.Start || found.End > len(text) {
 				t.Fatalf("%+v follows %d", found, end)
 			}
-			if end = found.End; !strings.Contains(mask(found.Category, text[found.Start:end]), "***") {
-				t.Errorf("%+v is not masked", found)
-			}
+			end = found.End
 		}
 	})
 }

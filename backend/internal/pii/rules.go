@@ -51,7 +51,7 @@ var builtIn = sync.OnceValue(func() []Rule {
 })
 
 // keyForms are the shapes of the keys of OpenAI and Anthropic, AWS, GitHub, GitLab,
-// Slack, Stripe, Google, Hugging Face, npm, PyPI and SendGrid, and of JSON web tokens.
+// Slack, Stripe, Google, Hugging Face, npm, PyPI and SendGrid, of our own, and of JSON web tokens.
 var keyForms = []struct{ clue, pattern string }{
 	{"sk-", `sk-(?:(?:proj|ant|svcacct|admin|or)-[\w-]{20,}|[A-Za-z0-9]{32,})`},
 	{"IA", `A[KS]IA[A-Z0-9]{16}\b`},
@@ -65,6 +65,7 @@ var keyForms = []struct{ clue, pattern string }{
 	{"npm_", `npm_[A-Za-z0-9]{36}`},
 	{"pypi-", `pypi-AgE[\w-]{50,}`},
 	{"SG.", `SG\.[\w-]{22}\.[\w-]{43}`},
+	{"osa_", `osa_[a-z2-7]{52}`},
 	{"eyJ", `eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{8,}`},
 }
 

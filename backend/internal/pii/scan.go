@@ -28,6 +28,7 @@ type Rule struct {
 	// digits is how many a line needs, and clue some text that it needs, to be worth matching.
 	digits  int
 	clue    string
+	worthIt func(line string) bool
 	pattern *regexp.Regexp
 	// refine, if set, returns the parts of a match that are really findings.
 	refine func(line string, match span) []span
@@ -59,7 +60,15 @@ func Custom(category, expression string) (Rule, error) {
 // Scan returns what the custom and the built-in rules find, in order and with none overlapping.
 // It stops early if ctx ends.
 func Scan(ctx context.Context, text string, custom ...Rule) []Finding {
-	found, rules := privateKeys(text), slices.Concat(custom, builtIn())
+	return ScanExcept(ctx, text, nil, custom...)
+}
+
+// ScanExcept is Scan without the rules of some categories.
+func ScanExcept(ctx context.Context, text string, skipped []string, custom ...Rule) (found []Finding) {
+	if !slices.Contains(skipped, Secret) {
+		found = privateKeys(text)
+	}
+	rules := slices.DeleteFunc(slices.Concat(custom, builtIn()), func(r Rule) bool { return slices.Contains(skipped, r.category) })
 	for start := 0; start < len(text) && ctx.Err() == nil; {
 		line := text[start:]
 		if end := strings.IndexAny(line, "\r\n"); end >= 0 {
@@ -71,7 +80,7 @@ func Scan(ctx context.Context, text string, custom ...Rule) []Finding {
 			if r.custom {
 				subject = line
 			}
-			if digits >= r.digits && strings.Contains(line, r.clue) {
+			if digits >= r.digits && strings.Contains(line, r.clue) && (r.worthIt == nil || r.worthIt(line)) {
 				for _, at := range r.find(subject) {
 					found = append(found, Finding{start + at.start, start + at.end, r.category})
 				}

@@ -13,6 +13,7 @@ import (
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/gguf"
 	"osagent/backend/internal/llama"
+	"osagent/backend/internal/privacy"
 	"osagent/backend/internal/secrets"
 	"osagent/backend/model"
 	"osagent/internal/datadir"
@@ -33,6 +34,10 @@ type Model struct {
 	// Meter, if set, is put around the transport of its replies.
 	Meter func(http.RoundTripper) http.RoundTripper
 
+	// privacy is nil unless the filter covers the model, and filter is set by Connect.
+	privacy *config.Privacy
+	filter  *privacy.Filter
+
 	client model.Config
 	api    string
 	// key finds an endpoint's key, which may mean unlocking the keyring.
@@ -49,6 +54,9 @@ type Model struct {
 func Resolve(dir datadir.Dir, settings config.Config) (Model, error) {
 	chosen := endpointModel(dir, settings)
 	if !settings.Model.Managed() {
+		if settings.Privacy.Covers(chosen.RemoteHost) {
+			chosen.privacy = &settings.Privacy
+		}
 		return chosen, nil
 	}
 	path, err := ModelFile(dir, settings)
@@ -110,7 +118,16 @@ func SpecFor(dir datadir.Dir, path string, settings config.Config) llama.Spec {
 
 func seconds(count int) time.Duration { return time.Duration(count) * time.Second }
 
+// Filtered reports whether its requests pass the privacy filter.
+func (m Model) Filtered() bool { return m.privacy != nil }
+
+// WithholdsImages reports whether the filter keeps them from it.
+func (m Model) WithholdsImages() bool { return m.Filtered() && !m.privacy.SendImages }
+
 func (m Model) newClient() (client model.Client) {
+	if m.filter != nil {
+		m.client.Transport = m.filter.Recording(m.client.Transport)
+	}
 	if m.Meter != nil {
 		m.client.Transport = m.Meter(m.client.Transport)
 	}
@@ -122,6 +139,9 @@ func (m Model) newClient() (client model.Client) {
 	default:
 		client = model.NewChat(m.client)
 	}
+	if m.filter != nil {
+		client = m.filter.Around(client)
+	}
 	if m.timeout > 0 {
 		return deadline{Client: client, limit: m.timeout}
 	}
@@ -130,13 +150,16 @@ func (m Model) newClient() (client model.Client) {
 
 // Connect returns the model's part of an agent: its client, its window and its way with
 // tools and images. Whenever there is a wait, it tells onWait what for, and then "".
-func (m Model) Connect(ctx context.Context, keeper *llama.Client, memory *Memory, onWait func(string)) (setup agent.Config, err error) {
+func (m Model) Connect(ctx context.Context, keeper *llama.Client, memory *Memory, book privacy.Book, onWait func(string)) (setup agent.Config, err error) {
+	if m.Filtered() {
+		m.filter = book.Filter(*m.privacy, m.client.URL+" "+m.RemoteHost)
+	}
 	if m.spec != nil {
 		announcing("Loading "+m.Name, onWait, func() { setup, err = m.connectManaged(ctx, keeper) })
 	} else if announcing("Waiting for the keyring", onWait, func() { m.client.APIKey, err = m.key(ctx) }); err == nil {
 		setup = m.connectEndpoint(ctx, memory)
 	}
-	setup.Client = narrated{setup.Client, onWait}
+	setup.Client, setup.NoVision = narrated{setup.Client, onWait}, setup.NoVision || m.WithholdsImages()
 	return setup, err
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/privacy"
 	"osagent/backend/model"
 	"osagent/internal/testenv"
 )
@@ -23,7 +24,7 @@ func TestBothTimeLimitsComeFromTheSettings(t *testing.T) {
 	settings.Model.URL, settings.Model.StreamIdleSeconds, settings.Model.RequestTimeoutSeconds = silent.URL, 1, 2
 	chosen, err := Resolve(testenv.DataDir(t), settings)
 	testenv.Must(t, err)
-	setup, err := chosen.Connect(t.Context(), nil, &Memory{}, func(string) {})
+	setup, err := chosen.Connect(t.Context(), nil, &Memory{}, privacy.Book{}, func(string) {})
 	testenv.Must(t, err)
 	var retried string
 	_, err = setup.Client.Stream(t.Context(), model.Request{Messages: []model.Message{{Role: model.User, Content: "hi"}}}, func(delta model.Delta) {

@@ -21,6 +21,9 @@ type Endpoint struct {
 	Headers   map[string]string
 	// Key may have to unlock the keyring.
 	Key func(context.Context) (string, error)
+	// Mask and Transport are the privacy filter's, if that is on.
+	Mask      func(context.Context, []string) ([]string, error)
+	Transport http.RoundTripper
 }
 
 // Model is ready to be asked.
@@ -125,12 +128,17 @@ func isTooLong(err error) bool {
 }
 
 // client follows no redirect, which could take the text to a host that the user never agreed to.
-var client = &http.Client{Timeout: 5 * time.Minute, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+func (at Endpoint) client() *http.Client {
+	return &http.Client{Transport: at.Transport, Timeout: 5 * time.Minute, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
+}
 
 const mostReplyBytes = 64 << 20
 
 func (at Endpoint) post(ctx context.Context, model string, texts []string) ([]Vector, error) {
 	key, err := at.Key(ctx)
+	if err == nil && at.Mask != nil {
+		texts, err = at.Mask(ctx, texts)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +156,7 @@ func (at Endpoint) post(ctx context.Context, model string, texts []string) ([]Ve
 	for name, value := range at.Headers {
 		request.Header.Set(name, value)
 	}
-	response, err := client.Do(request)
+	response, err := at.client().Do(request)
 	if err != nil {
 		return nil, fmt.Errorf("%s does not answer: %w", at.Host, errors.Unwrap(err))
 	}
