@@ -37,7 +37,7 @@ func (e *Engine) resolveAgent(found *protocol.Agent) {
 		return
 	}
 	chosen, err := provider.Resolve(e.dir, settings)
-	if found.Model, found.RemoteHost = chosen.Name, chosen.RemoteHost; err != nil && found.Profile.Provider+found.Profile.Model != "" {
+	if found.Model, found.RemoteHost, found.Filtered = chosen.Name, chosen.RemoteHost, chosen.Filtered(); err != nil && found.Profile.Provider+found.Profile.Model != "" {
 		found.Problem = err.Error()
 	}
 }

@@ -54,7 +54,7 @@ func TestNoRequestToAHostedModelHoldsAPrivateValue(t *testing.T) {
 	sent, err := f.Privacy().Sent()
 	testenv.Must(t, err)
 	requests = f.model.Requests()
-	if len(sent) != len(requests) || !slices.ContainsFunc(requests, modeltest.Request.AsksForSummary) || sent[0].Chat != "" {
+	if len(sent) != len(requests) || !strings.HasSuffix(requests[6].Last(), "write the notes.") || sent[0].Chat != "" {
 		t.Fatalf("%d requests, and %+v", len(requests), sent)
 	}
 	for i, request := range requests {

@@ -41,6 +41,8 @@ type Agent struct {
 	// Model is the one that would answer, and RemoteHost where, unless that is this computer.
 	Model      string `json:"model,omitempty"`
 	RemoteHost string `json:"remoteHost,omitempty"`
+	// Filtered means that its requests pass the privacy filter.
+	Filtered bool `json:"filtered,omitempty"`
 	// Problem says why it cannot be used.
 	Problem string `json:"problem,omitempty"`
 }

@@ -201,7 +201,9 @@ func BenchmarkMask(b *testing.B) {
 		}
 	})
 	b.Run("later", func(b *testing.B) {
-		for filter := book.Filter(config.Privacy{}, "host"); b.Loop(); {
+		filter := book.Filter(config.Privacy{}, "host")
+		mask(b, filter, history...)
+		for b.Loop() {
 			mask(b, filter, history...)
 		}
 	})

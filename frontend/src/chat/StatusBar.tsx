@@ -16,7 +16,7 @@ export function StatusBar({ children }: { children?: ReactNode }) {
   const agent = useAgents().value?.find(({ name }) => name === info?.agent);
   if (!status) return null;
   const ownModel = agent?.profile.provider || agent?.profile.model;
-  const { model, remoteHost } = ownModel ? agent : status;
+  const { model, remoteHost, filtered } = ownModel ? agent : status;
   return (
     <footer className="status-bar">
       {info?.agent && (
@@ -33,7 +33,12 @@ export function StatusBar({ children }: { children?: ReactNode }) {
       >
         {remoteHost ? <Cloud /> : <Cpu />}
         <span>{model || "Choose a model"}</span>
-        {model && <span className="whereabouts">· {whereItRuns(remoteHost)}</span>}
+        {model && (
+          <span className="whereabouts">
+            · {whereItRuns(remoteHost)}
+            {filtered && ", filtered"}
+          </span>
+        )}
       </button>
       <button
         type="button"

@@ -113,6 +113,7 @@ export interface Agent {
   text: string;
   model?: string;
   remoteHost?: string;
+  filtered?: boolean;
   problem?: string;
 }
 export interface AgentProfile {
@@ -528,6 +529,14 @@ export interface FileDiff {
   diff?: string;
   note?: string;
 }
+export interface FilteredText {
+  text: string;
+  hidden?: HiddenValue[];
+}
+export interface HiddenValue {
+  placeholder: string;
+  value: string;
+}
 export interface Found {
   passages?: Passage[];
   notes?: string[];
@@ -708,6 +717,15 @@ export interface Selection {
   path?: string;
   force?: boolean;
 }
+export interface SentRequest {
+  id: number;
+  chat?: string;
+  chatTitle?: string;
+  url: string;
+  time: string;
+  bytes: number;
+  hidden: number;
+}
 export interface Settings {
   hotkey: string;
   "desktop.theme": string;
@@ -731,6 +749,12 @@ export interface Settings {
   "sandbox.confineReads": boolean;
   "undo.quotaMB": number;
   "undo.keepDays": number;
+  "privacy.filter": string;
+  "privacy.skip"?: string[];
+  "privacy.words"?: string[];
+  "privacy.patterns"?: string[];
+  "privacy.allow"?: string[];
+  "privacy.sendImages": boolean;
   "documents.maxFileMB": number;
   "documents.promptTokens": number;
   "documents.summaryParts": number;
@@ -779,6 +803,7 @@ export interface Status {
   modelState?: string;
   modelProblem?: string;
   remoteHost?: string;
+  filtered?: boolean;
   modelFiles?: string[];
   configProblem?: string;
   sandboxProblem?: string;

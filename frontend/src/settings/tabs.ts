@@ -2,6 +2,7 @@ import {
   Bot,
   Brain,
   Cpu,
+  EyeOff,
   FileText,
   Library,
   ListChecks,
@@ -15,6 +16,7 @@ import { AgentsTab } from "../agents/AgentsTab";
 import { DocumentsTab } from "../documents/DocumentsTab";
 import { KnowledgeTab } from "../knowledge/KnowledgeTab";
 import { MemoryTab } from "../memory/MemoryTab";
+import { PrivacyTab } from "../privacy/PrivacyTab";
 import { SkillsTab } from "../skills/SkillsTab";
 import { DiagnosticsTab } from "./DiagnosticsTab";
 import { GeneralTab } from "./GeneralTab";
@@ -35,5 +37,6 @@ export const tabs = [
   { id: "knowledge", title: "Knowledge", icon: Library, Content: KnowledgeTab },
   { id: "tools", title: "Tools", icon: Wrench, Content: ToolsTab },
   { id: "safety", title: "Safety", icon: ShieldCheck, Content: SafetyTab },
+  { id: "privacy", title: "Privacy", icon: EyeOff, Content: PrivacyTab },
   { id: "diagnostics", title: "Diagnostics", icon: Stethoscope, Content: DiagnosticsTab },
 ] as const;
