@@ -83,6 +83,7 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Skill](), reflect.TypeFor[protocol.SkillText](), reflect.TypeFor[protocol.SkillChange](),
 		reflect.TypeFor[protocol.SkillDraft](), reflect.TypeFor[protocol.InvokedSkill](),
 		reflect.TypeFor[protocol.Agent](), reflect.TypeFor[protocol.AgentProfile](), reflect.TypeFor[protocol.AgentEdit](), reflect.TypeFor[protocol.AgentImport](),
+		reflect.TypeFor[protocol.UserTool](), reflect.TypeFor[protocol.NewUserTool](), reflect.TypeFor[protocol.ScriptLanguage](), reflect.TypeFor[protocol.Hook](), reflect.TypeFor[protocol.NewHook](),
 		reflect.TypeFor[protocol.Knowledge](), reflect.TypeFor[protocol.KnowledgeFolder](), reflect.TypeFor[protocol.Embeddings](),
 		reflect.TypeFor[protocol.EmbeddingChoice](), reflect.TypeFor[protocol.KnowledgeFile](), reflect.TypeFor[protocol.KnowledgeFiles](),
 		reflect.TypeFor[protocol.Source](), reflect.TypeFor[protocol.Passage](), reflect.TypeFor[protocol.Found](), reflect.TypeFor[protocol.Citation](),

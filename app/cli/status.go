@@ -18,7 +18,6 @@ import (
 
 func init() {
 	register[statusCommand](setupGroup, "status", "Show the settings in force, and how the last request went.")
-	register[toolsCommand](setupGroup, "tools", "List the tools, with their risk, policy and availability.")
 }
 
 type statusCommand struct{ listing }
@@ -80,14 +79,4 @@ func (s status) table() (table styled.Table) {
 
 func exchanged(sent, received int64) string {
 	return words.Size(sent) + " sent, " + words.Size(received) + " received"
-}
-
-type toolsCommand struct {
-	List listToolsCommand `cmd:"" default:"withargs" help:"List them."`
-}
-
-type listToolsCommand struct{ listing }
-
-func (c listToolsCommand) Run(in invocation) error {
-	return list(in, c.listing, (*engine.Engine).Tools, func(tools []protocol.ToolInfo) []styled.Line { return fitted(words.Tools(tools)) })
 }

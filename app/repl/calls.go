@@ -101,17 +101,18 @@ func (t *transcript) showResult(result protocol.ToolResult) {
 	}
 	heading := c.line(marks[result.Status], summary, t.console.Width())
 	diff, output := styled.Indent(styled.Spaces(2), words.Diff(result.Diff)), quote(words.Output(result.Text))
+	prints := c.Name == "bash" || c.Name == "script"
 	t.whole = slices.Concat([]styled.Line{heading}, styled.Indent(styled.Spaces(2), words.Arguments(c.ToolCall)), diff, output)
 	switch {
 	case t.detail.Verbose:
 		t.step(t.whole...)
 	case result.Artifact != nil:
 		t.step(heading, styled.Plain.Line("  "+result.Artifact.Source))
-	case !succeeded && c.Name != "bash" || result.Status == protocol.CallBlocked:
+	case !succeeded && !prints || result.Status == protocol.CallBlocked:
 		t.step(append([]styled.Line{heading}, t.marked(styled.Faint, "  ", fmt.Sprintf("%.500s", result.Text))...)...)
 	case result.Diff != "" && result.Diff != c.approvedDiff:
 		t.step(slices.Concat([]styled.Line{heading}, t.excerpt(diff, diffRows, 0))...)
-	case c.Name == "bash":
+	case prints:
 		t.step(slices.Concat([]styled.Line{heading}, t.excerpt(output, 2, outputRows-2))...)
 	default:
 		t.step(heading)

@@ -13,6 +13,7 @@ import (
 
 	"osagent/backend/internal/bell"
 	"osagent/backend/internal/feed"
+	"osagent/backend/internal/hooks"
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/knowledge"
 	"osagent/backend/internal/news"
@@ -43,6 +44,7 @@ type chat struct {
 	skills  func() skills.Shelf
 	jobs    *jobs.List
 	shell   *shell.Shell
+	hooks   *hooks.Session
 	feed    feed.Feed
 
 	// These two are under the engine's mutex.
@@ -68,6 +70,7 @@ func (c *chat) saved(entries []protocol.Entry, err error) error {
 	if c.publish(entries); c.log.State() != before {
 		c.announceState()
 	}
+	c.hooks.Follow(c.log, entries)
 	return err
 }
 

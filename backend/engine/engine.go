@@ -12,6 +12,7 @@ import (
 
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/grants"
+	"osagent/backend/internal/hooks"
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/llama"
 	"osagent/backend/internal/mcp"
@@ -71,6 +72,7 @@ type Engine struct {
 	news      *news.Hub
 	knowledge *KnowledgeBase
 	mcp       *MCPServers
+	observers hooks.Observers
 	// ctx is the parent of every run, and of first checkpoints.
 	ctx  context.Context
 	quit context.CancelFunc
@@ -128,6 +130,7 @@ func (e *Engine) Close() error {
 		e.unload(c)
 	}
 	e.mcp.Close()
+	e.observers.Close()
 	_ = e.knowledge.Close() // it holds nothing that cannot be made again
 	e.news.Close()
 	e.history.ReleasePins()

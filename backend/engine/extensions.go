@@ -16,7 +16,7 @@ func (r *run) extensions() []toolbox.Extension {
 	if tools := r.settings.Tools; r.engine.options.Trial != "" || tools.Policy == config.PolicyOff || !tools.Finds() {
 		return nil
 	}
-	return []toolbox.Extension{r.engine.mcp}
+	return []toolbox.Extension{r.engine.userTools(r.settings), r.engine.mcp}
 }
 
 func (r *run) extensionNames() (names []string) {

@@ -86,15 +86,20 @@ func (e *Engine) startRun(c *chat, begin func(*run) error) error {
 }
 
 func (e *Engine) prepare(c *chat) (r *run, err error) {
+	if r, err = e.prepareTools(c); err == nil {
+		r.model, err = provider.Resolve(e.dir, r.settings)
+	}
+	return r, err
+}
+
+// prepareTools returns a run that has no model.
+func (e *Engine) prepareTools(c *chat) (r *run, err error) {
 	r = &run{engine: e, chat: c}
 	if r.settings, err = e.settingsFor(c.agent); err != nil {
 		return nil, err
 	}
 	if r.settings.Memory.Of = c.memoryOf; c.memoryOf == protocol.NoMemory {
 		r.settings.Tools.Disabled = slices.Concat(r.settings.Tools.Disabled, memory.ToolNames)
-	}
-	if r.model, err = provider.Resolve(e.dir, r.settings); err != nil {
-		return nil, err
 	}
 	r.policy = c.fence
 	r.policy.Off, r.policy.Network, r.policy.Writable = !r.settings.Sandbox.Enabled, r.settings.Sandbox.AllowNetwork, r.settings.Sandbox.WritablePaths
@@ -177,10 +182,6 @@ func (r *run) equip(setup agent.Config, settings config.Config, pinned string) (
 		setup.Example = toolbox.Example(setup.Example, settings.Tools.Allows)
 	}
 	return setup, err
-}
-
-func (r *run) hooks() agent.Hooks {
-	return agent.Hooks{PreTool: []agent.PreToolHook{shellrules.Hook(r.place)}}
 }
 
 func (r *run) gate(log transcript.Log) *gate.Gate {

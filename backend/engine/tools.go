@@ -35,7 +35,8 @@ func (e *Engine) Tools() ([]protocol.ToolInfo, error) {
 		Settings: settings.Tools, Sandboxed: sandbox.Probe(!settings.Sandbox.Enabled).Kind != sandbox.None, SearchProblem: e.search().Problem(settings.Search),
 	}
 	settings.Search.Provider = e.SearchProviders()[0].ID // so that web_search is listed even while it is off
-	return situation.Describe((&run{engine: e, chat: &chat{}, settings: settings}).tools(settings.Agent.ContextCeiling())), nil
+	list := situation.Describe((&run{engine: e, chat: &chat{}, settings: settings}).tools(settings.Agent.ContextCeiling()))
+	return append(list, situation.DescribeOwn(e.userTools(settings).List(e.ctx))...), nil
 }
 
 func (r *run) confined() shell.Confined {
@@ -74,6 +75,7 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		r.engine.history.Tools(r.chat.id, disk.Locate),
 		r.knowledgeTools(maxOutput).All(),
 		background.All(),
+		[]agent.Tool{r.scriptTool(maxOutput)},
 		recall,
 		r.subagents(maxOutput).Tools(),
 		git.New(confined, git.Options{MaxOutput: maxOutput}),

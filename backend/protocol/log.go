@@ -93,9 +93,9 @@ type ToolCall struct {
 
 // Label words a call on one line: its command, or its name and what it acts on.
 func (c ToolCall) Label() string {
-	var subject struct{ Command, Path, Pattern, Query, Target, Name, Text, Old, Task string }
+	var subject struct{ Command, Path, Pattern, Query, Target, Name, Text, Old, Task, Code string }
 	_ = json.Unmarshal([]byte(c.Arguments), &subject) // without any, the name stands alone
-	text := cmp.Or(subject.Command, c.Name+" "+cmp.Or(subject.Pattern, subject.Path, subject.Query, subject.Target, subject.Name, subject.Text, subject.Old, subject.Task))
+	text := cmp.Or(subject.Command, c.Name+" "+cmp.Or(subject.Pattern, subject.Path, subject.Query, subject.Target, subject.Name, subject.Text, subject.Old, subject.Task, subject.Code))
 	const longest = 120
 	line := []rune(strings.Join(strings.Fields(text), " "))
 	if len(line) > longest {

@@ -19,6 +19,7 @@ import (
 	"osagent/backend/tools/files"
 	"osagent/backend/tools/git"
 	"osagent/backend/tools/remember"
+	"osagent/backend/tools/script"
 	"osagent/backend/tools/search"
 	"osagent/internal/datadir"
 )
@@ -120,13 +121,15 @@ func (k *Kit) General() []agent.Tool {
 	return all
 }
 
-// Findable returns the tools that move and describe files, query tables and use git, for agent.Config.Findable.
+// Findable returns the tools that move and describe files, query tables, use git and run scripts, for agent.Config.Findable.
 func (k *Kit) Findable() []agent.Tool {
 	room := k.options.MaxOutput
+	lua, _ := script.Lua() // or else the tool says why not
 	return slices.Concat(
 		files.Findable(k.Disk(), files.Options{MaxOutput: room}),
 		[]agent.Tool{documents.NewQuery(k.Disk(), documents.Options{MaxOutput: room})},
 		git.New(k.confined, git.Options{MaxOutput: room}),
+		[]agent.Tool{script.New(k.confined.Reading(lua), script.Options{MaxOutput: room, OutputDir: filepath.Join(k.policy.Session, "output"), Hint: k.hint})},
 	)
 }
 

@@ -27,6 +27,8 @@ type Config struct {
 	Agent     Agent               `json:"agent"`
 	Sandbox   Sandbox             `json:"sandbox"`
 	Tools     Tools               `json:"tools"`
+	UserTools UserTools           `json:"userTools"`
+	Hooks     Hooks               `json:"hooks"`
 	Undo      Undo                `json:"undo"`
 	Memory    Memory              `json:"memory"`
 	Skills    Skills              `json:"skills"`
@@ -189,6 +191,7 @@ func Default() Config {
 		Hotkey:  "Ctrl+Shift+Space",
 
 		Documents: defaultDocuments,
+		UserTools: UserTools{TimeoutSeconds: DefaultToolSeconds},
 	}
 }
 
@@ -271,7 +274,7 @@ func (c Config) check() (key string, err error) {
 		value, least, most int
 	}{
 		{"undo.maxFileMB", c.Undo.MaxFileMB, 1, mostMB}, {"undo.maxFolderMB", c.Undo.MaxFolderMB, 1, mostMB}, {"undo.quotaMB", c.Undo.QuotaMB, 1, mostMB},
-		{"undo.minFreeMB", c.Undo.MinFreeMB, 0, mostMB}, {"undo.keepDays", c.Undo.KeepDays, 1, 36500},
+		{"undo.minFreeMB", c.Undo.MinFreeMB, 0, mostMB}, {"undo.keepDays", c.Undo.KeepDays, 1, 36500}, {"userTools.timeoutSeconds", c.UserTools.TimeoutSeconds, 1, MostToolSeconds},
 		{"model.requestTimeoutSeconds", c.Model.RequestTimeoutSeconds, 0, week}, {"model.streamIdleSeconds", c.Model.StreamIdleSeconds, 1, week},
 		{"model.idleUnloadSeconds", c.Model.IdleUnloadSeconds, 0, week}, {"model.port", c.Model.Port, 0, 65535},
 	} {

@@ -51,6 +51,10 @@ func Set(key, value string) Change {
 // Save applies changes atomically, keeping comments, layout and unknown keys. It
 // leaves the file alone if it cannot be parsed, or would not load afterwards.
 func Save(dir datadir.Dir, changes ...Change) error {
+	return rewrite(dir, func(text string) (string, error) { return edit(text, changes) })
+}
+
+func rewrite(dir datadir.Dir, edit func(text string) (string, error)) error {
 	lock := flock.New(dir.Runtime("config.lock"))
 	if err := lock.Lock(); err != nil {
 		return err
@@ -64,7 +68,7 @@ func Save(dir datadir.Dir, changes ...Change) error {
 	text, format, err := read(path)
 	before := text
 	if err == nil {
-		text, err = edit(text, changes)
+		text, err = edit(text)
 	}
 	if err != nil {
 		return unreadable(dir, err)
@@ -207,12 +211,17 @@ func remove(node *hujson.Value, path []string) {
 			if i+1 < len(object.Members) {
 				after = &object.Members[i+1].Name.BeforeExtra
 			}
-			if comments := strings.TrimRight(string(found.Name.BeforeExtra), " \t\n"); comments != "" {
-				*after = hujson.Extra(comments + "\n" + strings.TrimPrefix(string(*after), "\n"))
-			}
+			keepComments(found.Name.BeforeExtra, after)
 			object.Members = slices.Delete(object.Members, i, i+1)
 			i--
 		}
+	}
+}
+
+// keepComments moves any that stood before something that is removed to what came after it.
+func keepComments(before hujson.Extra, after *hujson.Extra) {
+	if comments := strings.TrimRight(string(before), " \t\n"); comments != "" {
+		*after = hujson.Extra(comments + "\n" + strings.TrimPrefix(string(*after), "\n"))
 	}
 }
 

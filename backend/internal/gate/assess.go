@@ -16,6 +16,11 @@ import (
 
 const confirmReason = "Your settings ask before anything but reading."
 
+// Use is the permission to call a tool, whatever its arguments.
+func Use(tool string) protocol.Permission {
+	return protocol.Permission{Kind: protocol.Action, Subject: "use " + tool}
+}
+
 // assess works out what the call needs, and what it would be lent. An error means that
 // no approval could make it work.
 func (p *passage) assess() error {
@@ -35,7 +40,7 @@ func (p *passage) assess() error {
 			p.need(protocol.Permission{Kind: protocol.ReachHost, Subject: strings.ToLower(host)}, "This would reach "+host+".")
 		}
 	}
-	useTool := protocol.Permission{Kind: protocol.Action, Subject: "use " + name}
+	useTool := Use(name)
 	confirm := p.Policy == config.PolicyConfirm
 	switch {
 	case effects.Risk == agent.Script:

@@ -43,6 +43,9 @@ type Gate struct {
 	AfterCommand func(command string, watch func() (*undo.Watch, error)) error
 }
 
+// ApprovalPrefix starts the id of a question on what a call asks for, and not on what it might destroy.
+const ApprovalPrefix = "approve-"
+
 // NeedsAnswer is the error that pauses a run on a question.
 type NeedsAnswer struct {
 	Question protocol.Question
@@ -137,7 +140,7 @@ func (p *passage) admit() (err error) {
 	if err := p.assess(); err != nil {
 		return denial{"sandbox", err.Error()}
 	}
-	return p.obtain("approve-", p.needs)
+	return p.obtain(ApprovalPrefix, p.needs)
 }
 
 // obtain gets leave for some needs: from the policy, from grants, or else from the user.

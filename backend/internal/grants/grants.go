@@ -98,6 +98,11 @@ func (b Book) Revoke(id int) (revoked Set, err error) {
 	return revoked, err
 }
 
+// RevokeEverywhere takes one permission from every saved chat, and from those to come.
+func (b Book) RevokeEverywhere(permission protocol.Permission) error {
+	return b.Lasting.Where("kind = ? AND subject = ?", permission.Kind, permission.Subject).Delete(&row{}).Error
+}
+
 // Set is some grants.
 type Set []protocol.Grant
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"osagent/backend/internal/sandbox"
@@ -62,6 +63,15 @@ func (c Confined) Exec(ctx context.Context, argv []string, output io.Writer) (in
 	defer shell.Close()
 	outcome, err := shell.Run(ctx, view, shell.dialect.call(argv), output)
 	return outcome.ExitCode, err
+}
+
+// Reading returns one that can also read a real path, which confined reads or the private /tmp may cover.
+func (c Confined) Reading(path string) Confined {
+	return Confined{c.Shell, func() (sandbox.Policy, bool) {
+		policy, passing := c.Rights()
+		policy.Readable = append(slices.Clip(policy.Readable), path)
+		return policy, passing
+	}}
 }
 
 type lineTracker struct {

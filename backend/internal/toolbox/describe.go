@@ -1,6 +1,7 @@
 package toolbox
 
 import (
+	"cmp"
 	"os/exec"
 	"slices"
 	"strings"
@@ -45,6 +46,23 @@ func (s Situation) Describe(offered, findable []agent.Tool) []protocol.ToolInfo 
 	}
 	for _, tool := range rest {
 		add(OtherGroup, entry{tool.Spec().Name, acts, tool.Spec().Description})
+	}
+	return list
+}
+
+// DescribeOwn lists the user's own tools. One that does not load goes by its file's name.
+func (s Situation) DescribeOwn(tools []protocol.UserTool) (list []protocol.ToolInfo) {
+	for _, tool := range tools {
+		risk := acts
+		if tool.Trusted {
+			risk = changes // which is as little asked about
+		}
+		info := protocol.ToolInfo{
+			Name: cmp.Or(tool.Name, tool.File), Group: "Your tools", Description: tool.Description, Risk: riskWords[acts],
+			Enabled: !slices.Contains(s.Settings.Disabled, tool.Name), Policy: gate.Usual(s.Settings.Policy, risk, false),
+		}
+		info.Unavailable = cmp.Or(tool.Problem, s.obstacle(info))
+		list = append(list, info)
 	}
 	return list
 }

@@ -53,6 +53,7 @@ var groups = []struct {
 	}},
 	{"Commands", []entry{
 		{"bash", runs, "Run commands and scripts."},
+		{"script", runs, "Run Python or Lua code."},
 		{"job_list", reads, "List the commands that run in the background."},
 		{"job_output", reads, "Read what a background command has printed."},
 		{"job_stop", runs, "Stop one of the chat’s background commands."},
@@ -96,6 +97,17 @@ var groups = []struct {
 		{"clarify", reads, "Ask you a question when it cannot go on."},
 		{"complete", reads, "End a long task with a summary, which is checked against the record."},
 	}},
+}
+
+// BuiltIn returns the names that an extension's tool cannot have.
+func BuiltIn() []string {
+	names := []string{"find_tools", "use_tool"}
+	for _, group := range groups {
+		for _, tool := range group.tools {
+			names = append(names, tool.name)
+		}
+	}
+	return names
 }
 
 // Without removes the named tools, in place.

@@ -46,6 +46,7 @@ const subjects = [
   "text",
   "old",
   "task",
+  "code",
 ];
 
 export function labelOf({ name }: ToolCall): string | undefined {

@@ -555,6 +555,17 @@ export interface Grant {
   description: string;
   time: string;
 }
+export interface Hook {
+  number: number;
+  event: string;
+  command: string;
+  tools?: string[];
+  timeoutSeconds: number;
+  enabled: boolean;
+  blocks: boolean;
+  problem?: string;
+  failure?: string;
+}
 export interface Knowledge {
   folders?: KnowledgeFolder[];
   embeddings: Embeddings;
@@ -650,6 +661,18 @@ export interface NewChat {
 export interface NewGrant {
   folder: string;
 }
+export interface NewHook {
+  event?: string;
+  command: string;
+  tools?: string[];
+  timeoutSeconds?: number;
+  observe?: boolean;
+}
+export interface NewUserTool {
+  name?: string;
+  python?: boolean;
+  source?: string;
+}
 export interface PastRun {
   run: string;
   chat?: string;
@@ -709,6 +732,11 @@ export interface Revision {
   chat?: string;
   time: string;
   diff: string;
+}
+export interface ScriptLanguage {
+  name: string;
+  program?: string;
+  problem?: string;
 }
 export interface Selection {
   run?: string;
@@ -852,4 +880,14 @@ export interface UndoUsage {
   quotaBytes: number;
   heldBytes: number;
   runs: number;
+}
+export interface UserTool {
+  name?: string;
+  description?: string;
+  version?: string;
+  file: string;
+  path: string;
+  trusted: boolean;
+  timeoutSeconds?: number;
+  problem?: string;
 }

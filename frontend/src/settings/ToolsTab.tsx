@@ -21,7 +21,8 @@ const risks: Record<string, string> = {
   acts: "Cannot be undone",
 };
 
-const fetchTools = () => gateway.tools();
+/** The user’s own are under Extensions. */
+const fetchTools = async () => (await gateway.tools()).filter(({ group }) => group !== "Your tools");
 
 export function ToolsTab() {
   const policy = useSetting("tools.policy");

@@ -6,6 +6,7 @@ import {
   FileText,
   Library,
   ListChecks,
+  Puzzle,
   Server,
   ShieldCheck,
   SlidersHorizontal,
@@ -14,6 +15,7 @@ import {
 } from "lucide-react";
 import { AgentsTab } from "../agents/AgentsTab";
 import { DocumentsTab } from "../documents/DocumentsTab";
+import { ExtensionsTab } from "../extending/ExtensionsTab";
 import { KnowledgeTab } from "../knowledge/KnowledgeTab";
 import { MemoryTab } from "../memory/MemoryTab";
 import { PrivacyTab } from "../privacy/PrivacyTab";
@@ -36,6 +38,7 @@ export const tabs = [
   { id: "documents", title: "Documents", icon: FileText, Content: DocumentsTab },
   { id: "knowledge", title: "Knowledge", icon: Library, Content: KnowledgeTab },
   { id: "tools", title: "Tools", icon: Wrench, Content: ToolsTab },
+  { id: "extensions", title: "Extensions", icon: Puzzle, Content: ExtensionsTab },
   { id: "safety", title: "Safety", icon: ShieldCheck, Content: SafetyTab },
   { id: "privacy", title: "Privacy", icon: EyeOff, Content: PrivacyTab },
   { id: "diagnostics", title: "Diagnostics", icon: Stethoscope, Content: DiagnosticsTab },

@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"context"
+	"errors"
+
+	"osagent/backend/agent"
+	"osagent/backend/internal/direct"
+	"osagent/backend/internal/sandbox"
+	"osagent/backend/internal/toolbox"
+	"osagent/backend/internal/transcript"
+	"osagent/backend/protocol"
+	"osagent/backend/tools/script"
+)
+
+// DirectCall is one that the user has typed, to the script tool or an extension.
+type DirectCall = direct.Call
+
+// ScriptLanguages says what runs each language of the script tool.
+func ScriptLanguages() []protocol.ScriptLanguage {
+	python := protocol.ScriptLanguage{Name: "python"}
+	var err error
+	if python.Program, err = script.Python(); err != nil {
+		python.Problem = err.Error()
+	}
+	return []protocol.ScriptLanguage{python, {Name: "lua"}}
+}
+
+func (r *run) scriptTool(maxOutput int) agent.Tool {
+	confined := r.confined()
+	if lua, err := script.Lua(); err == nil { // or else the tool says why not
+		confined = confined.Reading(lua)
+	}
+	return script.New(confined, script.Options{MaxOutput: maxOutput, OutputDir: r.chat.outputDir(), Hint: confined.Hint})
+}
+
+// Call makes it with no model, as the only run of an ephemeral chat. It returns the run's entries too, which have its receipt.
+func (e *Engine) Call(ctx context.Context, chatID string, call DirectCall) (result agent.Result, entries []protocol.Entry, err error) {
+	c, err := e.load(chatID)
+	if err != nil {
+		return result, nil, err
+	}
+	defer e.release(c)
+	r, err := e.prepareTools(c)
+	if err != nil {
+		return result, nil, err
+	}
+	if support := sandbox.Probe(r.policy.Off); call.Tool == script.Name && support.Kind == sandbox.None && !r.policy.Off {
+		return result, nil, errors.New("a script would run with all your rights, because " + support.Problem + ". Pass --no-sandbox to allow that")
+	}
+	r.id, r.policy.Readable = newID(), call.Reads
+	if err := r.append(protocol.RunStarted{Origin: e.options.Origin}); err != nil {
+		return result, nil, err
+	}
+	room := outputRoom(r.settings.Agent.ContextCeiling())
+	setup := agent.Config{Hooks: r.hooks(), Findable: toolbox.Keep([]agent.Tool{r.scriptTool(room)}, r.settings.Tools.Allows)}
+	if discover := r.discover(room, r.settings.Tools); discover != nil && call.Tool != script.Name {
+		setup.Findable = append(setup.Findable, discover(ctx)...)
+	}
+	result, err = call.Make(ctx, setup, r.gate(transcript.Log{}))
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	err = errors.Join(err, c.endRun(protocol.RunEnded{Status: protocol.Finished}))
+	_ = e.history.Tidy() // the next run tries again
+	return result, c.log, err
+}

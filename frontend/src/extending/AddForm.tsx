@@ -1,0 +1,69 @@
+import { type FormEvent, type ReactNode, useId, useState } from "react";
+import { Notice } from "../app/Notice";
+import { reasonOf } from "../app/session";
+import { Row } from "../settings/rows";
+
+interface FormProps {
+  label: string;
+  submit: () => Promise<unknown>;
+  close: () => void;
+  children: ReactNode;
+}
+
+/** Stays open, with what was typed, if that is refused. */
+export function AddForm({ label, submit, close, children }: FormProps) {
+  const [busy, setBusy] = useState(false);
+  const [problem, setProblem] = useState<string>();
+  const send = (event: FormEvent) => {
+    event.preventDefault();
+    setBusy(true);
+    submit()
+      .then(close, (error) => setProblem(reasonOf(error)))
+      .finally(() => setBusy(false));
+  };
+  return (
+    <form aria-label={label} onSubmit={send}>
+      {children}
+      {problem && (
+        <div className="setting">
+          <Notice tone="error">{problem}</Notice>
+        </div>
+      )}
+      <div className="setting">
+        <button type="submit" className="button small primary" disabled={busy}>
+          {busy ? "Working…" : label}
+        </button>
+        <button type="button" className="button small" onClick={close}>
+          Cancel
+        </button>
+      </div>
+    </form>
+  );
+}
+
+interface TextProps {
+  label: string;
+  note?: string;
+  placeholder?: string;
+  optional?: boolean;
+  value: string;
+  onChange: (value: string) => void;
+  children?: ReactNode;
+}
+
+export function TextRow({ label, note, placeholder, optional, value, onChange, children }: TextProps) {
+  const id = useId();
+  return (
+    <Row label={label} note={note} control={id}>
+      <input
+        id={id}
+        required={!optional}
+        spellCheck={false}
+        placeholder={placeholder}
+        value={value}
+        onChange={(event) => onChange(event.target.value)}
+      />
+      {children}
+    </Row>
+  );
+}
