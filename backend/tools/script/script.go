@@ -71,11 +71,7 @@ func New(runner Runner, options Options) agent.Tool {
 		Exclusive:   true,
 		Effects:     func(in Input) agent.Effects { return agent.Effects{Risk: agent.Script, Needs: in.Needs} },
 		Run: func(ctx context.Context, in Input, live io.Writer) agent.Result {
-			argv, err := in.command(options)
-			if err != nil {
-				return agent.Fail(err.Error())
-			}
-			return run(ctx, runner, options, argv, cmp.Or(in.Timeout, defaultSeconds), live)
+			return in.run(ctx, runner, options, live)
 		},
 	})
 }
@@ -123,7 +119,12 @@ func (in Input) command(options Options) (argv []string, err error) {
 	return nil, fmt.Errorf("the language is python or lua, not %.40q", in.Language)
 }
 
-func run(ctx context.Context, runner Runner, options Options, argv []string, seconds int, live io.Writer) agent.Result {
+func (in Input) run(ctx context.Context, runner Runner, options Options, live io.Writer) agent.Result {
+	argv, err := in.command(options)
+	if err != nil {
+		return agent.Fail(err.Error())
+	}
+	seconds := cmp.Or(in.Timeout, defaultSeconds)
 	capped, full := context.WithCancelCause(ctx)
 	defer full(nil)
 	limited, cancel := context.WithTimeout(capped, time.Duration(seconds)*time.Second)
