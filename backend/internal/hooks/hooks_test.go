@@ -63,12 +63,12 @@ func TestEachHookSeesWhatTheLastMadeOfACall(t *testing.T) {
 
 func TestAResultIsWithheldUnlessItsHookWorks(t *testing.T) {
 	for command, want := range map[string]string{
-		"grep -q '\"result\":\"secret\"'":      "secret",
-		`echo '{"modifiedResult": "***"}'`:     "***",
-		"cat; exit 1":                          "withheld",
-		"cat >&2; exit 1":                      "withheld",
-		"cat":                                  "withheld",
-		"echo too private >&2; cat; exit 2":    "withheld its result: too private",
+		"grep -q '\"result\":\"secret\"'":       "secret",
+		`echo '{"modifiedResult": "***"}'`:      "***",
+		"cat; exit 1":                           "withheld",
+		"cat >&2; exit 1":                       "withheld",
+		"cat":                                   "withheld",
+		"echo too private >&2; cat; exit 2":     "withheld its result: too private",
 		`echo '{"modifiedArguments": {"a":1}}'`: "withheld",
 	} {
 		entry, _ := json.Marshal(command)
