@@ -4,7 +4,7 @@ import { call, say, test } from "./world";
 test("a tool and a hook are added in the settings, and take part in a chat", async ({ page, world }) => {
   world.write(".osagent/.tools/torn/manifest.json", "{}");
   await world.openMain();
-  await page.keyboard.press("Control+,");
+  await page.getByRole("button", { name: "Settings" }).click();
   await page.getByRole("button", { name: "Extensions", exact: true }).click();
   await page.getByRole("button", { name: "Start a tool" }).click();
   await page.getByLabel("Name").fill("word_count");

@@ -121,11 +121,12 @@ func (h *Hook) set(key string, value json.RawMessage) error {
 	isText, isList := json.Unmarshal(value, &text) == nil, json.Unmarshal(value, &list) == nil
 	switch key {
 	case "command":
-		if isText {
+		switch {
+		case isText:
 			h.Command = text
-		} else if isList && len(list) > 0 {
+		case isList && len(list) > 0:
 			h.Command, h.argv = strings.Join(list, " "), list
-		} else {
+		default:
 			return errors.New(`"command" must be a text for the shell, or a list of a program and its arguments`)
 		}
 	case "tools":
@@ -146,7 +147,8 @@ func (h *Hook) set(key string, value json.RawMessage) error {
 	case "enabled", "observe":
 		if json.Unmarshal(value, &on) != nil || string(value) == "null" {
 			return fmt.Errorf("%q must be true or false", key)
-		} else if key == "enabled" {
+		}
+		if key == "enabled" {
 			h.Enabled = on
 		} else {
 			h.Blocks = h.Blocks && !on

@@ -52,7 +52,8 @@ func (t tool) call(ctx context.Context, scratch string, run program.Program, arg
 	if err != nil {
 		return "", err
 	}
-	run.Argv, run.Folder, run.Input = t.Command, run.Workspace, append(line, '\n')
+	line = append(line, '\n')
+	run.Argv, run.Folder, run.Input = t.Command, run.Workspace, line
 	ended, err := run.Run(ctx)
 	if _, failed := failureIn(ended.Output); err == nil && ended.Code != 0 && !failed {
 		err = errors.New(ended.Complaint())

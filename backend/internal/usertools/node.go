@@ -90,19 +90,22 @@ type importing struct {
 	stamp    string
 	declared declaration
 	err      error
+	// retry is set after a time-out, which a busy computer may have caused.
+	retry time.Time
 }
 
 func declarationIn(ctx context.Context, scratch, entry string) (declaration, error) {
 	now := importing{stamp: stamp(filepath.Dir(entry))}
-	if stored, found := imported.Load(entry); found && stored.(importing).stamp == now.stamp {
-		return stored.(importing).declared, stored.(importing).err
+	stored, _ := imported.Load(entry)
+	if last, found := stored.(importing); found && last.stamp == now.stamp && (last.retry.IsZero() || time.Now().Before(last.retry)) {
+		return last.declared, last.err
 	}
-	reply, err := askNode(ctx, scratch, program.Program{Limit: loadLimit}, nodeRequest{Entry: entry})
-	if errors.Is(err, program.ErrTimedOut) {
-		now.err = fmt.Errorf("importing it %w; do slow work inside the tool's function", err)
-	} else if err != nil { // it is tried again, since the cure may lie elsewhere
+	switch reply, err := askNode(ctx, scratch, program.Program{Limit: loadLimit}, nodeRequest{Entry: entry}); {
+	case errors.Is(err, program.ErrTimedOut):
+		now.err, now.retry = fmt.Errorf("importing it %w; do slow work inside the tool's function", err), time.Now().Add(5*time.Minute)
+	case err != nil: // it is tried again, since the cure may lie elsewhere
 		return declaration{}, err
-	} else if json.Unmarshal(reply.Schema, &now.declared) != nil || now.declared.Name == "" {
+	case json.Unmarshal(reply.Schema, &now.declared) != nil || now.declared.Name == "":
 		now.err = errors.New(`the second argument of new Tool must be { type: "function", function: { name, description, parameters } }`)
 	}
 	imported.Store(entry, now)
