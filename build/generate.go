@@ -83,6 +83,8 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Skill](), reflect.TypeFor[protocol.SkillText](), reflect.TypeFor[protocol.SkillChange](),
 		reflect.TypeFor[protocol.SkillDraft](), reflect.TypeFor[protocol.InvokedSkill](),
 		reflect.TypeFor[protocol.Agent](), reflect.TypeFor[protocol.AgentProfile](), reflect.TypeFor[protocol.AgentEdit](), reflect.TypeFor[protocol.AgentImport](),
+		reflect.TypeFor[protocol.MCPServer](), reflect.TypeFor[protocol.MCPTool](), reflect.TypeFor[protocol.MCPAddition](),
+		reflect.TypeFor[protocol.MCPAdded](), reflect.TypeFor[protocol.MCPChange](), reflect.TypeFor[protocol.MCPLog](),
 		reflect.TypeFor[protocol.UserTool](), reflect.TypeFor[protocol.NewUserTool](), reflect.TypeFor[protocol.ScriptLanguage](), reflect.TypeFor[protocol.Hook](), reflect.TypeFor[protocol.NewHook](),
 		reflect.TypeFor[protocol.Knowledge](), reflect.TypeFor[protocol.KnowledgeFolder](), reflect.TypeFor[protocol.Embeddings](),
 		reflect.TypeFor[protocol.EmbeddingChoice](), reflect.TypeFor[protocol.KnowledgeFile](), reflect.TypeFor[protocol.KnowledgeFiles](),
@@ -98,6 +100,8 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.QuestionKind]():            oneOf(protocol.Approval, protocol.ToolLimit, protocol.Clarify),
 		reflect.TypeFor[protocol.DownloadState]():           oneOf(protocol.Downloading, protocol.Verifying, protocol.DownloadPaused, protocol.DownloadFailed),
 		reflect.TypeFor[protocol.Scope]():                   oneOf(protocol.Once, protocol.ThisChat, protocol.Always),
+		reflect.TypeFor[protocol.MCPState]():                oneOf(protocol.MCPIdle, protocol.MCPStarting, protocol.MCPRunning, protocol.MCPFailed, protocol.MCPLocked, protocol.MCPDisabled),
+		reflect.TypeFor[protocol.MCPPolicy]():               oneOf(protocol.MCPAsk, protocol.MCPAllow, protocol.MCPOff),
 		reflect.TypeFor[protocol.ChangeKind]():              oneOf(protocol.Added, protocol.Modified, protocol.Deleted, protocol.Moved),
 		reflect.TypeFor[protocol.RunStatus]():               oneOf(protocol.Finished, protocol.Partial, protocol.Stopped, protocol.Failed, protocol.Interrupted),
 	}

@@ -49,6 +49,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	handleMemory(api, e)
 	handleSkills(api, e)
 	handleAgents(api, e)
+	handleMCP(api, e.MCP())
 	handleExtending(api, e)
 	handleDocuments(api, e)
 	handlePrivacy(api, e)
@@ -135,7 +136,7 @@ func fail(w http.ResponseWriter, err error) {
 	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
 	case tooLarge || is(engine.ErrUploadTooLarge):
 		status = http.StatusRequestEntityTooLarge
-	case is(engine.ErrNoChat, engine.ErrNoRequest, engine.ErrNoGrant, engine.ErrNoJob, engine.ErrNoDownload, engine.ErrNoProfile, engine.ErrNoArtifact, engine.ErrNoFact, engine.ErrNoSkill, engine.ErrNoAgent, engine.ErrNoUserTool, engine.ErrNoHook, engine.ErrNoRevision):
+	case is(engine.ErrNoChat, engine.ErrNoRequest, engine.ErrNoGrant, engine.ErrNoJob, engine.ErrNoDownload, engine.ErrNoProfile, engine.ErrNoArtifact, engine.ErrNoFact, engine.ErrNoSkill, engine.ErrNoAgent, engine.ErrNoMCPServer, engine.ErrNoUserTool, engine.ErrNoHook, engine.ErrNoRevision):
 		status = http.StatusNotFound
 	case is(engine.ErrBusy, engine.ErrElsewhere, engine.ErrNotWaiting, engine.ErrNothing, engine.ErrModelInUse, engine.ErrChanged):
 		status = http.StatusConflict

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -88,6 +89,31 @@ func (p *Pool) Restart(ctx context.Context, name string) error {
 	}
 	e.halt()
 	return e.begin().wait(ctx)
+}
+
+// Check is Restart and then Get. A server that does not start is no error, since its state says why.
+func (p *Pool) Check(ctx context.Context, name string) (protocol.MCPServer, error) {
+	if _ = p.Restart(ctx, name); ctx.Err() != nil {
+		return protocol.MCPServer{}, ctx.Err()
+	}
+	return p.Get(name)
+}
+
+// Listed is Get for a server's tools. It starts one that has never named them.
+func (p *Pool) Listed(ctx context.Context, name string) (protocol.MCPServer, error) {
+	e, err := p.find(name)
+	if err != nil {
+		return protocol.MCPServer{}, err
+	}
+	if !e.record.read().Listed {
+		if _, err = p.findUsable(name); err == nil {
+			err = e.begin().wait(ctx)
+		}
+		if err != nil {
+			return protocol.MCPServer{}, errors.New(e.sentence("cannot be used", err))
+		}
+	}
+	return e.describe(), nil
 }
 
 // Log returns the end of a server's log.

@@ -613,6 +613,44 @@ export interface Location {
   path: string;
   folder?: boolean;
 }
+export interface MCPAdded {
+  names: string[];
+  secrets: number;
+  secretsIn?: string;
+}
+export interface MCPAddition {
+  block: string;
+  replace?: boolean;
+}
+export interface MCPChange {
+  enabled?: null | boolean;
+  policies?: {
+    [k: string]: "ask" | "allow" | "off";
+  };
+}
+export interface MCPLog {
+  text: string;
+}
+export interface MCPServer {
+  name: string;
+  target: string;
+  block: string;
+  state: "idle" | "starting" | "running" | "failed" | "needs_sign_in" | "disabled";
+  problem?: string;
+  signInUrl?: string;
+  signedIn?: boolean;
+  listed: boolean;
+  tools?: MCPTool[];
+  policy: "ask" | "allow" | "off";
+}
+export interface MCPTool {
+  name: string;
+  calledAs: string;
+  description: string;
+  policy: "ask" | "allow" | "off";
+  claimsReadOnly?: boolean;
+  problem?: string;
+}
 export interface Machine {
   cpu: string;
   cores: number;

@@ -6,6 +6,7 @@ import {
   FileText,
   Library,
   ListChecks,
+  Plug,
   Puzzle,
   Server,
   ShieldCheck,
@@ -17,6 +18,7 @@ import { AgentsTab } from "../agents/AgentsTab";
 import { DocumentsTab } from "../documents/DocumentsTab";
 import { ExtensionsTab } from "../extending/ExtensionsTab";
 import { KnowledgeTab } from "../knowledge/KnowledgeTab";
+import { McpTab } from "../mcp/McpTab";
 import { MemoryTab } from "../memory/MemoryTab";
 import { PrivacyTab } from "../privacy/PrivacyTab";
 import { SkillsTab } from "../skills/SkillsTab";
@@ -38,6 +40,7 @@ export const tabs = [
   { id: "documents", title: "Documents", icon: FileText, Content: DocumentsTab },
   { id: "knowledge", title: "Knowledge", icon: Library, Content: KnowledgeTab },
   { id: "tools", title: "Tools", icon: Wrench, Content: ToolsTab },
+  { id: "mcp", title: "MCP", icon: Plug, Content: McpTab },
   { id: "extensions", title: "Extensions", icon: Puzzle, Content: ExtensionsTab },
   { id: "safety", title: "Safety", icon: ShieldCheck, Content: SafetyTab },
   { id: "privacy", title: "Privacy", icon: EyeOff, Content: PrivacyTab },
