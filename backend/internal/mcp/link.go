@@ -60,6 +60,9 @@ func (s *server) connect(ctx context.Context) (*link, error) {
 			return older, failed
 		}
 	}
+	if err != nil && launch.URL != "" && strings.HasPrefix(err.Error(), `calling "initialize"`) {
+		err = fmt.Errorf("it does not answer as an MCP server does; check its url (%w)", err)
+	}
 	return l, err
 }
 

@@ -54,6 +54,11 @@ func TestBothWebProtocolsWorkNamedOrNot(t *testing.T) {
 	}
 }
 
+func TestAnAddressThatIsNoServerIsNamedAsSuch(t *testing.T) {
+	f := newFixture(t, `"s": {"url": "`+serve(t, http.NotFoundHandler())+`"}`)
+	has(t, f.hello().Content, "check its url")
+}
+
 func TestAServerThatForgetsTheSessionGetsANewOne(t *testing.T) {
 	var handler atomic.Value
 	handler.Store(streamable())
