@@ -50,7 +50,9 @@ const subjects = [
 ];
 
 export function labelOf({ name }: ToolCall): string | undefined {
-  return Object.hasOwn(labels, name) ? labels[name] : name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+  return Object.hasOwn(labels, name)
+    ? labels[name]
+    : name.charAt(0).toUpperCase() + name.slice(1).replace("__", ": ").replaceAll("_", " ");
 }
 
 /** Stands for the result of a step that its sub-agent never finished. */
