@@ -22,8 +22,10 @@ func test() error {
 		}
 	}
 	// SQLite is C translated to Go, and wazero runs PDFium. Watching them for races would take longer than all our own code.
+	// The linker may take wazero's copy of sync.Map for everyone. With its atomics inlined, the detector would report false races.
+	const unwatched = "=-race=false -d=ssa/intrinsics/off"
 	raceTest := func(arguments ...string) step {
-		return do(append([]string{"go", "test", "-race", "-gcflags=modernc.org/...=-race=false", "-gcflags=github.com/tetratelabs/wazero/...=-race=false"}, arguments...)...)
+		return do(append([]string{"go", "test", "-race", "-gcflags=modernc.org/...=-race=false", "-gcflags=github.com/tetratelabs/wazero/..." + unwatched}, arguments...)...)
 	}
 	otherSystems := meanwhile(checkOtherSystems)
 	err := runAll(
