@@ -24,7 +24,7 @@ test("an agent is made and chosen, and a sub-agent's steps show inside its call"
   expect((await saved).suggestedFilename()).toBe("copy-editor.yaml");
 
   await page.getByRole("button", { name: "Chat with copy-editor" }).click();
-  await expect(page.getByRole("button", { name: "copy-editor" })).toBeVisible();
+  await expect(page.getByRole("button", { name: "copy-editor", exact: true })).toBeVisible();
   await world.ask(
     "I write British English. Count the words.",
     call(["memory", { action: "add", text: "Writes British English" }]),
