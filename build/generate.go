@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
-	"maps"
 	"os"
 	"os/exec"
 	"reflect"
@@ -13,6 +12,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 
 	"osagent/backend/protocol"
+	"osagent/internal/schemas"
 )
 
 const generatedTypes = "frontend/src/gateway/protocol.gen.ts"
@@ -22,7 +22,23 @@ func generate() error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(generatedTypes, types, 0o644)
+	return errors.Join(os.WriteFile(generatedTypes, types, 0o644), describeAPI())
+}
+
+// describeAPI asks the gateway itself, one of whose tests checks that the file is current.
+func describeAPI() error {
+	home, err := os.MkdirTemp("", "osagent-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(home)
+	cmd := exec.Command("go", "run", "./app/osagent", "api", "openapi")
+	cmd.Env, cmd.Stderr = append(cmd.Environ(), "OSAGENT_HOME="+home, "CGO_ENABLED=0"), os.Stderr
+	description, err := cmd.Output()
+	if err != nil {
+		return err
+	}
+	return os.WriteFile("docs/openapi.json", description, 0o644)
 }
 
 func checkGenerated() error {
@@ -54,13 +70,8 @@ func typeScript() ([]byte, error) {
 	return noise.ReplaceAll(types, nil), err
 }
 
-func reference(name string) *jsonschema.Schema { return &jsonschema.Schema{Ref: "#/$defs/" + name} }
-
 func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
-	records, recordTypes := union(protocol.Records())
-	events, eventTypes := union(protocol.Events())
-	definitions := map[string]*jsonschema.Schema{"LogRecord": records, "ChatEvent": events}
-	named := append(append(recordTypes, eventTypes...),
+	named := []reflect.Type{
 		reflect.TypeFor[protocol.Chat](), reflect.TypeFor[protocol.Live](), reflect.TypeFor[protocol.ToolCall](),
 		reflect.TypeFor[protocol.Usage](), reflect.TypeFor[protocol.Status](), reflect.TypeFor[protocol.NewChat](),
 		reflect.TypeFor[protocol.Message](), reflect.TypeFor[protocol.Started](), reflect.TypeFor[protocol.ModelChoice](),
@@ -89,64 +100,8 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Knowledge](), reflect.TypeFor[protocol.KnowledgeFolder](), reflect.TypeFor[protocol.Embeddings](),
 		reflect.TypeFor[protocol.EmbeddingChoice](), reflect.TypeFor[protocol.KnowledgeFile](), reflect.TypeFor[protocol.KnowledgeFiles](),
 		reflect.TypeFor[protocol.Source](), reflect.TypeFor[protocol.Passage](), reflect.TypeFor[protocol.Found](), reflect.TypeFor[protocol.Citation](),
-		reflect.TypeFor[protocol.SentRequest](), reflect.TypeFor[protocol.FilteredText](), reflect.TypeFor[protocol.HiddenValue](),
+		reflect.TypeFor[protocol.Key](), reflect.TypeFor[protocol.SentRequest](), reflect.TypeFor[protocol.FilteredText](), reflect.TypeFor[protocol.HiddenValue](),
 		reflect.TypeFor[protocol.DocumentRequest](), reflect.TypeFor[protocol.Document](), reflect.TypeFor[protocol.TableQuery](), reflect.TypeFor[protocol.TableResult](),
-	)
-	known := map[reflect.Type]*jsonschema.Schema{
-		reflect.TypeFor[json.RawMessage]():                  {},
-		reflect.TypeFor[protocol.Tagged[protocol.Record]](): reference("LogRecord"),
-		reflect.TypeFor[protocol.ChatState]():               oneOf(protocol.Idle, protocol.Running, protocol.Waiting),
-		reflect.TypeFor[protocol.CallStatus]():              oneOf(protocol.CallSucceeded, protocol.CallFailed, protocol.CallBlocked),
-		reflect.TypeFor[protocol.QuestionKind]():            oneOf(protocol.Approval, protocol.ToolLimit, protocol.Clarify),
-		reflect.TypeFor[protocol.DownloadState]():           oneOf(protocol.Downloading, protocol.Verifying, protocol.DownloadPaused, protocol.DownloadFailed),
-		reflect.TypeFor[protocol.Scope]():                   oneOf(protocol.Once, protocol.ThisChat, protocol.Always),
-		reflect.TypeFor[protocol.MCPState]():                oneOf(protocol.MCPIdle, protocol.MCPStarting, protocol.MCPRunning, protocol.MCPFailed, protocol.MCPLocked, protocol.MCPDisabled),
-		reflect.TypeFor[protocol.MCPPolicy]():               oneOf(protocol.MCPAsk, protocol.MCPAllow, protocol.MCPOff),
-		reflect.TypeFor[protocol.ChangeKind]():              oneOf(protocol.Added, protocol.Modified, protocol.Deleted, protocol.Moved),
-		reflect.TypeFor[protocol.RunStatus]():               oneOf(protocol.Finished, protocol.Partial, protocol.Stopped, protocol.Failed, protocol.Interrupted),
 	}
-	for _, kind := range named {
-		known[kind] = reference(kind.Name())
-	}
-	for _, kind := range named {
-		others := maps.Clone(known)
-		delete(others, kind)
-		schema, err := jsonschema.ForType(kind, &jsonschema.ForOptions{TypeSchemas: others})
-		if err != nil {
-			return nil, err
-		}
-		for _, property := range schema.Properties {
-			if property.Items != nil { // an empty list is left out, never null
-				property.Type, property.Types = "array", nil
-				if property.Items.Items != nil {
-					property.Items.Type, property.Items.Types = "array", nil
-				}
-			} else if property.Ref != "" { // and so is a nil pointer
-				property.Types = nil
-			}
-		}
-		definitions[kind.Name()] = schema
-	}
-	return definitions, nil
-}
-
-func union[V protocol.Variant](members []V) (*jsonschema.Schema, []reflect.Type) {
-	schema := &jsonschema.Schema{}
-	var types []reflect.Type
-	for _, member := range members {
-		types = append(types, reflect.TypeOf(member))
-		schema.OneOf = append(schema.OneOf, &jsonschema.Schema{
-			Type: "object", Required: []string{"type", "data"}, PropertyOrder: []string{"type", "data"},
-			Properties: map[string]*jsonschema.Schema{"type": oneOf(member.Tag()), "data": reference(reflect.TypeOf(member).Name())},
-		})
-	}
-	return schema, types
-}
-
-func oneOf[Text ~string](values ...Text) *jsonschema.Schema {
-	schema := &jsonschema.Schema{Type: "string"}
-	for _, value := range values {
-		schema.Enum = append(schema.Enum, value)
-	}
-	return schema
+	return schemas.Define("#/$defs/", named, nil)
 }

@@ -18,7 +18,7 @@ const usage = `usage: go run ./build COMMAND
   test        lint, build, and run every test
   setup       only install what the tests need
   build       only build, to build/bin
-  generate    rewrite the front end's types from backend/protocol
+  generate    rewrite the front end's types and the OpenAPI description
 `
 
 func main() {

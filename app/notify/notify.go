@@ -27,7 +27,7 @@ func About(change protocol.Change) (Note, bool) {
 	switch ended := change.Ended; {
 	case ended == nil && change.Chat.State == protocol.Waiting:
 		lead, text = "Needs your answer", change.Text
-	case ended == nil:
+	case ended == nil, change.Chat.Origin == protocol.APIOrigin: // a program is waiting for that, and not the user
 		return Note{}, false
 	case ended.Status == protocol.Finished:
 		lead, text = "Done", change.Text

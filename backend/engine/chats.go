@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -32,7 +33,7 @@ func (e *Engine) CreateChat(request protocol.NewChat) (chat protocol.Chat, err e
 		return chat, err
 	}
 	request.Agent, request.MemoryOf = agents.Fold(request.Agent), agents.MemoryOf(request.Agent, profile)
-	if chat, err = e.store.CreateChat(newID(), e.options.Origin, request); err == nil && chat.Workspace != "" {
+	if chat, err = e.store.CreateChat(newID(), cmp.Or(request.Origin, e.options.Origin), request); err == nil && chat.Workspace != "" {
 		e.prepareUndo(chat.Workspace)
 	}
 	return chat, err

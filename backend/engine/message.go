@@ -20,7 +20,7 @@ const (
 
 func checkSize(message protocol.Message) error {
 	switch {
-	case len(message.Text) > MaxMessageBytes:
+	case len(message.Text)+len(message.Preface) > MaxMessageBytes:
 		return fmt.Errorf("the message is longer than %d MB; attach it as a file instead", MaxMessageBytes>>20)
 	case len(message.Attachments) > maxAttachments:
 		return fmt.Errorf("a message can have %d attachments; attach their folder instead", maxAttachments)
@@ -98,7 +98,7 @@ func (r *run) changeable() ([]string, error) {
 
 // record returns an accepted message as the log holds it, and a notice for each image that the model will not see.
 func (c *chat) record(message protocol.Message) (user protocol.UserMessage, notices []protocol.Record, err error) {
-	user = protocol.UserMessage{Text: message.Text, Attachments: message.Attachments}
+	user = protocol.UserMessage{Text: message.Text, Preface: message.Preface, Attachments: message.Attachments}
 	if user.Skill, err = c.skills().Invoked(message.Text); err != nil { // it has broken since the message was queued
 		notices = append(notices, protocol.Notice{Text: "The message went without its skill: " + err.Error()})
 	}

@@ -12,7 +12,6 @@ import (
 
 func (g *gateway) handleArtifacts(api *http.ServeMux) {
 	const path = "/api/chats/{id}/artifacts/{artifact}"
-	api.HandleFunc("GET "+path, g.download)
 	api.Handle("GET "+path+"/preview", onArtifact(g, func(_ *http.Request, a engine.Artifact, _ none) (protocol.Preview, error) { return a.Preview() }))
 	api.Handle("POST "+path+"/open", onArtifact(g, func(r *http.Request, a engine.Artifact, _ none) (none, error) { return none{}, a.Open(r.Context()) }))
 	api.Handle("POST "+path+"/reveal", onArtifact(g, func(r *http.Request, a engine.Artifact, _ none) (none, error) { return none{}, a.Reveal(r.Context()) }))
@@ -43,7 +42,7 @@ func (g *gateway) download(w http.ResponseWriter, r *http.Request) {
 		file, err = os.Open(found.Path())
 	}
 	if err != nil {
-		fail(w, err)
+		fail(w, r, err)
 		return
 	}
 	defer file.Close()

@@ -11,26 +11,16 @@ import (
 func (g *gateway) handleChats(api *http.ServeMux) {
 	e := g.engine
 	api.Handle("GET /api/chats", route(g.listChats))
-	api.Handle("POST /api/chats", route(func(_ *http.Request, chat protocol.NewChat) (protocol.Chat, error) { return e.CreateChat(chat) }))
-	api.Handle("GET /api/chats/{id}", route(g.snapshot))
 	api.Handle("GET /api/chats/{id}/info", route(func(r *http.Request, _ none) (protocol.Chat, error) { return e.Chat(r.PathValue("id")) }))
 	api.Handle("PATCH /api/chats/{id}", route(func(r *http.Request, change protocol.ChatChange) (protocol.Chat, error) {
 		return e.ChangeChat(r.PathValue("id"), change)
 	}))
-	api.Handle("DELETE /api/chats/{id}", action(func(r *http.Request) error { return e.DeleteChat(r.PathValue("id")) }))
 	api.Handle("GET /api/chats/{id}/export", route(func(r *http.Request, _ none) (protocol.Export, error) { return e.Export(r.PathValue("id")) }))
 	api.Handle("POST /api/chats/{id}/export", route(func(r *http.Request, to protocol.Location) (none, error) {
 		return none{}, e.SaveExport(r.PathValue("id"), to.Path)
 	}))
-	api.Handle("POST /api/chats/{id}/messages", route(func(r *http.Request, message protocol.Message) (protocol.Started, error) {
-		return e.Submit(r.PathValue("id"), message)
-	}))
 	api.Handle("DELETE /api/chats/{id}/queue", route(func(r *http.Request, _ none) ([]protocol.Message, error) { return e.Withdraw(r.PathValue("id")) }))
-	api.Handle("POST /api/chats/{id}/answer", route(func(r *http.Request, answer protocol.Answer) (none, error) {
-		return none{}, e.Answer(r.PathValue("id"), answer)
-	}))
 	api.Handle("POST /api/chats/{id}/compact", route(func(r *http.Request, _ none) (protocol.Started, error) { return e.Compact(r.PathValue("id")) }))
-	api.Handle("POST /api/chats/{id}/stop", action(func(r *http.Request) error { return e.Stop(r.PathValue("id")) }))
 	api.Handle("POST /api/chats/{id}/jobs/{number}/stop", numbered(func(r *http.Request, job int) error { return e.StopJob(r.PathValue("id"), job) }))
 }
 
@@ -49,8 +39,4 @@ func (g *gateway) listChats(r *http.Request, _ none) ([]protocol.Chat, error) {
 		return g.engine.ArchivedChats(limit, offset)
 	}
 	return g.engine.Chats(limit, offset)
-}
-
-func (g *gateway) snapshot(r *http.Request, _ none) (protocol.Event, error) {
-	return g.engine.Snapshot(r.Context(), r.PathValue("id"))
 }

@@ -15,13 +15,4 @@ func handleComposing(api *http.ServeMux, e *engine.Engine) {
 	api.Handle("GET /api/files", route(func(r *http.Request, _ none) ([]protocol.Location, error) {
 		return e.FindFiles(r.Context(), engine.Within{Chat: r.URL.Query().Get("chat")}, r.URL.Query().Get("q"))
 	}))
-	api.HandleFunc("POST /api/uploads", func(w http.ResponseWriter, r *http.Request) {
-		if r.ContentLength > engine.MaxUploadBytes {
-			fail(w, engine.ErrUploadTooLarge)
-		} else if staged, err := e.Upload(r.URL.Query().Get("name"), r.Body); err != nil {
-			fail(w, err)
-		} else {
-			reply(w, http.StatusOK, staged)
-		}
-	})
 }

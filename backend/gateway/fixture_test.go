@@ -35,6 +35,8 @@ type world struct {
 	engine     *engine.Engine
 	server     *httptest.Server
 	pages      []string
+	// token is what its requests are made with.
+	token string
 }
 
 func (w *world) ShowOverlay() error      { return nil }
@@ -55,7 +57,7 @@ func (w *world) TryHotkey(keys string) error {
 }
 
 func newWorld(t *testing.T, replies ...modeltest.Reply) *world {
-	w := &world{T: t, dir: testenv.DataDir(t), model: modeltest.Start(t, replies...)}
+	w := &world{T: t, token: "token", dir: testenv.DataDir(t), model: modeltest.Start(t, replies...)}
 	w.home = filepath.Dir(string(w.dir))
 	w.work = filepath.Join(w.home, "work")
 	t.Setenv("HOME", w.home)
@@ -95,16 +97,23 @@ func (w *world) terminal() *engine.Engine {
 // request takes a route as in "GET /api/status".
 func (w *world) request(route, body string) (*http.Response, string) {
 	w.Helper()
-	method, path, _ := strings.Cut(route, " ")
-	request, err := http.NewRequest(method, w.server.URL+path, strings.NewReader(body))
-	testenv.Must(w, err)
-	request.Header.Set("Authorization", "Bearer token")
-	response, err := w.server.Client().Do(request)
-	testenv.Must(w, err)
+	response := w.open(route, body)
 	defer response.Body.Close()
 	data, err := io.ReadAll(response.Body)
 	testenv.Must(w, err)
 	return response, string(data)
+}
+
+// open is request, with the reply's body left to be read.
+func (w *world) open(route, body string) *http.Response {
+	w.Helper()
+	method, path, _ := strings.Cut(route, " ")
+	request, err := http.NewRequest(method, w.server.URL+path, strings.NewReader(body))
+	testenv.Must(w, err)
+	request.Header.Set("Authorization", "Bearer "+w.token)
+	response, err := w.server.Client().Do(request)
+	testenv.Must(w, err)
+	return response
 }
 
 func call[Out any](w *world, route, body string) (out Out) {

@@ -3,11 +3,10 @@ package gateway
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
-	"slices"
+	"reflect"
 	"strconv"
 
 	"osagent/backend/engine"
@@ -27,11 +26,12 @@ type Options struct {
 type gateway struct {
 	engine *engine.Engine
 	Options
+	callers callers
 }
 
 // New returns the gateway's handler.
 func New(e *engine.Engine, options Options) http.Handler {
-	g := &gateway{engine: e, Options: options}
+	g := &gateway{engine: e, Options: options, callers: callers{byKey: map[int]*caller{}}}
 	api := http.NewServeMux()
 	api.Handle("GET /api/status", route(g.status))
 	api.Handle("PUT /api/model", route(g.chooseModel))
@@ -44,6 +44,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("POST /api/warm", action(func(r *http.Request) error { return e.Warm(r.Context()) }))
 	g.handleChats(api)
 	g.handleUndo(api)
+	g.handleKeys(api)
 	g.handleArtifacts(api)
 	handleComposing(api, e)
 	handleMemory(api, e)
@@ -66,13 +67,13 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("POST /api/overlay/toggle", action(func(*http.Request) error { return g.Desktop.ToggleOverlay() }))
 	api.Handle("POST /api/window/show", route(g.showWindow))
 	api.HandleFunc("GET /ws", g.watch)
-	api.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		refuse(w, http.StatusNotFound, "there is no route "+r.Method+" "+r.URL.Path)
-	})
+	api.HandleFunc("/", noRoute)
+	guarded := g.authenticate(api, g.handlePublic(api))
 
 	all := http.NewServeMux()
-	all.Handle("/api/", g.requireToken(api))
-	all.Handle("/ws", g.requireToken(api))
+	all.Handle("/api/", guarded)
+	all.Handle("/v1/", guarded)
+	all.Handle("/ws", guarded)
 	all.Handle("/", http.FileServerFS(options.Pages))
 	return g.requireLocal(all)
 }
@@ -84,27 +85,27 @@ type none struct{}
 const maxBodyBytes = 4 * engine.MaxMessageBytes
 
 // route makes a handler that takes and returns JSON.
-func route[In, Out any](handle func(*http.Request, In) (Out, error)) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+func route[In, Out any](handle func(*http.Request, In) (Out, error)) endpoint {
+	return endpoint{in: reflect.TypeFor[In](), out: reflect.TypeFor[Out](), HandlerFunc: func(w http.ResponseWriter, r *http.Request) {
 		var in In
 		if r.ContentLength != 0 {
 			decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxBodyBytes))
 			decoder.DisallowUnknownFields()
 			if err := decoder.Decode(&in); err != nil {
-				fail(w, fmt.Errorf("cannot read the request: %w", err))
+				fail(w, r, unreadable(err))
 				return
 			}
 		}
 		out, err := handle(r, in)
 		if err != nil {
-			fail(w, err)
+			fail(w, r, err)
 			return
 		}
 		reply(w, http.StatusOK, out)
-	})
+	}}
 }
 
-func action(do func(*http.Request) error) http.Handler {
+func action(do func(*http.Request) error) endpoint {
 	return route(func(r *http.Request, _ none) (none, error) { return none{}, do(r) })
 }
 
@@ -116,32 +117,6 @@ func numbered(do func(*http.Request, int) error) http.Handler {
 		}
 		return do(r, number)
 	})
-}
-
-func reply[Body any](w http.ResponseWriter, status int, body Body) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(body) // fails only if the client has gone
-}
-
-func refuse(w http.ResponseWriter, status int, reason string) {
-	reply(w, status, protocol.Failure{Error: reason})
-}
-
-func fail(w http.ResponseWriter, err error) {
-	is := func(kinds ...error) bool {
-		return slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) })
-	}
-	status := http.StatusBadRequest
-	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
-	case tooLarge || is(engine.ErrUploadTooLarge):
-		status = http.StatusRequestEntityTooLarge
-	case is(engine.ErrNoChat, engine.ErrNoRequest, engine.ErrNoGrant, engine.ErrNoJob, engine.ErrNoDownload, engine.ErrNoProfile, engine.ErrNoArtifact, engine.ErrNoFact, engine.ErrNoSkill, engine.ErrNoAgent, engine.ErrNoMCPServer, engine.ErrNoUserTool, engine.ErrNoHook, engine.ErrNoRevision):
-		status = http.StatusNotFound
-	case is(engine.ErrBusy, engine.ErrElsewhere, engine.ErrNotWaiting, engine.ErrNothing, engine.ErrModelInUse, engine.ErrChanged):
-		status = http.StatusConflict
-	}
-	refuse(w, status, err.Error())
 }
 
 func (g *gateway) status(*http.Request, none) (protocol.Status, error) {

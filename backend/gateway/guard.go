@@ -1,7 +1,6 @@
 package gateway
 
 import (
-	"crypto/subtle"
 	"fmt"
 	"net/http"
 	"slices"
@@ -26,12 +25,12 @@ func (g *gateway) requireLocal(next http.Handler) http.Handler {
 		header.Set("Content-Security-Policy", "frame-ancestors 'none'")
 		header.Set("Cache-Control", "no-store")
 		if !slices.Contains(hosts, strings.ToLower(r.Host)) {
-			refuse(w, http.StatusForbidden, "the Host must be "+hosts[0])
+			fail(w, r, forbidden("the Host must be "+hosts[0]))
 			return
 		}
 		if origin != "" {
 			if !slices.Contains(origins, origin) {
-				refuse(w, http.StatusForbidden, "requests from other sites are refused")
+				fail(w, r, forbidden("requests from other sites are refused"))
 				return
 			}
 			header.Set("Access-Control-Allow-Origin", origin)
@@ -41,17 +40,6 @@ func (g *gateway) requireLocal(next http.Handler) http.Handler {
 			header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE")
 			header.Set("Access-Control-Max-Age", "600")
 			w.WriteHeader(http.StatusNoContent)
-			return
-		}
-		next.ServeHTTP(w, r)
-	})
-}
-
-func (g *gateway) requireToken(next http.Handler) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if token := tokenOf(r); token == "" || subtle.ConstantTimeCompare([]byte(token), []byte(g.Token)) != 1 {
-			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, http.StatusUnauthorized, "send the token from .gateway.json, in the data folder, as a bearer token")
 			return
 		}
 		next.ServeHTTP(w, r)

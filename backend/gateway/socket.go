@@ -28,7 +28,7 @@ func (g *gateway) watch(w http.ResponseWriter, r *http.Request) {
 	}
 	watcher, err := g.engine.Watch(r.URL.Query().Get("chat"))
 	if err != nil {
-		fail(w, fmt.Errorf("%w; connect to /ws?chat=ID", err))
+		fail(w, r, fmt.Errorf("%w; connect to /ws?chat=ID", err))
 		return
 	}
 	defer watcher.Close()

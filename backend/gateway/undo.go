@@ -10,10 +10,6 @@ import (
 
 func (g *gateway) handleUndo(api *http.ServeMux) {
 	e := g.engine
-	api.Handle("GET /api/chats/{id}/runs/{run}/changes", route(g.changes))
-	api.Handle("GET /api/chats/{id}/runs/{run}/diff", route(g.diff))
-	api.Handle("POST /api/chats/{id}/undo", route(g.restore(e.Undo)))
-	api.Handle("POST /api/chats/{id}/redo", route(g.restore(e.Redo)))
 	api.Handle("GET /api/undo", route(func(*http.Request, none) (protocol.UndoUsage, error) { return e.UndoUsage() }))
 	api.Handle("GET /api/undo/runs", route(g.pastRuns))
 	api.Handle("DELETE /api/undo", action(func(*http.Request) error { return e.FreeUndo("") }))

@@ -48,6 +48,8 @@ type UserMessage struct {
 	Context string `json:"context,omitempty"`
 	// Notes is what else the model is told first: about its workspace, or of an undo.
 	Notes string `json:"notes,omitempty"`
+	// Preface is a Chat Completions client's instructions, and the messages that it says came before.
+	Preface string `json:"preface,omitempty"`
 	// Skill is the one that Text starts with.
 	Skill *InvokedSkill `json:"skill,omitempty"`
 }

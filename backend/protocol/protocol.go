@@ -53,6 +53,8 @@ type NewChat struct {
 	Agent        string `json:"agent,omitempty"`
 	// MemoryOf follows from Agent.
 	MemoryOf string `json:"-"`
+	// Origin, if set, takes the place of the engine's.
+	Origin string `json:"-"`
 }
 
 // Message is what the user sends. Attachments are full paths.
@@ -62,6 +64,8 @@ type Message struct {
 	// Replaces is the Seq of the message that began an earlier run. The chat goes on from
 	// just before that run, which stays in the log but leaves the chat.
 	Replaces int `json:"replaces,omitempty"`
+	// Preface is as in UserMessage. A queue does not keep it.
+	Preface string `json:"-"`
 }
 
 // Started is the reply to a Message.

@@ -69,7 +69,7 @@ func UserMessage(record protocol.UserMessage, album picture.Album) model.Message
 }
 
 func prompt(message protocol.UserMessage) string {
-	lines := []string{message.Context, message.Notes, message.Recalled, message.Text}
+	lines := []string{message.Context, message.Notes, message.Recalled, message.Preface, message.Text}
 	if message.Skill != nil {
 		lines = slices.Insert(lines, len(lines)-1, message.Skill.Text)
 	}

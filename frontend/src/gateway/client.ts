@@ -53,7 +53,7 @@ export type Direction = "undo" | "redo";
 const longestReconnectWait = 5000;
 
 export class Gateway {
-  private readonly address: Address;
+  readonly address: Address;
 
   constructor(address: Address) {
     this.address = address;

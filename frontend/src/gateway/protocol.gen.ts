@@ -243,6 +243,7 @@ export interface UserMessage {
   recalled?: string;
   context?: string;
   notes?: string;
+  preface?: string;
   skill?: InvokedSkill;
 }
 export interface Image {
@@ -565,6 +566,18 @@ export interface Hook {
   blocks: boolean;
   problem?: string;
   failure?: string;
+}
+export interface Key {
+  id: number;
+  name: string;
+  agent?: string;
+  folder?: string;
+  approves?: boolean;
+  perMinute?: number;
+  hint: string;
+  created: string;
+  used?: string;
+  secret?: string;
 }
 export interface Knowledge {
   folders?: KnowledgeFolder[];

@@ -4,6 +4,7 @@ import {
   Cpu,
   EyeOff,
   FileText,
+  KeyRound,
   Library,
   ListChecks,
   Plug,
@@ -17,6 +18,7 @@ import {
 import { AgentsTab } from "../agents/AgentsTab";
 import { DocumentsTab } from "../documents/DocumentsTab";
 import { ExtensionsTab } from "../extending/ExtensionsTab";
+import { ApiTab } from "../keys/ApiTab";
 import { KnowledgeTab } from "../knowledge/KnowledgeTab";
 import { McpTab } from "../mcp/McpTab";
 import { MemoryTab } from "../memory/MemoryTab";
@@ -44,5 +46,6 @@ export const tabs = [
   { id: "extensions", title: "Extensions", icon: Puzzle, Content: ExtensionsTab },
   { id: "safety", title: "Safety", icon: ShieldCheck, Content: SafetyTab },
   { id: "privacy", title: "Privacy", icon: EyeOff, Content: PrivacyTab },
+  { id: "api", title: "HTTP API", icon: KeyRound, Content: ApiTab },
   { id: "diagnostics", title: "Diagnostics", icon: Stethoscope, Content: DiagnosticsTab },
 ] as const;
