@@ -24,6 +24,7 @@ export function Arguments({ call, folded = [] }: { call: ToolCall; folded?: stri
 }
 
 function List({ values }: { values: [string, string][] }) {
+  if (values.length === 0) return null;
   return (
     <dl className="arguments">
       {values.map(([name, value]) => (

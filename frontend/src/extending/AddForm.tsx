@@ -26,7 +26,9 @@ export function AddForm({ label, submit, close, children }: FormProps) {
       {children}
       {problem && (
         <div className="setting">
-          <Notice tone="error">{problem}</Notice>
+          <div>
+            <Notice tone="error">{problem}</Notice>
+          </div>
         </div>
       )}
       <div className="setting">
