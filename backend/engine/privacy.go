@@ -6,6 +6,7 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/internal/knowledge/embedder"
 	"osagent/backend/internal/privacy"
+	"osagent/backend/internal/textfile"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
 )
@@ -29,6 +30,7 @@ func (e *Engine) TryFilter(ctx context.Context, text string) (protocol.FilteredT
 	if err != nil {
 		return protocol.FilteredText{}, err
 	}
+	text, _ = textfile.DecodeAny([]byte(text)) // a piped file, as the tools would read it
 	return e.Privacy().Try(ctx, settings.Privacy, text)
 }
 

@@ -33,7 +33,7 @@ var ErrNoKey = errors.New("there is no such key")
 // Book is the tables.
 type Book struct {
 	DB *gorm.DB
-	// Changed is called after a key is made or revoked.
+	// Changed is called after a key is made or revoked, or its last use is noted.
 	Changed func()
 }
 
@@ -128,6 +128,7 @@ func (b Book) Use(secret string) (protocol.Key, error) {
 	}
 	if time.Since(time.UnixMilli(found.UsedMs)) > time.Minute {
 		b.DB.Model(&found).Update("used_ms", time.Now().UnixMilli()) // not worth failing a request for
+		b.Changed()
 	}
 	return found.key(), nil
 }

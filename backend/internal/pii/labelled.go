@@ -14,8 +14,8 @@ func Labelled() []Rule { return labelled() }
 
 var labelled = sync.OnceValue(func() []Rule {
 	const (
-		label   = `(?:pass(?:word|wd|phrase)|_pass|_pwd|secret|token|(?:api|access|private|secret|account)[_ -]?key)`
-		assigns = `(?i)` + label + `["']?\s*(?::=|=>|[:=])\s*`
+		label   = `(?:pass(?:word|wd|phrase)|_pass|_pwd|secret|token|(?:api|access|private|secret|account)[_ -]?key(?:_base)?)`
+		assigns = `(?i)` + label + `\\?["']?\s*(?::=|=>|[:=])\s*`
 	)
 	hasLabel := func(line string) bool {
 		line = strings.ToLower(line)
@@ -25,11 +25,13 @@ var labelled = sync.OnceValue(func() []Rule {
 		return Rule{category: Secret, worthIt: hasLabel, pattern: regexp.MustCompile(pattern), group: true, refine: refine}
 	}
 	return []Rule{
-		rule(assigns+`"([^"\x00]{4,})"`, notAReference),
+		rule(assigns+`\\?"([^"\x00]{4,})"`, notAReference),
 		rule(assigns+`'([^'\x00]{4,})'`, notAReference),
 		rule(assigns+`([^\s"'\x00=][^\s"\x00]{5,})`, notCode),
 		rule(`(?:PASS(?:WORD|WD|PHRASE)?|_PWD|SECRET|TOKEN|_KEY)=["']?([^\s"'\x00=]{4,})`, notAReference),
-		rule(`(?i)\b`+label+` is:? ["'“]?([^\s"”\x00]{6,})`, notCode),
+		rule(`(?i)^[\s\w.|:-]*pass(?:word|wd|phrase)\s*[:=]\s*([^\s"'\x00()\[.,;]{4,})\s*$`, notAName),
+		rule(`(?i)`+label+`>([^\s<\x00]{4,})</`, notAReference),
+		rule(`(?i)\b`+label+`(?: is:?)? ["'“]?([^\s"”\x00]{6,})`, notCode),
 		rule(`(?i)authorization["']?\s*[:=]\s*["']?(?:bearer|basic|token) ([\w.~+/=-]{8,})`, nil),
 	}
 })
@@ -39,6 +41,15 @@ func notAReference(line string, match span) []span {
 	text := line[match.start:match.end]
 	variable := text[0] == '$' && (text[1] == '{' || text[1] == '(' || strings.Trim(text[1:], "ABCDEFGHIJKLMNOPQRSTUVWXYZ_;,)") == "")
 	return keepIf(!variable && text[0] != '{' && text[0] != '<', match)
+}
+
+// notAName is for a line of YAML or INI that sets a password, as code also does with a type or a variable.
+func notAName(line string, match span) []span {
+	text := strings.ToLower(line[match.start:match.end])
+	if strings.Contains(text, "password") || slices.Contains([]string{"string", "bytes", "bool", "text", "none", "null", "true", "false", "required"}, text) {
+		return nil
+	}
+	return notAReference(line, match)
 }
 
 // notCode keeps an unquoted value that has a digit or a symbol, unless it is a call or an index.

@@ -46,6 +46,8 @@ func TestWhatIsHidden(t *testing.T) {
 		"ZOË RAY, Zoe\u0308 Ray, /home/ann/annual, annLee, \\nAnn, 田中さん":         "<NAME>, <NAME>, /home/<NAME>/annual, <NAME>Lee, \\n<NAME>, <NAME>さん",
 		"DB_PASSWORD=swordfish\r\nSTRIPE_KEY='abcd'\napi_key: x9y8z7w6\nPORT=80": "DB_PASSWORD=<SECRET>\r\nSTRIPE_KEY='<SECRET>'\napi_key: <SECRET>\nPORT=80",
 		`{"password": "two words"} My password is hunter22.`:                     `{"password": "<SECRET>"} My password is <SECRET>.`,
+		"12\t  password: marmot\nself.password = password\n<token>abcd</token>":  "12\t  password: <SECRET>\nself.password = password\n<token><SECRET></token>",
+		`{\"api_key\": \"abcdef\"} login bob password s3cr3t99`:                  `{\"api_key\": \"<SECRET>\"} login bob password <SECRET>`,
 		"Authorization: Bearer abc.def.ghi":                                      "Authorization: Bearer <SECRET>",
 		"-----BEGIN PRIVATE" + " KEY-----\nAAAA\n-----END PRIVATE KEY-----\n":    "<SECRET>\n<SECRET>\n<SECRET>\n",
 		"token = next(tokens2); TOKEN=$GH_TOKEN; the password is required":       "",
@@ -143,6 +145,22 @@ func TestARequestAndItsReply(t *testing.T) {
 	testenv.Must(t, book.Chats.Exec("DROP TABLE privacy_texts").Error)
 	if _, err := client.Stream(t.Context(), request, func(model.Delta) {}); err == nil || len(server.Requests()) != 3 {
 		t.Errorf("a broken filter gave %v", err)
+	}
+}
+
+func TestASavedResponseIsStillContinued(t *testing.T) {
+	filter := newBook(t).Filter(config.Privacy{}, "host")
+	site := modeltest.Serve(t, modeltest.Routes{"POST /responses": {modeltest.Events(`{"type":"response.completed","response":{"id":"r1","store":true,"output":[` +
+		`{"type":"function_call","call_id":"1","name":"send","arguments":"{\"to\": \"` + mask(t, filter, "ann@example.com") + ` <x>\"}"}]}}`)}})
+	client := filter.Around(model.NewResponses(model.Config{URL: site.URL}))
+	history := []model.Message{{Role: model.User, Content: "Mail ann@example.com"}}
+	for range 2 {
+		response, err := client.Stream(t.Context(), model.Request{Messages: history}, func(model.Delta) {})
+		testenv.Must(t, err)
+		history = append(history, response.Message, model.Message{Role: model.Tool, ToolCallID: "1", Content: "sent to ann@example.com"})
+	}
+	if sent := site.Last().Raw; !strings.Contains(sent, `"previous_response_id":"r1"`) || strings.Contains(sent, "ann@") {
+		t.Error(sent)
 	}
 }
 

@@ -46,9 +46,13 @@ function Request({ request: { id, chatTitle, url, time, bytes, hidden } }: { req
   );
 }
 
-/** Indents a request, and shows its line breaks as such. */
-const laidOut = (body: string) =>
-  JSON.stringify(JSON.parse(body), undefined, 1).replace(/\\./g, (escaped) => (escaped === "\\n" ? "\n" : escaped));
+/** Indents a request, with its line breaks shown as such, and the tools, which never change, last. */
+function laidOut(body: string): string {
+  const { tools, ...rest }: Record<string, unknown> = JSON.parse(body);
+  return JSON.stringify({ ...rest, tools }, undefined, 1).replace(/\\./g, (escaped) =>
+    escaped === "\\n" ? "\n" : escaped,
+  );
+}
 
 function Body({ id }: { id: number }) {
   const { value: request, problem } = useFetched(useCallback(() => privacy.request(id), [id]));
