@@ -41,6 +41,8 @@ type Result struct {
 	// More means that there are further rows.
 	More  bool
 	Notes []string
+	// texts marks the columns that have a value which is no number.
+	texts []bool
 }
 
 // Query runs one SELECT on a copy of the tables in memory, and returns at most so many rows.
@@ -166,6 +168,7 @@ func (t *table) notesOn(used *access, sql string) (notes []string, err error) {
 var ErrAmbiguous = errors.New("ambiguous")
 
 func (r *Result) fill(query statement, maxRows, maxBytes int) error {
+	r.texts = make([]bool, len(r.Columns))
 	for {
 		hasRow, err := query.step()
 		if r.More = hasRow && (len(r.Rows) >= maxRows || maxBytes < 0); !hasRow || r.More {
@@ -173,6 +176,7 @@ func (r *Result) fill(query statement, maxRows, maxBytes int) error {
 		}
 		row := make([]*string, len(r.Columns))
 		for i := range row {
+			r.texts[i] = r.texts[i] || query.isText(i)
 			if row[i], maxBytes = query.text(i), maxBytes-24; row[i] != nil {
 				maxBytes -= len(*row[i])
 			}

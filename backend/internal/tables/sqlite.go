@@ -192,6 +192,11 @@ func (s statement) names() (names []string) {
 	return names
 }
 
+func (s statement) isText(column int) bool {
+	kind := sqlite.Xsqlite3_column_type(s.db.thread, s.handle, int32(column))
+	return kind == sqlite.SQLITE_TEXT || kind == sqlite.SQLITE_BLOB
+}
+
 // text returns a value of the current row, or nil for NULL.
 func (s statement) text(column int) *string {
 	switch thread, at := s.db.thread, int32(column); sqlite.Xsqlite3_column_type(thread, s.handle, at) {
