@@ -106,11 +106,16 @@ func setUpTests() error {
 	if err != nil {
 		return err
 	}
+	python, err := ensureReaders(cache)
+	if err != nil {
+		return err
+	}
 	return errors.Join(
 		linterIsReady(),
 		// The conda folders go last, since they hold other programs too.
 		os.Setenv("PATH", strings.Join([]string{linter, mcpServers, os.Getenv("PATH"), llama, powerShell}, string(filepath.ListSeparator))),
 		os.Setenv("OSAGENT_TEST_MODEL", model),
+		os.Setenv("OSAGENT_TEST_PYTHON", python),
 		// llama.cpp's threads spin while they wait for each other, which is very slow on a busy machine.
 		os.Setenv("LLAMA_ARG_THREADS", "1"),
 	)

@@ -56,6 +56,9 @@ type Artifact struct {
 	Bytes           int64
 	// Source is the path that it was copied from.
 	Source string
+	// Revision counts from 1 for a file whose revisions are kept, and Change words what made this one.
+	Revision int
+	Change   string
 }
 
 // OK is a success, as {"ok":true,"data":…}.

@@ -71,7 +71,8 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 	}
 	findable = slices.Concat(
 		files.Findable(disk, files.Options{MaxOutput: maxOutput}),
-		[]agent.Tool{documents.NewQuery(disk, documents.Options{MaxOutput: maxOutput, MaxDocumentBytes: reading.MaxBytes}), r.chat.shelf().Tool(disk)},
+		[]agent.Tool{documents.NewQuery(disk, documents.Options{MaxOutput: maxOutput, MaxDocumentBytes: reading.MaxBytes})},
+		r.artifactTools(disk, maxOutput),
 		r.engine.history.Tools(r.chat.id, disk.Locate),
 		r.knowledgeTools(maxOutput).All(),
 		background.All(),

@@ -12,7 +12,13 @@ import (
 
 func (g *gateway) handleArtifacts(api *http.ServeMux) {
 	const path = "/api/chats/{id}/artifacts/{artifact}"
-	api.Handle("GET "+path+"/preview", onArtifact(g, func(_ *http.Request, a engine.Artifact, _ none) (protocol.Preview, error) { return a.Preview() }))
+	api.Handle("GET "+path+"/preview", onArtifact(g, func(r *http.Request, a engine.Artifact, _ none) (protocol.Preview, error) {
+		return a.Preview(r.Context())
+	}))
+	api.Handle("GET "+path+"/history", onArtifact(g, func(_ *http.Request, a engine.Artifact, _ none) (protocol.ArtifactHistory, error) { return a.History() }))
+	api.Handle("POST "+path+"/restore", route(func(r *http.Request, _ none) (protocol.Artifact, error) {
+		return g.engine.RestoreArtifact(r.PathValue("id"), r.PathValue("artifact"))
+	}))
 	api.Handle("POST "+path+"/open", onArtifact(g, func(r *http.Request, a engine.Artifact, _ none) (none, error) { return none{}, a.Open(r.Context()) }))
 	api.Handle("POST "+path+"/reveal", onArtifact(g, func(r *http.Request, a engine.Artifact, _ none) (none, error) { return none{}, a.Reveal(r.Context()) }))
 	api.Handle("POST "+path+"/save", onArtifact(g, func(_ *http.Request, a engine.Artifact, to protocol.Location) (none, error) {

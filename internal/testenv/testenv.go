@@ -84,6 +84,15 @@ func Model(t testing.TB) string {
 	return os.Getenv(ModelVariable)
 }
 
+// Python returns one that has python-docx, openpyxl and python-pptx.
+func Python(t testing.TB) string {
+	t.Helper()
+	if os.Getenv("OSAGENT_TEST_PYTHON") == "" {
+		missing(t, "Python with the readers of Office files")
+	}
+	return os.Getenv("OSAGENT_TEST_PYTHON")
+}
+
 func missing(t testing.TB, what string) {
 	t.Helper()
 	Unavailable(t, what+" is missing; `go run ./build test` installs it")

@@ -1,4 +1,5 @@
 // Package artifact keeps the files that the model hands to the user, as they were then, and previews them.
+// It has the tools that share a file, and those that make a document and keep its revisions.
 package artifact
 
 import (
@@ -106,10 +107,8 @@ func (s Shelf) add(disk sandbox.FS, in input) (shared protocol.Artifact, err err
 	} else if info.Size() > maxBytes {
 		return shared, tooLarge
 	}
-	shared = protocol.Artifact{
-		ID: strings.ToLower(rand.Text()[:12]), Name: filename.Safe(filepath.Base(source.Name()), "file"), Source: source.Name(),
-		Title: fmt.Sprintf("%.200s", strings.Join(strings.Fields(in.Title), " ")),
-	}
+	shared = newArtifact(source.Name())
+	shared.Title = fmt.Sprintf("%.200s", strings.Join(strings.Fields(in.Title), " "))
 	if shared.Bytes, err = keep(s.Path(shared), io.LimitReader(source, maxBytes+1)); shared.Bytes > maxBytes {
 		err = tooLarge
 	}
@@ -117,6 +116,10 @@ func (s Shelf) add(disk sandbox.FS, in input) (shared protocol.Artifact, err err
 		_ = os.RemoveAll(filepath.Dir(s.Path(shared)))
 	}
 	return shared, err
+}
+
+func newArtifact(source string) protocol.Artifact {
+	return protocol.Artifact{ID: strings.ToLower(rand.Text()[:12]), Name: filename.Safe(filepath.Base(source), "file"), Source: source}
 }
 
 func keep(path string, content io.Reader) (int64, error) {

@@ -2,6 +2,7 @@ package artifact
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"fmt"
 	"io"
@@ -13,6 +14,7 @@ import (
 
 	"osagent/backend/internal/picture"
 	"osagent/backend/internal/textfile"
+	"osagent/backend/internal/writer"
 	"osagent/backend/protocol"
 )
 
@@ -25,13 +27,16 @@ const (
 // shownAsTheyAre lists the kinds of image that every webview draws.
 var shownAsTheyAre = []string{"image/png", "image/jpeg", "image/gif", "image/webp", "image/bmp", "image/x-icon"}
 
-// Preview returns the start of a file, in a form that is safe to show.
-func Preview(path string) (protocol.Preview, error) {
+// Preview returns the start of a file, in a form that is safe to show. CacheDir is as in reader.Options.
+func Preview(ctx context.Context, path, cacheDir string) (protocol.Preview, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return protocol.Preview{}, err
 	}
 	defer file.Close()
+	if format := writer.FormatOf(path); format != "" && format != writer.PNG && format != writer.SVG {
+		return document(ctx, file, format, cacheDir)
+	}
 	data, err := io.ReadAll(io.LimitReader(file, wholeBytes+1))
 	if err != nil {
 		return protocol.Preview{}, err

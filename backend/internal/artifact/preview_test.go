@@ -33,7 +33,7 @@ func TestPreviews(t *testing.T) {
 	} {
 		path := filepath.Join(t.TempDir(), c.name)
 		testenv.Write(t, path, c.content)
-		preview, err := Preview(path)
+		preview, err := Preview(t.Context(), path, "")
 		shown := preview.Image + preview.Text + fmt.Sprintf("%q", preview.Rows)
 		if err != nil || preview.Kind != c.kind || !strings.Contains(shown, c.holds) || len(shown) > 2*textBytes ||
 			!strings.Contains(preview.Note, c.note) || (preview.Note == "") != (c.note == "") {

@@ -46,6 +46,14 @@ var groups = []struct {
 		{"multi_edit", changes, "Make several changes to one text file at once."},
 		{"move_files", changes, "Move and rename files and folders, never overwriting one."},
 	}},
+	{"Office documents", []entry{
+		{"artifact_create", changes, "Make a Word, Excel, PowerPoint or PDF file, or a chart."},
+		{"artifact_revise", changes, "Change part of one, keeping the rest as it is."},
+		{"artifact_inspect", reads, "List its paragraphs, slides or cells."},
+		{"artifact_adopt", reads, "Keep a file as it is now, as a revision."},
+		{"artifact_history", reads, "List a file’s revisions."},
+		{"artifact_restore", changes, "Bring back an earlier revision."},
+	}},
 	{"Knowledge", []entry{
 		{"doc_search", reads, "Search the folders that you have had indexed."},
 		{"doc_list", reads, "List the files in those folders."},

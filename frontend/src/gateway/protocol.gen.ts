@@ -152,6 +152,16 @@ export interface Artifact {
   title?: string;
   bytes: number;
   source: string;
+  revision?: number;
+  change?: string;
+}
+export interface ArtifactHistory {
+  revisions: {
+    artifact: Artifact;
+    time: string;
+  }[];
+  current?: number;
+  missing?: boolean;
 }
 export interface Change {
   topic: string;
@@ -740,6 +750,7 @@ export interface Preset {
 export interface Preview {
   kind: string;
   image?: string;
+  charts?: string[];
   rows?: string[][];
   text?: string;
   note?: string;
