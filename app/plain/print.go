@@ -2,6 +2,7 @@ package plain
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"strings"
 
@@ -96,6 +97,9 @@ func (p *printer) printRecord(record protocol.Record) {
 				p.note(record.Text)
 			} else if record.Artifact != nil {
 				p.note("  " + record.Artifact.Source)
+				if kept := record.Artifact; kept.Revision > 0 {
+					p.note(fmt.Sprintf("  revision %d: %s", kept.Revision, kept.Change))
+				}
 			}
 		}
 		if p.Detail.Verbose && record.Status != protocol.CallBlocked && !p.checklists[record.CallID] {

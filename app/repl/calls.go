@@ -107,7 +107,7 @@ func (t *transcript) showResult(result protocol.ToolResult) {
 	case t.detail.Verbose:
 		t.step(t.whole...)
 	case result.Artifact != nil:
-		t.step(heading, styled.Plain.Line("  "+result.Artifact.Source))
+		t.step(slices.Concat([]styled.Line{heading, styled.Plain.Line("  " + result.Artifact.Source)}, t.excerpt(output, diffRows, 0))...)
 	case !succeeded && !prints || result.Status == protocol.CallBlocked:
 		t.step(append([]styled.Line{heading}, t.marked(styled.Faint, "  ", fmt.Sprintf("%.500s", result.Text))...)...)
 	case result.Diff != "" && result.Diff != c.approvedDiff:

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"osagent/backend/internal/artifact"
@@ -88,6 +90,11 @@ func (r *run) brief(user *protocol.UserMessage, earlier transcript.Log) error {
 		if tools.CanFind(knowledge.SearchTool) {
 			notes = append(notes, r.engine.knowledge.Hint(c.folder, r.policy.ConfineReads))
 		}
+	}
+	told := func(message protocol.UserMessage) bool { return strings.Contains(message.Notes, artifact.CreateHint) }
+	if tools := r.settings.Tools; tools.Policy != config.PolicyOff && tools.CanFind(artifact.CreateTool) && artifact.AsksForDocument(user.Text) &&
+		!slices.ContainsFunc(transcript.Records[protocol.UserMessage](earlier), told) {
+		notes = append(notes, artifact.CreateHint)
 	}
 	changes, err := c.changesUnknownTo(earlier)
 	user.Notes = joinNotes(append(notes, changes)...)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"osagent/backend/internal/reader"
@@ -72,7 +73,7 @@ func firstSheet(ctx context.Context, file *os.File, name string, options reader.
 	for _, sheet := range sheets {
 		names = append(names, sheet.Name)
 	}
-	for _, sheet := range sheets {
+	for i, sheet := range sheets {
 		var rows [][]string
 		for row := range sheet.Rows {
 			if rows = append(rows, row.Shown(0)); len(rows) > mostRows {
@@ -82,7 +83,7 @@ func firstSheet(ctx context.Context, file *os.File, name string, options reader.
 		if len(rows) > 0 {
 			preview := shape(rows, true)
 			if len(sheets) > 1 {
-				preview.Note = strings.TrimSpace(fmt.Sprintf("The sheet “%s”, of %.200s. %s", sheet.Name, strings.Join(names, ", "), preview.Note))
+				preview.Note = strings.TrimSpace(fmt.Sprintf("This is the sheet %s. It also has %.200s. %s", sheet.Name, strings.Join(slices.Delete(names, i, i+1), ", "), preview.Note))
 			}
 			return preview, nil
 		}

@@ -122,7 +122,7 @@ func (s Studio) Tools() []agent.Tool {
 					if err := t.restore(in.Revision); err != nil {
 						return agent.Result{}, err
 					}
-					return t.card(s.report(t, writer.Made{Built: doc.Built{Notes: notes}})), nil
+					return s.report(t, writer.Made{Built: doc.Built{Notes: notes}}), nil
 				})
 			},
 		}),
@@ -214,7 +214,7 @@ func (s Studio) change(name string, produce func(*tracked) (writer.Made, error))
 		if err != nil {
 			return agent.Result{}, err
 		}
-		return t.card(s.report(t, made)), nil
+		return s.report(t, made), nil
 	})
 }
 
@@ -252,7 +252,7 @@ func (s Studio) revise(ctx context.Context, t *tracked, in reviseInput) (made wr
 }
 
 // report has the figures that were worked out, so that the model can quote them and not guess.
-func (s Studio) report(t *tracked, made writer.Made) string {
+func (s Studio) report(t *tracked, made writer.Made) agent.Result {
 	const fewRows = 25
 	lines := []string{fmt.Sprintf("The user now has %s, revision %d (%s).", t.name, t.current.Artifact.Revision, t.current.Artifact.Change)}
 	for _, note := range made.Notes {
@@ -261,6 +261,7 @@ func (s Studio) report(t *tracked, made writer.Made) string {
 	if len(made.Values) > 0 {
 		lines = append(lines, "The queries in its text gave: "+strings.Join(made.Values, "; "))
 	}
+	figures := len(lines)
 	for _, table := range made.Computed {
 		short := *table
 		if len(table.Rows) > fewRows {
@@ -268,7 +269,9 @@ func (s Studio) report(t *tracked, made writer.Made) string {
 		}
 		lines = append(lines, strings.TrimSpace(short.Lines()))
 	}
-	return clip(strings.Join(lines, "\n"), s.MaxOutput/2)
+	result := t.card(clip(strings.Join(lines, "\n"), s.MaxOutput/2))
+	result.Display.Text = strings.Join(append([]string{t.current.Artifact.Change}, lines[figures:]...), "\n")
+	return result
 }
 
 // card shows the revision that the file is, or else its latest.

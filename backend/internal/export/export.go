@@ -56,7 +56,7 @@ func (d *document) add(record protocol.Record) {
 		d.calls[record.Call.ID] = record.Call
 	case protocol.ToolResult:
 		line := code(d.calls[record.CallID].Label()) + map[protocol.CallStatus]string{protocol.CallFailed: " (failed)", protocol.CallBlocked: " (not run)"}[record.Status]
-		if record.Artifact != nil {
+		if record.Artifact != nil && record.Artifact.Revision == 0 {
 			line = "Shared " + code(record.Artifact.Source)
 		}
 		d.item(agent, line)

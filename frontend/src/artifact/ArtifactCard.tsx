@@ -1,6 +1,6 @@
 import "./artifact.css";
 import { Download, ExternalLink, FileText, FolderOpen } from "lucide-react";
-import { useCallback } from "react";
+import { useCallback, useState } from "react";
 import { reveal, size } from "../app/format";
 import { CopyButton, IconButton } from "../app/IconButton";
 import { attempt, gateway } from "../app/session";
@@ -8,9 +8,13 @@ import { useFetched } from "../app/useFetched";
 import type { Artifact } from "../gateway/protocol.gen";
 import { bridge, download } from "../host/host";
 import { PreviewOf } from "./PreviewOf";
+import { RevisionBar } from "./RevisionBar";
+
+const isOffice = (name: string) => /\.(doc|xls|ppt)[xm]$/i.test(name);
 
 /** A file that the model hands over, as it was then. */
-export function ArtifactCard({ chat, artifact }: { chat: string; artifact: Artifact }) {
+export function ArtifactCard({ chat, artifact: handed }: { chat: string; artifact: Artifact }) {
+  const [artifact, show] = useState(handed);
   const { id, name, title, bytes, source } = artifact;
   const { value: preview, problem } = useFetched(useCallback(() => gateway.preview(chat, id), [chat, id]));
   const act = (action: "open" | "reveal") => () => attempt(() => gateway.actOnArtifact(chat, id, action));
@@ -20,7 +24,7 @@ export function ArtifactCard({ chat, artifact }: { chat: string; artifact: Artif
       const path = await bridge.PickSavePath(name);
       if (path) await gateway.actOnArtifact(chat, id, "save", { path });
     });
-  const isText = preview && preview.kind !== "image" && preview.kind !== "none" && !preview.note;
+  const isText = preview && !["image", "page", "none"].includes(preview.kind) && !preview.note && !isOffice(name);
   const note = problem ?? (preview ? preview.note : "Loading…");
 
   return (
@@ -47,6 +51,7 @@ export function ArtifactCard({ chat, artifact }: { chat: string; artifact: Artif
       </header>
       {preview && preview.kind !== "none" && <PreviewOf name={name} preview={preview} />}
       {note && <p className="artifact-note">{note}</p>}
+      {artifact.revision && <RevisionBar chat={chat} shown={artifact} show={show} />}
     </section>
   );
 }

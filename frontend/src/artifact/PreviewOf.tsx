@@ -3,15 +3,28 @@ import type { Preview } from "../gateway/protocol.gen";
 import { Markdown } from "../markdown/Markdown";
 
 export const PreviewOf = memo(({ name, preview }: { name: string; preview: Preview }) => {
-  const { kind, image, rows = [], text = "" } = preview;
+  const { kind, image, charts = [], rows = [], text = "" } = preview;
   if (kind === "html")
     return <iframe className="preview" title={`Preview of ${name}`} sandbox="" srcDoc={inert(text)} />;
-  return (
+  const content = (
     <div className={`preview preview-${kind}`} tabIndex={kind === "image" ? undefined : 0}>
-      {kind === "image" && <img src={image} alt={`Preview of ${name}`} draggable={false} />}
+      {image && <img src={image} alt={`Preview of ${name}`} draggable={false} />}
       {kind === "table" && <Rows rows={rows} />}
       {kind === "markdown" && <Markdown text={text} />}
       {kind === "text" && <pre>{text}</pre>}
+    </div>
+  );
+  if (charts.length === 0) return content;
+  return (
+    <div className="preview-with-charts">
+      {content}
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls */}
+      <div className="preview preview-charts" tabIndex={0}>
+        {charts.map((chart, i) => (
+          // biome-ignore lint/suspicious/noArrayIndexKey: a preview never changes
+          <img key={i} src={chart} alt={`Chart ${i + 1} of ${name}`} draggable={false} />
+        ))}
+      </div>
     </div>
   );
 });
@@ -33,7 +46,7 @@ function inert(html: string): string {
   return `<!doctype html>${policy}${page.documentElement.outerHTML}`;
 }
 
-const isFigure = (cell = "") => /^[-+(]?[$€£¥]?\s?\d[\d\s.,']*[%)€]?$/.test(cell);
+const isFigure = (cell = "") => /^[-+(]?[$€£¥]?\s?-?\d[\d\s.,']*[%)€]?$/.test(cell);
 
 function Rows({ rows: [head = [], ...body] }: { rows: string[][] }) {
   const figures = head.map((_, i) => body.length > 0 && body.every((row) => !row[i] || isFigure(row[i])));

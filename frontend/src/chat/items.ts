@@ -45,6 +45,8 @@ export function itemsOf(entries: Entry[]): Item[] {
   const calls = new Map<string, Item & CallItem>();
   // A run shows one checklist, its latest. A call that only ends the run shows as its answer.
   const checklists = new Map<string, Item>();
+  // Of a file that has revisions it shows one card, and the calls before that as calls.
+  const cards = new Map<string, { card: Item; item?: Item }>();
   const hidden = new Set<Item | undefined>();
   const update = (id: string, change: Partial<CallItem>) => Object.assign(calls.get(id) ?? {}, change);
   for (const [i, { seq, parent, run, body }] of entries.entries()) {
@@ -75,8 +77,14 @@ export function itemsOf(entries: Entry[]): Item[] {
         update(body.data.callId, { result: body.data });
         const item = calls.get(body.data.callId);
         if (body.data.artifact) {
+          const card: Item = { key, kind: "artifact", artifact: body.data.artifact };
+          const file = `${run} ${card.artifact.source}`;
+          if (card.artifact.revision) {
+            hidden.add(cards.get(file)?.card).delete(cards.get(file)?.item);
+            cards.set(file, { card, item });
+          }
           hidden.add(item);
-          items.push({ key, kind: "artifact", artifact: body.data.artifact });
+          items.push(card);
         }
         if (body.data.status !== "ok" || (item?.call.name !== "todo" && item?.call.name !== "complete")) break;
         hidden.add(item);

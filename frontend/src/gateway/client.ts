@@ -1,6 +1,8 @@
 import type { Address } from "../host/host";
 import type {
   Answer,
+  Artifact,
+  ArtifactHistory,
   Change,
   Changes,
   Chat,
@@ -102,6 +104,10 @@ export class Gateway {
   files = (chat: string, q: string) => this.call<Location[]>("GET", `/api/files?${new URLSearchParams({ chat, q })}`);
   artifact = async (chat: string, id: string) => (await this.fetch("GET", `/api/chats/${chat}/artifacts/${id}`)).blob();
   preview = (chat: string, id: string) => this.call<Preview>("GET", `/api/chats/${chat}/artifacts/${id}/preview`);
+  artifactHistory = (chat: string, id: string) =>
+    this.call<ArtifactHistory>("GET", `/api/chats/${chat}/artifacts/${id}/history`);
+  restoreArtifact = (chat: string, id: string) =>
+    this.call<Artifact>("POST", `/api/chats/${chat}/artifacts/${id}/restore`);
   actOnArtifact = (chat: string, id: string, action: "open" | "reveal" | "save", place?: Location) =>
     this.call<object>("POST", `/api/chats/${chat}/artifacts/${id}/${action}`, place);
   pastRuns = (query: Record<string, string>) =>
