@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -42,7 +43,8 @@ func TestADescriptionIsTakenAsItIsWritten(t *testing.T) {
 
 func TestBundledSkillsComeOnceAndYieldToTheUser(t *testing.T) {
 	shelf := newShelf(t)
-	if all := usable(shelf.all()); len(all) != 3 {
+	bundled, _ := os.ReadDir("../../../assets/skills")
+	if all := usable(shelf.all()); len(all) != len(bundled) {
 		t.Fatalf("bundled: %+v", all)
 	}
 	testenv.Must(t, shelf.Remove("system-info"))
@@ -50,7 +52,7 @@ func TestBundledSkillsComeOnceAndYieldToTheUser(t *testing.T) {
 	testenv.Write(t, edited, "mine")
 	testenv.Write(t, old, "an earlier version")
 	testenv.Write(t, filepath.Join(shelf.root(), ".bundled.json"), `{"system-info":"1","tidy-folder":"1","write-skill":"`+digest([]byte("an earlier version"))+`"}`)
-	if all := shelf.all(); len(all) != 2 || testenv.Read(t, edited) != "mine" || !strings.Contains(testenv.Read(t, old), "skill_draft") {
+	if all := shelf.all(); len(all) != len(bundled)-1 || testenv.Read(t, edited) != "mine" || !strings.Contains(testenv.Read(t, old), "skill_draft") {
 		t.Errorf("after an update: %+v", all)
 	}
 }
