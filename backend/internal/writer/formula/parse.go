@@ -117,12 +117,15 @@ const (
 
 // Check returns a model's formula as it is saved, or why a spreadsheet must not be given it.
 func Check(text string) (saved string, err error) {
-	all := tokens(text)
+	if _, err := parse(text); err != nil {
+		return "", fmt.Errorf("the formula =%.100s cannot be read: %w", text, err)
+	}
+	all := slices.DeleteFunc(tokens(text), func(t token) bool { return t.kind == space })
 	for i, t := range all {
 		name := strings.ToUpper(t.text)
-		isCall := t.kind == word && slices.IndexFunc(all[i+1:], func(t token) bool { return t.kind != space }) == slices.IndexFunc(all[i+1:], func(t token) bool { return t.text == "(" }) && i+1 < len(all)
+		isCall := t.kind == word && i+1 < len(all) && all[i+1].text == "("
 		switch {
-		case isCall && (strings.Contains(reachingOut, " "+name+" ") || strings.HasPrefix(name, "IMPORT") || strings.HasPrefix(name, "CUBE") || name[0] == '_'),
+		case t.kind == word && (strings.Contains(reachingOut, " "+name+" ") || strings.HasPrefix(name, "IMPORT") || strings.HasPrefix(name, "CUBE") || name[0] == '_'),
 			strings.ContainsAny(t.prefix, `[\/:`):
 			return "", fmt.Errorf("the formula =%.100s is refused, since %s can reach outside the workbook", text, t.text)
 		case isCall && strings.Contains(newer, " "+name+" "):
@@ -133,8 +136,5 @@ func Check(text string) (saved string, err error) {
 			saved += t.text
 		}
 	}
-	if _, err := parse(text); err != nil {
-		return "", fmt.Errorf("the formula =%.100s cannot be read: %w", text, err)
-	}
-	return strings.TrimSpace(Copy(saved, 0, 0)), nil
+	return Copy(saved, 0, 0), nil
 }
