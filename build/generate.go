@@ -99,6 +99,7 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.UserTool](), reflect.TypeFor[protocol.NewUserTool](), reflect.TypeFor[protocol.ScriptLanguage](), reflect.TypeFor[protocol.Hook](), reflect.TypeFor[protocol.NewHook](),
 		reflect.TypeFor[protocol.Knowledge](), reflect.TypeFor[protocol.KnowledgeFolder](), reflect.TypeFor[protocol.Embeddings](),
 		reflect.TypeFor[protocol.EmbeddingChoice](), reflect.TypeFor[protocol.KnowledgeFile](), reflect.TypeFor[protocol.KnowledgeFiles](),
+		reflect.TypeFor[protocol.SearchSetup](), reflect.TypeFor[protocol.SearchProvider](), reflect.TypeFor[protocol.SearchChoice](), reflect.TypeFor[protocol.Browser](),
 		reflect.TypeFor[protocol.Source](), reflect.TypeFor[protocol.Passage](), reflect.TypeFor[protocol.Found](), reflect.TypeFor[protocol.Citation](),
 		reflect.TypeFor[protocol.Key](), reflect.TypeFor[protocol.SentRequest](), reflect.TypeFor[protocol.FilteredText](), reflect.TypeFor[protocol.HiddenValue](),
 		reflect.TypeFor[protocol.DocumentRequest](), reflect.TypeFor[protocol.Document](), reflect.TypeFor[protocol.TableQuery](), reflect.TypeFor[protocol.TableResult](),

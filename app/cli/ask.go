@@ -34,6 +34,7 @@ func (c askCommand) Validate() error {
 }
 
 func (c askCommand) Run(in invocation) error {
+	in.oneShot = true
 	if in.flags.Reset && (c.Continue || c.NoSave) {
 		return usageError{errors.New("--reset archives the last chat, so it cannot go with --continue or --no-save")}
 	}

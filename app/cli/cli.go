@@ -44,11 +44,13 @@ type invocation struct {
 	ctx   context.Context
 	dir   datadir.Dir
 	flags *globalFlags
+	// oneShot is as in engine.Options.
+	oneShot bool
 }
 
 // withEngine runs work on an engine that is closed afterwards.
 func (in invocation) withEngine(ephemeral bool, work func(*engine.Engine) error) error {
-	e, err := engine.Open(in.dir, engine.Options{Origin: "terminal", Ephemeral: ephemeral, Overrides: in.flags.overrides()})
+	e, err := engine.Open(in.dir, engine.Options{Origin: "terminal", OneShot: in.oneShot, Ephemeral: ephemeral, Overrides: in.flags.overrides()})
 	if err != nil {
 		return err
 	}

@@ -87,7 +87,8 @@ func (s *session) checkListed(name string) error {
 
 func (s *session) searchOptions() []console.Option {
 	options := []console.Option{{Title: "none"}}
-	for _, provider := range s.engine.SearchProviders() {
+	setup, _ := s.engine.Search() // the providers are listed even if the settings are broken
+	for _, provider := range setup.Providers {
 		options = append(options, console.Option{Title: provider.ID})
 	}
 	return options

@@ -53,21 +53,20 @@ func (w Wizard) Run() error {
 
 // Search asks which provider answers web searches, if any.
 func (w Wizard) Search() error {
-	setup, err := w.Engine.Setup()
+	setup, err := w.Engine.Search()
 	if err != nil {
 		return err
 	}
-	providers := append([]protocol.SearchProvider{{ID: "none", Title: "None"}}, w.Engine.SearchProviders()...)
-	options := []console.Option{{Title: "None", Detail: "no query leaves this computer"}}
-	for _, provider := range providers[1:] {
-		detail := "needs a key from " + provider.KeyPage
+	providers := append([]protocol.SearchProvider{{ID: "none", Title: "None", Note: "no query leaves this computer"}}, setup.Providers...)
+	var options []console.Option
+	for _, provider := range providers {
 		if provider.KeyIn != "" {
-			detail = "its key is " + words.KeyPlace(provider.KeyIn)
+			provider.Note = "its key is " + words.KeyPlace(provider.KeyIn)
 		}
-		options = append(options, console.Option{Title: provider.Title, Detail: detail})
+		options = append(options, console.Option{Title: provider.Title, Detail: provider.Note})
 	}
 	for {
-		present := slices.IndexFunc(providers, func(provider protocol.SearchProvider) bool { return provider.ID == setup.Search })
+		present := slices.IndexFunc(providers, func(provider protocol.SearchProvider) bool { return provider.ID == setup.Provider })
 		at, err := w.Console.Choose("Web search", options, present)
 		if err != nil {
 			return err
@@ -78,10 +77,11 @@ func (w Wizard) Search() error {
 	}
 }
 
-// UseSearch chooses a provider by its id, and asks for a key only if it has none.
+// UseSearch chooses a provider by its id, and asks for a key or an address only if it lacks one.
 func (w Wizard) UseSearch(id string) error {
+	setup, _ := w.Engine.Search() // choosing reports a broken file
 	chosen := protocol.SearchProvider{ID: id}
-	for _, provider := range w.Engine.SearchProviders() {
+	for _, provider := range setup.Providers {
 		if provider.ID == id {
 			chosen = provider
 		}
@@ -90,15 +90,22 @@ func (w Wizard) UseSearch(id string) error {
 }
 
 func (w Wizard) useSearch(provider protocol.SearchProvider, revise bool) (err error) {
-	var key string
+	choice := protocol.SearchChoice{Provider: provider.ID}
 	if provider.KeyVariable != provider.KeyIn && (revise || provider.KeyIn == "") {
-		if key, err = w.askKey(provider.Title, provider.KeyIn, "paste it from "+provider.KeyPage); err != nil {
+		if choice.Key, err = w.askKey(provider.Title, provider.KeyIn, "paste it from "+provider.KeyPage); err != nil {
 			return err
-		} else if cmp.Or(key, provider.KeyIn) == "" {
+		} else if cmp.Or(choice.Key, provider.KeyIn) == "" {
 			return errors.New(provider.Title + " needs a key; enter one, or set " + provider.KeyVariable)
 		}
 	}
-	return w.Engine.ChooseSearch(w.Console.Context(), provider.ID, key)
+	if provider.SelfHosted && (revise || provider.URL == "") {
+		if choice.URL, err = w.Console.Ask(console.Question{Title: "Address of " + provider.Title, Hint: "such as http://localhost:8888", Filled: provider.URL}); err != nil {
+			return err
+		} else if cmp.Or(choice.URL, provider.URL) == "" {
+			return errors.New(provider.Title + " needs an address")
+		}
+	}
+	return w.Engine.ChooseSearch(w.Console.Context(), choice)
 }
 
 func (w Wizard) askKey(service, keyIn, hint string) (string, error) {

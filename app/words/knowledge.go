@@ -9,8 +9,11 @@ import (
 	"osagent/backend/protocol"
 )
 
-// Source names a file and the place in it.
+// Source names a file and the place in it, or a web page.
 func (f Folder) Source(source protocol.Source) string {
+	if source.URL != "" {
+		return Dotted(source.Heading, source.URL)
+	}
 	return strings.TrimSuffix(Tilde(f.Short(source.Path))+", "+source.Place, ", ")
 }
 

@@ -30,6 +30,8 @@ type Effects struct {
 	Reads  []string
 	Writes []string
 	Hosts  []string
+	// URLs are the web addresses that the call opens, whose hosts need not be in Hosts.
+	URLs []string
 	// OnlyMoves promises that the paths in Writes are renamed, and none is replaced.
 	OnlyMoves bool
 	// Command is a Script's shell text, if it has one.
@@ -39,6 +41,7 @@ type Effects struct {
 	// Action words what a Disruptive call does, to follow "This would", as in "quit Firefox".
 	// A lasting approval covers the calls of one tool that have the same Action.
 	// For an Unconfined call it words what would be run, as in "run the MCP server git".
+	// A Mutating call has one if its Writes are by the way, as a browser's downloads are.
 	Action string
 	// Trusted means that the user's settings let this Unconfined tool run without a question.
 	Trusted bool

@@ -38,16 +38,20 @@ type Display struct {
 	Diff string
 	// Artifact is a file that the call handed to the user.
 	Artifact *Artifact
-	// Sources are the places in files from which Content quotes.
+	// Sources are the places from which Content quotes.
 	Sources []Source
+	// Links are the web addresses that a search found.
+	Links []string
 }
 
-// Source is a place in a file.
+// Source is a place in a file, or a web page.
 type Source struct {
 	// Place is such as "page 3", and Page the number of a page or a slide.
 	Path, Place string
 	Page        int
 	Heading     string
+	// URL is set in place of Path for a web page, whose title is Heading.
+	URL string
 }
 
 // Artifact describes a copy of a file, which whoever made the tool keeps under ID.

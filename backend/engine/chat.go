@@ -12,6 +12,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"osagent/backend/internal/bell"
+	"osagent/backend/internal/browser"
 	"osagent/backend/internal/feed"
 	"osagent/backend/internal/hooks"
 	"osagent/backend/internal/jobs"
@@ -45,6 +46,7 @@ type chat struct {
 	jobs    *jobs.List
 	shell   *shell.Shell
 	hooks   *hooks.Session
+	browser browser.Browser
 	feed    feed.Feed
 
 	// These two are under the engine's mutex.

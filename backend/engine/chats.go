@@ -184,6 +184,7 @@ func (e *Engine) unload(c *chat) {
 	c.jobs.Close()
 	c.shell.Close()
 	c.hooks.End()
+	c.browser.Close()
 	if e.options.Ephemeral {
 		c.removeFiles()
 	}

@@ -17,6 +17,7 @@ import (
 	"osagent/backend/internal/llama"
 	"osagent/backend/internal/mcp"
 	"osagent/backend/internal/models"
+	"osagent/backend/internal/netguard"
 	"osagent/backend/internal/news"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
@@ -46,6 +47,10 @@ type Options struct {
 	Origin string
 	// ShowsArtifacts is for a front door that has cards for shared files. New chats are then told of them.
 	ShowsArtifacts bool
+	// OneShot is for a process that ends with its run.
+	OneShot bool
+	// Network is the way to web pages. The zero value is the system's.
+	Network netguard.Network
 	// Ephemeral keeps chats in memory only.
 	Ephemeral bool
 	// Trial, for an ephemeral engine, is a temporary folder that holds its undo history. Its
@@ -64,6 +69,7 @@ type Engine struct {
 	store     *store.Store
 	// saved is the store on disk, which is not store for an ephemeral engine.
 	saved     *store.Store
+	browsers  *Browsers
 	grants    grants.Book
 	history   *undo.History
 	keeper    *llama.Client
@@ -110,6 +116,7 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 	e.news = news.New(e.dir, options.Origin)
 	e.knowledge = e.openKnowledge()
 	e.mcp = mcp.Open(mcp.Options{Dir: e.dir, Browse: mcp.Browse, Changed: func() { e.news.Changed(protocol.MCPChanged) }})
+	e.browsers = &Browsers{Dir: e.dir, Changed: func() { e.news.Changed(protocol.BrowserChanged) }}
 	e.models = models.Open(e.dir, e.settings, e.ChooseModel)
 	e.ctx, e.quit = context.WithCancel(context.Background())
 	return e, nil

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"osagent/backend/engine"
+	"osagent/backend/internal/netguard"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
 	"osagent/internal/modeltest"
@@ -22,6 +24,9 @@ type fixture struct {
 	model      *modeltest.Server
 	chat, work string
 	log        []protocol.Entry
+	network    netguard.Network
+	// prompt is what play sends.
+	prompt string
 }
 
 func newFixture(t *testing.T, settings string, replies ...modeltest.Reply) *fixture {
@@ -49,7 +54,7 @@ func (f *fixture) restart() {
 		testenv.Must(f.t, f.Close())
 	}
 	var err error
-	f.Engine, err = engine.Open(f.dir, engine.Options{Origin: "test"})
+	f.Engine, err = engine.Open(f.dir, engine.Options{Origin: "test", Network: f.network})
 	testenv.Must(f.t, err)
 }
 
@@ -145,7 +150,7 @@ func (f *fixture) play(answers []protocol.Answer, replies ...modeltest.Reply) []
 func (f *fixture) playWith(answer func(protocol.Question) protocol.Answer, replies ...modeltest.Reply) {
 	f.t.Helper()
 	f.model.Add(replies...)
-	f.send("go")
+	f.send(cmp.Or(f.prompt, "go"))
 	for {
 		var last protocol.Record
 		f.until(func(protocol.Event) bool {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +17,7 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/gate"
+	"osagent/backend/internal/given"
 	"osagent/backend/internal/memory"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
@@ -190,6 +192,7 @@ func (r *run) gate(log transcript.Log) *gate.Gate {
 		Chat: r.chat.id, Run: r.id, Policy: r.settings.Tools.Policy, Sandbox: r.policy, Rights: &r.rights,
 		Grants: r.engine.grants, History: r.engine.history,
 		Place: r.place, UserFolders: workspace.Paths(r.engine.userFolders()), SearchHost: search.Host(),
+		Given: func(address *url.URL) bool { return given.URL(r.log(), address) }, Network: r.engine.options.Network,
 		Answered: log.Answered, Audit: r.append, Waiting: r.announce, AfterCommand: r.chat.jobs.AfterCommand,
 	}
 }

@@ -1,13 +1,11 @@
 package engine
 
 import (
-	"context"
 	"errors"
 
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/traffic"
-	"osagent/backend/internal/websearch"
 	"osagent/backend/protocol"
 )
 
@@ -40,16 +38,3 @@ func (e *Engine) Setup() (protocol.Setup, error) {
 
 // Traffic counts the requests that runs have made to models, in any process.
 func (e *Engine) Traffic() (protocol.Traffic, error) { return traffic.Read(e.saved.DB()) }
-
-func (e *Engine) search() websearch.Providers { return websearch.Providers{Dir: e.dir} }
-
-// SearchProviders lists the web search services.
-func (e *Engine) SearchProviders() []protocol.SearchProvider { return e.search().List() }
-
-// ChooseSearch saves a provider or "none", and its key if one is given. In this process, it outranks SEARCH_PROVIDER.
-func (e *Engine) ChooseSearch(ctx context.Context, id, key string) error {
-	if err := e.announce(protocol.SettingsChanged, e.search().Choose(ctx, id, key)); err != nil {
-		return err
-	}
-	return e.Override(func(o *Overrides) { o.Search = id })
-}

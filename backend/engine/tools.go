@@ -22,7 +22,6 @@ import (
 	"osagent/backend/tools/privacy"
 	"osagent/backend/tools/search"
 	"osagent/backend/tools/system"
-	"osagent/backend/tools/web"
 )
 
 // Tools describes every tool, and what would become of a call to it now.
@@ -34,7 +33,8 @@ func (e *Engine) Tools() ([]protocol.ToolInfo, error) {
 	situation := toolbox.Situation{
 		Settings: settings.Tools, Sandboxed: sandbox.Probe(!settings.Sandbox.Enabled).Kind != sandbox.None, SearchProblem: e.search().Problem(settings.Search),
 	}
-	settings.Search.Provider = e.SearchProviders()[0].ID // so that web_search is listed even while it is off
+	_, situation.BrowserProblem = (&run{engine: e, settings: settings}).browserPlace().Find()
+	settings.Search.Provider = e.search().List(settings.Search)[0].ID // so that web_search is listed even while it is off
 	list := situation.Describe((&run{engine: e, chat: &chat{}, settings: settings}).tools(settings.Agent.ContextCeiling()))
 	return append(list, situation.DescribeOwn(e.userTools(settings).List(e.ctx))...), nil
 }
@@ -58,17 +58,15 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 	})
 	remember, recall := r.memoryTools(maxOutput)
 	reading := r.engine.reading(r.settings)
+	online, browsing := r.webTools(disk, maxOutput)
 	offered = slices.Concat(
 		[]agent.Tool{shellTool},
 		files.New(disk, files.Options{MaxOutput: maxOutput, MaxDocumentBytes: reading.MaxBytes, CacheDir: reading.CacheDir}),
 		search.New(disk, search.Options{MaxOutput: maxOutput}),
 		[]agent.Tool{remember},
 		r.task().Tools(),
+		online,
 	)
-	if options, on := r.engine.search().Options(r.settings.Search); on {
-		options.MaxOutput = maxOutput
-		offered = append(offered, web.NewSearch(options))
-	}
 	findable = slices.Concat(
 		files.Findable(disk, files.Options{MaxOutput: maxOutput}),
 		[]agent.Tool{documents.NewQuery(disk, documents.Options{MaxOutput: maxOutput, MaxDocumentBytes: reading.MaxBytes})},
@@ -78,6 +76,7 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		background.All(),
 		[]agent.Tool{r.scriptTool(maxOutput)},
 		recall,
+		browsing,
 		r.subagents(maxOutput).Tools(),
 		git.New(confined, git.Options{MaxOutput: maxOutput}),
 		privacy.New(disk, privacy.Options{MaxOutput: maxOutput}),

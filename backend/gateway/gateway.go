@@ -54,6 +54,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	handleExtending(api, e)
 	handleDocuments(api, e)
 	handlePrivacy(api, e)
+	handleWeb(api, e)
 	api.Handle("GET /api/diagnostics", route(func(r *http.Request, _ none) (protocol.Diagnostics, error) {
 		return engine.Diagnose(r.Context(), e.Dir(), e.Overrides(), engine.Desktop{ServiceURL: "http://" + r.Host, HotkeyProblem: g.Desktop.HotkeyProblem}), nil
 	}))

@@ -70,7 +70,7 @@ type KnowledgeFiles struct {
 	Total int             `json:"total"`
 }
 
-// Source is a place in a file, from which text was taken.
+// Source is a place in a file, or a web page, from which text was taken.
 type Source struct {
 	Path string `json:"path"`
 	// Place is such as "page 3" or "line 40", and Page the number of a page or a slide.
@@ -78,6 +78,8 @@ type Source struct {
 	Page  int    `json:"page,omitempty"`
 	// Heading joins those that the text stands under.
 	Heading string `json:"heading,omitempty"`
+	// URL is set in place of Path for a web page, whose title is Heading.
+	URL string `json:"url,omitempty"`
 }
 
 // Passage is a piece of a document.
@@ -100,6 +102,6 @@ type Found struct {
 // Citation is a Source that a run's tools gave to the model.
 type Citation struct {
 	Source Source `json:"source"`
-	// Named says whether the answer names the file.
+	// Named says whether the answer names the file. It is set for every web page.
 	Named bool `json:"named,omitempty"`
 }

@@ -95,9 +95,9 @@ type ToolCall struct {
 
 // Label words a call on one line: its command, or its name and what it acts on.
 func (c ToolCall) Label() string {
-	var subject struct{ Command, Path, Pattern, Query, Target, Name, Text, Old, Task, Code string }
+	var subject struct{ Command, Path, Pattern, Query, URL, Target, Name, Text, Old, Task, Code, Action string }
 	_ = json.Unmarshal([]byte(c.Arguments), &subject) // without any, the name stands alone
-	text := cmp.Or(subject.Command, c.Name+" "+cmp.Or(subject.Pattern, subject.Path, subject.Query, subject.Target, subject.Name, subject.Text, subject.Old, subject.Task, subject.Code))
+	text := cmp.Or(subject.Command, c.Name+" "+cmp.Or(subject.Pattern, subject.Path, subject.Query, subject.URL, subject.Target, subject.Name, subject.Text, subject.Old, subject.Task, subject.Code, subject.Action))
 	const longest = 120
 	line := []rune(strings.Join(strings.Fields(text), " "))
 	if len(line) > longest {
@@ -167,6 +167,8 @@ type ToolResult struct {
 	Diff     string     `json:"diff,omitempty"`
 	Artifact *Artifact  `json:"artifact,omitempty"`
 	Sources  []Source   `json:"sources,omitempty"`
+	// Links are the web addresses that a search found.
+	Links []string `json:"links,omitempty"`
 }
 
 // CallStatus says how a call ended.

@@ -77,7 +77,9 @@ const (
 	// WriteOnce is for a protected file, or one in too broad a folder. It is never granted for longer.
 	WriteOnce PermissionKind = "file"
 	ReachHost PermissionKind = "host"
-	Commit    PermissionKind = "commit"
+	// ReachLocal has a host and port, on this computer or its network, as its subject.
+	ReachLocal PermissionKind = "local"
+	Commit     PermissionKind = "commit"
 	// Network, Unsandboxed, RunCommand and RiskLargeFiles have a command as their subject.
 	Network        PermissionKind = "network"
 	Unsandboxed    PermissionKind = "unsandboxed"

@@ -20,6 +20,8 @@ type Settings struct {
 	Policy        string   `json:"tools.policy"`
 	DisabledTools []string `json:"tools.disabled,omitempty"`
 
+	BrowserVisible bool `json:"browser.visible"`
+
 	Learn       string `json:"memory.learn"`
 	UserCap     int    `json:"memory.userCap"`
 	NotesCap    int    `json:"memory.notesCap"`

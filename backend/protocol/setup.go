@@ -51,14 +51,3 @@ type Exchange struct {
 	SentBytes     int64  `json:"sentBytes"`
 	ReceivedBytes int64  `json:"receivedBytes"`
 }
-
-// SearchProvider is a web search service.
-type SearchProvider struct {
-	ID    string `json:"id"`
-	Title string `json:"title"`
-	// KeyVariable is the environment variable that may hold its key, and KeyPage where to get one.
-	KeyVariable string `json:"keyVariable"`
-	KeyPage     string `json:"keyPage"`
-	// KeyIn is as in a Profile.
-	KeyIn string `json:"keyIn,omitempty"`
-}

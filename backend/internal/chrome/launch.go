@@ -43,7 +43,7 @@ func (o Options) arguments(root bool) []string {
 		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad", "--disable-extensions",
 		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,Prerender2,BackForwardCache,HttpsUpgrades",
-		"--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding", "--disable-popup-blocking", "--deny-permission-prompts",
+		"--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding", "--disable-popup-blocking", "--deny-permission-prompts", "--disable-auto-reload",
 		// The keyring would ask for its password, with nobody there.
 		"--password-store=basic", "--use-mock-keychain",
 		// Nothing goes round the proxy: not loopback, a name's lookup, QUIC or WebRTC.
@@ -139,7 +139,11 @@ func (b *Browser) Quit() {
 	ctx, cancel := b.Within(context.Background(), 5*time.Second)
 	defer cancel()
 	_, _ = cdp.Call(ctx, b, browser.Close, cdp.Empty{}) // it may exit before it answers
-	<-ctx.Done()
+	b.end()                                             // it waits for the pipe to close
+	select {
+	case <-b.tree.Done():
+	case <-time.After(20 * time.Second):
+	}
 	b.Kill()
 }
 

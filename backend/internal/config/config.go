@@ -24,6 +24,7 @@ type Config struct {
 	// Providers holds the saved profiles, by name. Choosing one copies it to Model.
 	Providers map[string]Endpoint `json:"providers"`
 	Search    Search              `json:"search"`
+	Browser   Browser             `json:"browser"`
 	Agent     Agent               `json:"agent"`
 	Sandbox   Sandbox             `json:"sandbox"`
 	Tools     Tools               `json:"tools"`
@@ -52,30 +53,6 @@ type Model struct {
 	RequestTimeoutSeconds int `json:"requestTimeoutSeconds"`
 	StreamIdleSeconds     int `json:"streamIdleSeconds"`
 	IdleUnloadSeconds     int `json:"idleUnloadSeconds"`
-}
-
-// Search says who answers web_search.
-type Search struct {
-	Provider string `json:"provider"`
-	// These take the place of the providers' own addresses. Each has its own, so that no key goes to another's.
-	LinkupURL string `json:"linkupUrl"`
-	TavilyURL string `json:"tavilyUrl"`
-}
-
-// URLOf returns the address that was set for a provider, if any.
-func (s Search) URLOf(provider string) string {
-	return map[string]string{"linkup": s.LinkupURL, "tavily": s.TavilyURL}[provider]
-}
-
-// NoSearch is the provider with which the model has no web_search.
-const NoSearch = "none"
-
-// CheckSearch reports whether text is a value of search.provider.
-func CheckSearch(text string) error {
-	if !slices.Contains([]string{NoSearch, "linkup", "tavily"}, text) {
-		return fmt.Errorf("%q is not a search provider; use linkup, tavily or none", text)
-	}
-	return nil
 }
 
 // Agent tunes the loop.
@@ -241,13 +218,8 @@ func (c Config) check() (key string, err error) {
 	if key, err := c.Documents.check(); err != nil {
 		return key, err
 	}
-	if err := CheckSearch(c.Search.Provider); err != nil {
-		return "search.provider", err
-	}
-	for _, provider := range []string{"linkup", "tavily"} {
-		if address := c.Search.URLOf(provider); address != "" && CheckURL(address) != nil {
-			return "search." + provider + "Url", CheckURL(address)
-		}
+	if key, err := c.Search.check(); err != nil {
+		return key, err
 	}
 	if err := CheckEffort(c.Agent.ReasoningEffort); err != nil {
 		return "agent.reasoningEffort", err

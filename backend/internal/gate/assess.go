@@ -40,6 +40,9 @@ func (p *passage) assess() error {
 			p.need(protocol.Permission{Kind: protocol.ReachHost, Subject: strings.ToLower(host)}, "This would reach "+host+".")
 		}
 	}
+	if err := p.assessPages(); err != nil {
+		return err
+	}
 	useTool := Use(name)
 	confirm := p.Policy == config.PolicyConfirm
 	switch {
@@ -53,8 +56,12 @@ func (p *passage) assess() error {
 		p.assessUnconfined(useTool)
 	case effects.Risk == agent.ReadOnly && len(effects.Writes) == 0:
 	case effects.Risk == agent.Sensitive && len(effects.Writes) == 0:
-		if confirm {
+		if confirm && len(p.pages) == 0 { // or else each page is asked about
 			p.need(useTool, confirmReason)
+		}
+	case effects.Risk == agent.Mutating && len(effects.Writes) > 0 && effects.Action != "":
+		if confirm {
+			p.need(protocol.Permission{Kind: protocol.Action, Subject: effects.Action}, confirmReason)
 		}
 	case effects.Risk == agent.Mutating && len(effects.Writes) > 0:
 		for _, path := range effects.Writes {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +14,7 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/grants"
+	"osagent/backend/internal/netguard"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shellrules"
 	"osagent/backend/internal/undo"
@@ -33,6 +35,9 @@ type Gate struct {
 	UserFolders []string
 	// SearchHost is the search provider's. By choosing it, the user has let web_search reach it.
 	SearchHost string
+	// Given reports whether a web address came, as it is, from the user or a search. Network looks up where one leads.
+	Given   func(*url.URL) bool
+	Network netguard.Network
 	// Answered returns the user's answer to exactly this question, if there is one.
 	Answered func(protocol.Question) (protocol.Answer, bool)
 	// Audit saves a record. If it fails before a call, the call does not run.
@@ -76,6 +81,8 @@ type passage struct {
 	// needs is what the call lacks under the chat's sandbox and policy.
 	needs []need
 	loan  loan
+	// pages are the web addresses that the call opens.
+	pages []*url.URL
 	// create lists folders that were asked for and do not exist yet.
 	create []string
 }
@@ -101,6 +108,9 @@ func (g *Gate) Pass(ctx context.Context, call agent.Call, effects agent.Effects,
 	}}
 	var step *checkpoint
 	err := p.admit()
+	if err == nil {
+		ctx, err = p.admitPages(ctx)
+	}
 	if err == nil {
 		step, err = p.checkpoint(ctx)
 	}

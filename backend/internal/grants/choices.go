@@ -55,6 +55,8 @@ func Describe(p protocol.Permission) string {
 		return "read " + p.Subject
 	case protocol.ReachHost:
 		return "reach " + p.Subject
+	case protocol.ReachLocal:
+		return "reach the local address " + p.Subject
 	case protocol.Commit:
 		return "make git commits in " + p.Subject
 	case protocol.Network:

@@ -18,7 +18,9 @@ func Citations(run transcript.Log) (citations []protocol.Citation) {
 	var sources []protocol.Source
 	for _, result := range transcript.Records[protocol.ToolResult](run) {
 		for _, source := range result.Sources {
-			if !slices.ContainsFunc(sources, func(other protocol.Source) bool { return other.Path == source.Path && other.Place == source.Place }) {
+			if !slices.ContainsFunc(sources, func(other protocol.Source) bool {
+				return other.Path == source.Path && other.Place == source.Place && other.URL == source.URL
+			}) {
 				sources = append(sources, source)
 			}
 		}
@@ -32,7 +34,7 @@ func Citations(run transcript.Log) (citations []protocol.Citation) {
 	var unnamed []protocol.Citation
 	for _, source := range sources {
 		placesAny := slices.ContainsFunc(sources, func(other protocol.Source) bool { return other.Path == source.Path && placed(other) })
-		if says(answer, filepath.Base(source.Path)) && (placed(source) || !placesAny) {
+		if source.URL != "" || says(answer, filepath.Base(source.Path)) && (placed(source) || !placesAny) {
 			citations = append(citations, protocol.Citation{Source: source, Named: true})
 		} else {
 			unnamed = append(unnamed, protocol.Citation{Source: source})

@@ -24,7 +24,9 @@ import (
 // Show opens a source in its usual app, unless the system might run it. A PDF opens
 // at its page if that app can be told one.
 func Show(ctx context.Context, source protocol.Source) error {
-	if !filepath.IsAbs(source.Path) {
+	if source.URL != "" {
+		return desktop.OpenURL(ctx, source.URL)
+	} else if !filepath.IsAbs(source.Path) {
 		return fmt.Errorf("%.200q must be a full path", source.Path)
 	}
 	if info, err := os.Stat(source.Path); errors.Is(err, fs.ErrNotExist) {

@@ -41,6 +41,16 @@ func readHTML(ctx context.Context, from source) (Document, error) {
 	if err != nil {
 		return Document{}, err
 	}
+	if text, err = FromHTML(ctx, root); err != nil {
+		return Document{}, err
+	}
+	var outline outline
+	outline.add(Place{}, text)
+	return Document{Sections: outline.sections}, nil
+}
+
+// FromHTML returns a page, or a part of one, as Markdown. It changes the tree.
+func FromHTML(ctx context.Context, root *html.Node) (string, error) {
 	title := tidyPage(root)
 	convert := converter.NewConverter(converter.WithEscapeMode(converter.EscapeModeDisabled), converter.WithPlugins(
 		base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(commonmark.WithListEndComment(false)), strikethrough.NewStrikethroughPlugin()))
@@ -51,14 +61,12 @@ func readHTML(ctx context.Context, from source) (Document, error) {
 	}
 	markdown, err := convert.ConvertNode(root, converter.WithContext(ctx))
 	if err != nil || tables.cells < 0 || len(markdown) > markup.MaxBytes {
-		return Document{}, cmp.Or(err, markup.ErrTooLong)
+		return "", cmp.Or(err, markup.ErrTooLong)
 	}
-	if text = string(markdown); title != "" && !strings.Contains(text, title) {
-		text = "# " + title + "\n\n" + text
+	if title != "" && !bytes.Contains(markdown, []byte(title)) {
+		return "# " + title + "\n\n" + string(markdown), nil
 	}
-	var outline outline
-	outline.add(Place{}, text)
-	return Document{Sections: outline.sections}, nil
+	return string(markdown), nil
 }
 
 // tidyPage takes out what a reader does not see, and the pictures, which are often whole files. It returns the title.

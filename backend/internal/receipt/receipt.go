@@ -3,6 +3,7 @@
 package receipt
 
 import (
+	"net/url"
 	"slices"
 
 	"osagent/backend/internal/transcript"
@@ -46,6 +47,13 @@ func Of(run transcript.Log, changes protocol.Changes, shortfalls []string) (prot
 		}
 		if outcome.Problem != "" {
 			receipt.Irreversible = appendNew(receipt.Irreversible, "Whatever “"+intent.Call.Label()+"” changed, for now: "+outcome.Problem)
+		}
+	}
+	for _, result := range transcript.Records[protocol.ToolResult](run) {
+		for _, source := range result.Sources { // a redirect or a link may have led further
+			if address, err := url.Parse(source.URL); err == nil && address.Host != "" {
+				receipt.Hosts = appendNew(receipt.Hosts, address.Hostname())
+			}
 		}
 	}
 	return receipt, used

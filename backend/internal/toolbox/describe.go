@@ -18,9 +18,10 @@ const OtherGroup = "Other"
 
 // Situation is what decides whether a tool can be used.
 type Situation struct {
-	Settings      config.Tools
-	Sandboxed     bool
-	SearchProblem string
+	Settings       config.Tools
+	Sandboxed      bool
+	SearchProblem  string
+	BrowserProblem error
 }
 
 // Describe lists tools, group by group.
@@ -88,6 +89,8 @@ func (s Situation) obstacle(tool protocol.ToolInfo) string {
 		return "switched off in tools.disabled"
 	case name == "web_search":
 		return s.SearchProblem
+	case strings.HasPrefix(name, "browser_") && s.BrowserProblem != nil:
+		return s.BrowserProblem.Error()
 	case (name == "open" || name == "clipboard_write") && !display.Present():
 		return "there is no display"
 	case strings.HasPrefix(name, "git_"):

@@ -68,6 +68,12 @@ var groups = []struct {
 	}},
 	{"Web", []entry{
 		{"web_search", looks, "Search the web, through the provider that you chose."},
+		{"web_fetch", looks, "Read a web page. It asks, unless you or a search gave the address."},
+		{"browser_open", looks, "Open a page in a browser of its own."},
+		{"browser_observe", reads, "Look at that page."},
+		{"browser_extract", changes, "Take its text, links or tables, and save a table."},
+		{"browser_act", acts, "Click and type there. It asks before it submits."},
+		{"browser_close", reads, "Close that browser."},
 	}},
 	{"Memory and skills", []entry{
 		{"memory", keeps, "Remember things about you for later chats."},

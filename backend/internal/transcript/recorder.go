@@ -67,7 +67,7 @@ func resultRecord(callID string, result agent.Result) protocol.ToolResult {
 	return protocol.ToolResult{
 		CallID: callID, Status: protocol.CallStatus(result.Status), Content: result.Content,
 		Summary: result.Display.Summary, Text: result.Display.Text, Diff: result.Display.Diff,
-		Artifact: (*protocol.Artifact)(result.Display.Artifact), Sources: sources,
+		Artifact: (*protocol.Artifact)(result.Display.Artifact), Sources: sources, Links: result.Display.Links,
 	}
 }
 

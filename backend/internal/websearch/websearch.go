@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/netguard"
 	"osagent/backend/internal/secrets"
 	"osagent/backend/protocol"
 	"osagent/backend/tools/web"
@@ -16,8 +17,10 @@ import (
 )
 
 var providers = []protocol.SearchProvider{
-	{ID: "linkup", Title: "Linkup", KeyVariable: "LINKUP_API_KEY", KeyPage: "linkup.so"},
-	{ID: "tavily", Title: "Tavily", KeyVariable: "TAVILY_API_KEY", KeyPage: "tavily.com"},
+	{ID: "linkup", Title: "Linkup", Note: "needs a key from linkup.so", KeyVariable: "LINKUP_API_KEY", KeyPage: "linkup.so"},
+	{ID: "tavily", Title: "Tavily", Note: "needs a key from tavily.com", KeyVariable: "TAVILY_API_KEY", KeyPage: "tavily.com"},
+	{ID: "duckduckgo", Title: "DuckDuckGo", Note: "needs no key, but often blocks programs"},
+	{ID: "searxng", Title: "SearXNG", Note: "needs the address of your own server", SelfHosted: true},
 }
 
 func find(id string) (protocol.SearchProvider, bool) {
@@ -50,11 +53,12 @@ func (p Providers) secrets() secrets.Store { return secrets.Store{Dir: p.Dir} }
 func secretName(id string) string { return "search " + id }
 
 // List says where each one's key is, without opening the keyring.
-func (p Providers) List() (list []protocol.SearchProvider) {
+func (p Providers) List(settings config.Search) (list []protocol.SearchProvider) {
 	for _, provider := range providers {
 		if provider.KeyIn = string(p.secrets().Where(secretName(provider.ID))); os.Getenv(provider.KeyVariable) != "" {
 			provider.KeyIn = provider.KeyVariable
 		}
+		provider.URL = settings.URLOf(provider.ID)
 		list = append(list, provider)
 	}
 	return list
@@ -62,35 +66,53 @@ func (p Providers) List() (list []protocol.SearchProvider) {
 
 // Problem says why the model cannot search, or is "".
 func (p Providers) Problem(settings config.Search) string {
-	for _, provider := range p.List() {
-		if provider.ID == settings.Provider && provider.KeyIn == "" {
-			return provider.Title + " has no API key; set " + provider.KeyVariable + ", or enter one with /search " + provider.ID
-		} else if provider.ID == settings.Provider {
+	for _, provider := range p.List(settings) {
+		switch {
+		case provider.ID != settings.Provider:
+		case provider.KeyVariable != "" && provider.KeyIn == "":
+			return provider.Title + " has no API key; set " + provider.KeyVariable + ", or enter one in Settings under Tools or with /search " + provider.ID
+		case provider.SelfHosted && provider.URL == "":
+			return provider.Title + " has no address; enter one in Settings under Tools or with /search " + provider.ID
+		default:
 			return ""
 		}
 	}
 	return "no search provider is chosen; /search picks one"
 }
 
-// Choose saves a provider or "none" and, if one is given, its key.
-func (p Providers) Choose(ctx context.Context, id, key string) error {
-	key = strings.Trim(key, " \t\r\n\"'")
+// Choose saves a provider or "none", with the key and the address that are given.
+func (p Providers) Choose(ctx context.Context, choice protocol.SearchChoice) error {
+	id, key := choice.Provider, strings.Trim(choice.Key, " \t\r\n\"'")
 	_, err := config.Load(p.Dir)
 	if err = cmp.Or(err, config.CheckSearch(id), config.CheckKey(key)); err != nil {
 		return err
+	}
+	changes := []config.Change{config.Set("search.provider", id)}
+	if choice.URL != "" && id != config.NoSearch {
+		address := strings.TrimSpace(choice.URL)
+		if bare, err := netguard.Parse(address); err == nil {
+			address = bare.String()
+		}
+		if err := config.CheckURL(address); err != nil {
+			return err
+		}
+		changes = append(changes, config.Set("search."+id+"Url", address))
 	}
 	if key != "" {
 		if _, err := p.secrets().Set(ctx, secretName(id), key); err != nil {
 			return err
 		}
 	}
-	return config.Save(p.Dir, config.Set("search.provider", id))
+	return config.Save(p.Dir, changes...)
 }
 
 // Options returns those of the tool, and whether search is on.
 func (p Providers) Options(settings config.Search) (options web.SearchOptions, on bool) {
 	provider, on := find(settings.Provider)
 	return web.SearchOptions{Provider: provider.ID, URL: settings.URLOf(provider.ID), Key: func(ctx context.Context) (key string, err error) {
+		if provider.KeyVariable == "" {
+			return "", nil
+		}
 		if key = strings.TrimSpace(os.Getenv(provider.KeyVariable)); key == "" {
 			key, err = p.secrets().Get(ctx, secretName(provider.ID))
 		}

@@ -29,7 +29,7 @@ func newWorld(t *testing.T) *tooltest.World {
 func installViewer(w *tooltest.World) (opened func() string) {
 	testenv.Program(w, "xdg-open")
 	testenv.Program(w, "gio")
-	w.StartDisplay()
+	testenv.StartDisplay(w)
 	w.Write("../viewer", "#!/bin/sh\nprintf '[%s]' \"$@\" > ~/partial; mv ~/partial ~/opened\n")
 	testenv.Must(w, os.Chmod(w.Path("../viewer"), 0o755))
 	entry := "[Desktop Entry]\nType=Application\nExec=" + w.Path("../viewer") + " %U\nName="
@@ -80,7 +80,7 @@ func TestClipboard(t *testing.T) {
 	const text = "-o $(id) é中\nnext"
 	arguments := fmt.Sprintf(`{"text":%q}`, text)
 	w.Call("clipboard_write", arguments).Fails("no graphical session")
-	w.StartDisplay()
+	testenv.StartDisplay(w)
 	if effects := w.Call("clipboard_write", arguments).Says("16 characters").Effects; effects.Risk != agent.Disruptive || effects.Preview().Text != text {
 		t.Errorf("declared %+v", effects)
 	}
@@ -110,7 +110,7 @@ func startNamed(w *tooltest.World, script string) (name string, pid int, exited 
 	command := exec.Command(w.Path(name), "-c", script+"; : > ~/ready-"+name+"; read", "--password=s3cr3t")
 	_, err := command.StdinPipe()
 	testenv.Must(w, err)
-	exited = w.Start(command)
+	exited = testenv.Start(w, command)
 	testenv.Eventually(w, "it is ready", func() bool { return testenv.Exists(w.Path("../ready-" + name)) })
 	return name, command.Process.Pid, exited
 }
@@ -138,7 +138,7 @@ func TestListAndQuit(t *testing.T) {
 
 func TestAProgramWithAWindowIsAskedThroughIt(t *testing.T) {
 	w := newWorld(t)
-	w.StartDisplay()
+	testenv.StartDisplay(w)
 	w.Tools = []agent.Tool{quitTool(1000, 200*time.Millisecond)}
 	_, pid, _ := startNamed(w, ":")
 	display, err := x11.Connect()

@@ -39,3 +39,12 @@ func Reveal(ctx context.Context, path string) error {
 	}
 	return show(ctx, target{kind: folder, operand: parent})
 }
+
+// OpenURL shows a web page in the user's own browser.
+func OpenURL(ctx context.Context, address string) error {
+	chosen, err := addressTarget(address)
+	if err != nil {
+		return err
+	}
+	return show(ctx, chosen)
+}

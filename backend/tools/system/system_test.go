@@ -35,7 +35,7 @@ func TestThisComputer(t *testing.T) {
 	if lines := w.Call("storage_list", `{}`).Omits("/proc").Results(); !regexp.MustCompile(`^/ \(.+\): [\d.]+ .?B free of [\d.]+ .B$`).MatchString(lines[0]) {
 		t.Errorf("got %q", lines)
 	}
-	w.StartDisplay()
+	testenv.StartDisplay(w)
 	w.Call("display_list", `{}`).Says("1 screen", "800×600")
 }
 

@@ -29,6 +29,16 @@ func TestOnlyAnEmptyAnswerIsNoResults(t *testing.T) {
 		{"tavily", 401, `{"detail":{"error":"bad the-secret"}}`, "", "refused the API key; tell the user to enter it again (bad [key])"},
 		{"tavily", 200, `<html>Sign in</html>`, "", "other than search results"},
 		{"tavily", 307, ``, "", "HTTP status 307"},
+		{"searxng", 200, `{"results":[{"title":"T","url":"https://a.example","content":"c"}],"unresponsive_engines":[["one","CAPTCHA"]]}`, "T <https://a.example> c", ""},
+		{"searxng", 200, `{"results":[],"unresponsive_engines":[]}`, "0 results", ""},
+		{"searxng", 200, `{"results":[],"unresponsive_engines":[["one","CAPTCHA"]]}`, "", "blocked or got no answer (one: CAPTCHA)"},
+		{"searxng", 403, ``, "", "search.formats"},
+		{"duckduckgo", 200, `<div id=links><div class="web-result result--ad"><h2><a href="https://ad.example">Ad</a></h2></div><div class="result web-result">
+			<h2><a href="//duckduckgo.com/l/?uddg=https%3A%2F%2Fa.example%2F%3Fx%3D1&rut=2">T</a></h2><a class=result__snippet>the <b>moon</b></a></div></div>`, `["T <https://a.example/?x=1> the moon"]`, ""},
+		{"duckduckgo", 200, `<div id=links><div class=no-results>No results.</div></div>`, "0 results", ""},
+		{"duckduckgo", 202, ``, "", "blocked"},
+		{"duckduckgo", 200, `<form id=challenge-form></form>`, "", "blocked"},
+		{"duckduckgo", 200, `<p>A new layout`, "", "other than search results"},
 	} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Location", "/elsewhere")

@@ -37,6 +37,12 @@ const labels: Record<string, string> = {
   skill_search: "Find skills",
   skill_draft: "Draft a skill",
   web_search: "Search the web",
+  web_fetch: "Read a page",
+  browser_open: "Browse",
+  browser_act: "In the browser",
+  browser_observe: "Look at the page",
+  browser_extract: "Take from the page",
+  browser_close: "Close the browser",
 };
 
 /** The arguments that say what a call is about, in order of preference. */
@@ -45,6 +51,7 @@ const subjects = [
   "pattern",
   "path",
   "query",
+  "url",
   "question",
   "target",
   "name",
@@ -53,6 +60,7 @@ const subjects = [
   "old",
   "task",
   "code",
+  "action",
 ];
 
 export function labelOf({ name }: ToolCall): string | undefined {

@@ -1,6 +1,8 @@
-import { FileText } from "lucide-react";
+import { FileText, Globe } from "lucide-react";
 import { useState } from "react";
+import { reveal } from "../app/format";
 import type { Citation } from "../gateway/protocol.gen";
+import { OutsideLink } from "../host/OutsideLink";
 import { OpenSource, sourceName } from "./Cited";
 
 const unnamedAtFirst = 4;
@@ -30,7 +32,11 @@ function Chips({ title, citations }: { title: string; citations: Citation[] }) {
   return (
     <>
       <span>{title}</span>
-      {citations.map(({ source }) => (
+      {citations.map(({ source }) => source.url ? (
+        <OutsideLink key={source.url} href={source.url} className="button small">
+          <Globe /> <span>{reveal([source.url.split("/")[2], source.heading].filter(Boolean).join(" · "))}</span>
+        </OutsideLink>
+      ) : (
         <OpenSource key={`${source.path} ${source.place}`} source={source} className="button small">
           <FileText /> <span>{sourceName(source)}</span>
         </OpenSource>

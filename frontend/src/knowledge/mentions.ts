@@ -8,11 +8,11 @@ export type Part = string | { text: string; source: Source };
 const none: Source[] = [];
 const known = new WeakMap<Entry[], Source[]>();
 
-/** The chat's sources: those of the latest result first, and the best of each. */
+/** The files among the chat's sources: those of the latest result first, and the best of each. */
 export function sourcesOf(entries: Entry[]): Source[] {
   let sources = known.get(entries);
   if (!sources) {
-    sources = entries.toReversed().flatMap(({ body }) => (body.type === "result" && body.data.sources) || []);
+    sources = entries.toReversed().flatMap(({ body }) => (body.type === "result" && body.data.sources) || []).filter(({ path }) => path);
     known.set(entries, sources);
   }
   return sources.length > 0 ? sources : none;

@@ -3,9 +3,8 @@
 
 import "./markdown.css";
 import type { MarkedToken, Token, Tokens } from "marked";
-import { createElement, type MouseEvent, memo, type ReactNode, useState } from "react";
-import { attempt } from "../app/session";
-import { bridge } from "../host/host";
+import { createElement, memo, type ReactNode, useState } from "react";
+import { OutsideLink } from "../host/OutsideLink";
 import { Cited, CitedLink, Citing, Uncited } from "../knowledge/Cited";
 import { blocksOf, GrowingText } from "./blocks";
 import { CodeBlock } from "./CodeBlock";
@@ -100,15 +99,10 @@ function decodeEntities(text: string): string {
 
 function Link({ href, children }: { href: string; children: ReactNode }) {
   if (!/^https?:\/\//i.test(href)) return <CitedLink href={href}>{children}</CitedLink>;
-  const openOutside = (event: MouseEvent) => {
-    if (!bridge) return;
-    event.preventDefault();
-    void attempt(async () => bridge?.OpenLink(href));
-  };
   return (
-    <a href={href} title={href} target="_blank" rel="noreferrer" onClick={openOutside} draggable={false}>
+    <OutsideLink href={href}>
       <Uncited>{children}</Uncited>
-    </a>
+    </OutsideLink>
   );
 }
 

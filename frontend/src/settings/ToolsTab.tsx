@@ -3,6 +3,8 @@ import { Notice } from "../app/Notice";
 import { gateway, useSession } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { ToolInfo } from "../gateway/protocol.gen";
+import { BrowserSettings } from "../web/BrowserSettings";
+import { SearchSettings } from "../web/SearchSettings";
 import { Grants } from "./Grants";
 import { Amount, change, Section, SelectRow, SwitchRow, useSetting } from "./rows";
 
@@ -45,6 +47,8 @@ export function ToolsTab() {
         />
       </Section>
       <Grants />
+      <SearchSettings />
+      <BrowserSettings />
       {problem && <Notice tone="error">{problem}</Notice>}
       {[...new Set(tools.map(({ group }) => group))].map((group) => (
         <Section key={group} title={group}>

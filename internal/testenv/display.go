@@ -1,24 +1,23 @@
-package tooltest
+package testenv
 
 import (
 	"bufio"
 	"os"
 	"os/exec"
 	"strings"
-
-	"osagent/internal/testenv"
+	"testing"
 )
 
 // Start runs a program until the test ends. The channel is closed once it has exited.
-func (w *World) Start(command *exec.Cmd) <-chan struct{} {
-	w.Helper()
-	testenv.Must(w, command.Start())
+func Start(t testing.TB, command *exec.Cmd) <-chan struct{} {
+	t.Helper()
+	Must(t, command.Start())
 	exited := make(chan struct{})
 	go func() {
 		_ = command.Wait()
 		close(exited)
 	}()
-	w.Cleanup(func() {
+	t.Cleanup(func() {
 		_ = command.Process.Kill()
 		<-exited
 	})
@@ -26,21 +25,21 @@ func (w *World) Start(command *exec.Cmd) <-chan struct{} {
 }
 
 // StartDisplay gives the test an X display of its own, of 800×600.
-func (w *World) StartDisplay() {
-	w.Helper()
+func StartDisplay(t testing.TB) {
+	t.Helper()
 	reader, writer, err := os.Pipe()
-	testenv.Must(w, err)
+	Must(t, err)
 	defer reader.Close()
-	server := exec.Command(testenv.Program(w, "Xvfb"), "-displayfd", "3", "-noreset", "-nolisten", "tcp", "-screen", "0", "800x600x24")
+	server := exec.Command(Program(t, "Xvfb"), "-displayfd", "3", "-noreset", "-nolisten", "tcp", "-screen", "0", "800x600x24")
 	server.ExtraFiles = []*os.File{writer}
-	exited := w.Start(server)
-	w.Cleanup(func() { // so that it removes its socket
+	exited := Start(t, server)
+	t.Cleanup(func() { // so that it removes its socket
 		if server.Process.Signal(os.Interrupt) == nil {
 			<-exited
 		}
 	})
 	writer.Close()
 	number, err := bufio.NewReader(reader).ReadString('\n')
-	testenv.Must(w, err)
-	w.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
+	Must(t, err)
+	t.Setenv("DISPLAY", ":"+strings.TrimSpace(number))
 }
