@@ -59,7 +59,7 @@ func named(name string, lists ...[]Tool) Tool {
 func findTools(list func() []Tool) Tool {
 	return NewTool(Definition[findInput]{
 		Name:        "find_tools",
-		Description: "Find more tools: move files, undo, git, open, apps, clipboard, system, redact, past chats.",
+		Description: "Find more tools: move files, undo, git, open, clipboard, system, past chats, browser, Office, sub-agent.",
 		Effects:     func(findInput) Effects { return Effects{Risk: ReadOnly} },
 		Run: func(_ context.Context, in findInput, _ io.Writer) Result {
 			findable := list()

@@ -7,7 +7,8 @@
   const documentId = String(Math.random());
   const mostLines = 20000;
   const mostCells = 500000;
-  const controlRoles = /^(button|link|checkbox|radio|switch|tab|menuitem\w*|option|combobox|textbox|searchbox|treeitem)$/;
+  const controlRoles =
+    /^(button|link|checkbox|radio|switch|tab|menuitem\w*|option|combobox|textbox|searchbox|treeitem)$/;
   const unseenTags = /^(script|style|noscript|template|head|svg)$/;
 
   /** @type {Map<Element, number>} */
@@ -29,6 +30,7 @@
     element.localName === tag ? /** @type {HTMLElementTagNameMap[Tag]} */ (element) : undefined;
 
   /** @param {Element} element */
+  // biome-ignore lint/performance/useDomNodeTextContent: only what is drawn counts
   const textOf = (element) => /** @type {HTMLElement} */ (element).innerText ?? element.textContent;
 
   /** @param {Element} element */
@@ -50,7 +52,8 @@
     const role = element.getAttribute("role") ?? "";
     if (controlRoles.test(role)) return role;
     const parent = element.parentElement;
-    const pointed = getComputedStyle(element).cursor === "pointer" && parent && getComputedStyle(parent).cursor !== "pointer";
+    const pointed =
+      getComputedStyle(element).cursor === "pointer" && parent && getComputedStyle(parent).cursor !== "pointer";
     const wraps = element.matches("label, body") || element.querySelector("a, button, input, select, textarea");
     return (element.hasAttribute("onclick") || pointed) && !wraps ? "button" : "";
   }
@@ -80,7 +83,9 @@
     if (select) return `= ${[...select.selectedOptions].map((option) => `"${tidy(option.text)}"`).join(", ")}`;
     const value = roleOf(element) === "button" ? "" : fieldOf(element)?.value;
     if (value) return `= "${tidy(value, most)}"`;
-    return ["checked", "selected", "expanded"].filter((name) => element.getAttribute(`aria-${name}`) === "true").join(" ");
+    return ["checked", "selected", "expanded"]
+      .filter((name) => element.getAttribute(`aria-${name}`) === "true")
+      .join(" ");
   }
 
   /** @param {Element} element @returns {Control} */
@@ -139,7 +144,8 @@
       if (node.nodeType !== Node.ELEMENT_NODE || lines.length >= mostLines) return;
       const element = /** @type {Element} */ (node);
       const { display, visibility } = getComputedStyle(element);
-      const styledBox = element.matches("[type=checkbox], [type=radio]") && [...(fieldOf(element)?.labels ?? [])].some(shown);
+      const styledBox =
+        element.matches("[type=checkbox], [type=radio]") && [...(fieldOf(element)?.labels ?? [])].some(shown);
       if (unseenTags.test(element.localName) || (display === "none" && !styledBox)) return;
       const block = !/^(inline|contents|table-cell|none)/.test(display) || element.matches("br, iframe");
       const frame = as(element, "iframe");
@@ -150,7 +156,9 @@
       if ((visibility === "visible" || styledBox) && roleOf(element)) addControl(element);
       else if (frame && !frame.contentDocument) line += `(another site's frame: ${tidy(frame.src, 200)})`;
       else if (as(element, "img")?.alt && !mute) line += ` (picture: ${tidy(element.getAttribute("alt"))}) `;
-      else for (const child of childrenOf(element)) walk(child, visibility !== "visible" || Boolean(labelled) || (mute && Boolean(element.closest("label"))));
+      else
+        for (const child of childrenOf(element))
+          walk(child, visibility !== "visible" || Boolean(labelled) || (mute && Boolean(element.closest("label"))));
       if (block) endLine();
     }
 
@@ -160,7 +168,14 @@
     endLine();
     if (lines.length >= mostLines) lines.push("(The page goes on, but is too long to show.)");
     const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
-    return { document: documentId, url: location.href, title: tidy(document.title), status: arrival?.responseStatus, lines, controls };
+    return {
+      document: documentId,
+      url: location.href,
+      title: tidy(document.title),
+      status: arrival?.responseStatus,
+      lines,
+      controls,
+    };
   }
 
   /** @param {string} expected @param {number} number */
@@ -175,7 +190,8 @@
   /** @param {Element} element */
   function checkForm(element) {
     const form = fieldOf(element)?.form;
-    if (!form || !describe(element).submits || form.matches("[novalidate]") || element.matches("[formnovalidate]")) return;
+    if (!form || !describe(element).submits || form.matches("[novalidate]") || element.matches("[formnovalidate]"))
+      return;
     const wrong = [...form.querySelectorAll(":invalid")].filter(fieldOf);
     const problems = wrong.map((field) => `"${nameOf(field)}": ${fieldOf(field)?.validationMessage}`);
     if (problems.length > 0) throw `the form was not sent. ${problems.join(" ")}`;
@@ -188,7 +204,8 @@
     if (element.matches("a[target=_blank]")) element.removeAttribute("target");
     const box = element.getClientRects()[0];
     const point = box && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
-    const reached = point && element.ownerDocument === document && element.contains(document.elementFromPoint(point.x, point.y));
+    const reached =
+      point && element.ownerDocument === document && element.contains(document.elementFromPoint(point.x, point.y));
     if (reached) return point;
     setTimeout(() => element.click());
     return null;
@@ -199,9 +216,12 @@
     const wanted = tidy(text).toLowerCase();
     const options = [...select.options].filter((option) => !option.disabled);
     const near = options.filter((option) => tidy(option.text).toLowerCase().includes(wanted));
-    const exact = options.find((option) => [tidy(option.text), option.value].some((name) => name.toLowerCase() === wanted));
+    const exact = options.find((option) =>
+      [tidy(option.text), option.value].some((name) => name.toLowerCase() === wanted),
+    );
     const chosen = exact ?? (near.length === 1 ? near[0] : undefined);
-    if (!chosen) throw `choose one of: ${tidy((near.length > 0 ? near : options).map((option) => option.text).join("; "), 1500)}`;
+    if (!chosen)
+      throw `choose one of: ${tidy((near.length > 0 ? near : options).map((option) => option.text).join("; "), 1500)}`;
     chosen.selected = true;
   }
 
@@ -232,7 +252,8 @@
   function rowsOf(table) {
     /** @type {string[][]} */
     const grid = [];
-    const own = (/** @type {Element} */ part) => part.parentElement?.closest("table, [role=table], [role=grid]") === table;
+    const own = (/** @type {Element} */ part) =>
+      part.parentElement?.closest("table, [role=table], [role=grid]") === table;
     const rows = [...table.querySelectorAll("tr, [role=row]")].filter((row) => own(row) && shown(row));
     let cells = 0;
     rows.forEach((row, top) => {
@@ -258,14 +279,20 @@
   const tablesIn = (element) =>
     element.matches("table, [role=table], [role=grid]") && !element.querySelector("table")
       ? [element]
-      : childrenOf(element).flatMap((child) => (child.nodeType === Node.ELEMENT_NODE ? tablesIn(/** @type {Element} */ (child)) : []));
+      : childrenOf(element).flatMap((child) =>
+          child.nodeType === Node.ELEMENT_NODE ? tablesIn(/** @type {Element} */ (child)) : [],
+        );
 
   return {
     outline,
     aim,
     fill,
     focus,
-    tables: () => tablesIn(document.documentElement).filter(shown).map(rowsOf).filter((rows) => rows.length > 0),
+    tables: () =>
+      tablesIn(document.documentElement)
+        .filter(shown)
+        .map(rowsOf)
+        .filter((rows) => rows.length > 0),
     html: () => document.documentElement.outerHTML.slice(0, 30e6).toWellFormed(),
     breathe: () =>
       new Promise((resolve) => {

@@ -6,7 +6,17 @@ import { type Gateway, GatewayError } from "../gateway/client";
 import type { ModelChoice, Settings, Status } from "../gateway/protocol.gen";
 import type { Mode } from "../host/host";
 
-export type Topic = "chats" | "settings" | "status" | "files" | "learnt" | "knowledge" | "browser" | "agents" | "mcp" | "keys";
+export type Topic =
+  | "chats"
+  | "settings"
+  | "status"
+  | "files"
+  | "learnt"
+  | "knowledge"
+  | "browser"
+  | "agents"
+  | "mcp"
+  | "keys";
 
 interface Session {
   mode: Mode;
@@ -44,7 +54,18 @@ interface Session {
 
 export const useSession = create<Session>(() => ({
   mode: "main",
-  revisions: { chats: 0, settings: 0, status: 0, files: 0, learnt: 0, knowledge: 0, browser: 0, agents: 0, mcp: 0, keys: 0 },
+  revisions: {
+    chats: 0,
+    settings: 0,
+    status: 0,
+    files: 0,
+    learnt: 0,
+    knowledge: 0,
+    browser: 0,
+    agents: 0,
+    mcp: 0,
+    keys: 0,
+  },
   needsToken: false,
   problem: "",
   lost: false,

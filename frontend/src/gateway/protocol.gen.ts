@@ -163,6 +163,14 @@ export interface ArtifactHistory {
   current?: number;
   missing?: boolean;
 }
+export interface Browser {
+  path?: string;
+  problem?: string;
+  downloaded?: boolean;
+  doneBytes?: number;
+  totalBytes?: number;
+  sites?: string[];
+}
 export interface Change {
   topic: string;
   chat?: Chat;
@@ -331,12 +339,14 @@ export interface ToolResult {
   diff?: string;
   artifact?: Artifact;
   sources?: Source[];
+  links?: string[];
 }
 export interface Source {
   path: string;
   place?: string;
   page?: number;
   heading?: string;
+  url?: string;
 }
 export interface Question {
   id: string;
@@ -800,6 +810,25 @@ export interface ScriptLanguage {
   program?: string;
   problem?: string;
 }
+export interface SearchChoice {
+  provider: string;
+  key?: string;
+  url?: string;
+}
+export interface SearchProvider {
+  id: string;
+  title: string;
+  note: string;
+  keyVariable?: string;
+  keyPage?: string;
+  keyIn?: string;
+  selfHosted?: boolean;
+  url?: string;
+}
+export interface SearchSetup {
+  provider: string;
+  providers: SearchProvider[];
+}
 export interface Selection {
   run?: string;
   operation?: number;
@@ -829,6 +858,7 @@ export interface Settings {
   "agent.maxToolCalls": number;
   "tools.policy": string;
   "tools.disabled"?: string[];
+  "browser.visible": boolean;
   "memory.learn": string;
   "memory.userCap": number;
   "memory.notesCap": number;

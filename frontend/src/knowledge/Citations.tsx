@@ -32,15 +32,17 @@ function Chips({ title, citations }: { title: string; citations: Citation[] }) {
   return (
     <>
       <span>{title}</span>
-      {citations.map(({ source }) => source.url ? (
-        <OutsideLink key={source.url} href={source.url} className="button small">
-          <Globe /> <span>{reveal([source.url.split("/")[2], source.heading].filter(Boolean).join(" · "))}</span>
-        </OutsideLink>
-      ) : (
-        <OpenSource key={`${source.path} ${source.place}`} source={source} className="button small">
-          <FileText /> <span>{sourceName(source)}</span>
-        </OpenSource>
-      ))}
+      {citations.map(({ source }) =>
+        source.url ? (
+          <OutsideLink key={source.url} href={source.url} className="button small">
+            <Globe /> <span>{reveal([source.url.split("/")[2], source.heading].filter(Boolean).join(" · "))}</span>
+          </OutsideLink>
+        ) : (
+          <OpenSource key={`${source.path} ${source.place}`} source={source} className="button small">
+            <FileText /> <span>{sourceName(source)}</span>
+          </OpenSource>
+        ),
+      )}
     </>
   );
 }

@@ -12,7 +12,10 @@ const known = new WeakMap<Entry[], Source[]>();
 export function sourcesOf(entries: Entry[]): Source[] {
   let sources = known.get(entries);
   if (!sources) {
-    sources = entries.toReversed().flatMap(({ body }) => (body.type === "result" && body.data.sources) || []).filter(({ path }) => path);
+    sources = entries
+      .toReversed()
+      .flatMap(({ body }) => (body.type === "result" && body.data.sources) || [])
+      .filter(({ path }) => path);
     known.set(entries, sources);
   }
   return sources.length > 0 ? sources : none;

@@ -16,7 +16,9 @@ export function SearchSettings() {
     <Section title="Web search">
       <SelectRow
         label="Search with"
-        note={chosen ? `The model’s queries go to ${chosen.title}. It ${chosen.note}.` : "No query leaves this computer."}
+        note={
+          chosen ? `The model’s queries go to ${chosen.title}. It ${chosen.note}.` : "No query leaves this computer."
+        }
         value={setup?.provider}
         options={[["none", "Nothing"], ...providers.map(({ id, title }): [string, string] => [id, title])]}
         onChange={(provider) => attempt(() => choose({ provider }))}
