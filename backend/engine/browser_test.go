@@ -55,17 +55,17 @@ var shop = map[string]string{
 func TestTheBrowserFillsInAFormOfTwoPagesAndTakesATable(t *testing.T) {
 	f, web := newBrowsing(t), &site{pages: shop}
 	f.online(web)
-	f.prompt = "At http://inn.example book a double for Ada King on 2031-05-04."
+	f.prompt = "At http://inn.example book a double for Chess Club on 2031-05-04."
 	questions := f.play(slices.Concat(once, once, once, once),
-		browse("http://inn.example"), act("click", 4, ""), act("type", 1, "Ada King"), act("select", 2, "double"), act("type", 3, "2031-05-04"), act("click", 4, ""),
+		browse("http://inn.example"), act("click", 4, ""), act("type", 1, "Chess Club"), act("select", 2, "double"), act("type", 3, "2031-05-04"), act("click", 4, ""),
 		act("click", 1, ""), act("type", 2, "Quiet, please"), act("press", 2, "Enter"),
 		modeltest.Call("browser_extract", `{"save":"stay.csv"}`), act("click", 1, ""), act("click", 3, ""), act("back", 0, ""), done)
-	f.told(`[2] select "Room" = "Single" (Single; Double)`, `not sent. \"Name\"`, `changed:)`+"\n"+`[1] textbox "Name" = "Ada King"`, `"Double"`, "2031-05-04", `[1] checkbox "Tea"`,
+	f.told(`[2] select "Room" = "Single" (Single; Double)`, `not sent. \"Name\"`, `changed:)`+"\n"+`[1] textbox "Name" = "Chess Club"`, `"Double"`, "2031-05-04", `[1] checkbox "Tea"`,
 		"checked", "Quiet", "1 | Room, double | -80.50", "Saved 3 rows", "Downloaded", "Ring the bell", "Partner")
-	if !web.got("POST inn.example/extras name=Ada+King&room=2&day=2031-05-04") || !web.got("POST inn.example/done tea=on&note=Quiet%2C+please") {
+	if !web.got("POST inn.example/extras name=Chess+Club&room=2&day=2031-05-04") || !web.got("POST inn.example/done tea=on&note=Quiet%2C+please") {
 		t.Errorf("the site got %q", web.seen)
 	}
-	if !strings.Contains(questions[1].Preview, `Name = "Ada King"`) || !strings.Contains(questions[2].Reason, "text that you did not write") || len(latest[protocol.Receipt](f).Irreversible) != 2 {
+	if !strings.Contains(questions[1].Preview, `Name = "Chess Club"`) || !strings.Contains(questions[2].Reason, "text that you did not write") || len(latest[protocol.Receipt](f).Irreversible) != 2 {
 		t.Errorf("%+v gave %+v", questions, latest[protocol.Receipt](f))
 	}
 	f.want("stay.csv", "Night,Item,Cost\n1,\"Room, double\",-80.50\n1,'=1+1,2\n", "browser-downloads/bill.csv", "total\n82\n")
@@ -164,6 +164,11 @@ func TestALoginIsHandedOverAndKeptOnlyIfTheUserSaysSo(t *testing.T) {
 	f.play(nil, modeltest.Call("browser_observe", `{}`), closed, browse("http://club.example/own"), closed, done)
 	if f.told("Mine", "closed", "Mine", "closed"); !web.got("/own lasting=1") {
 		t.Errorf("the kept profile gave %q", web.seen)
+	}
+	web.forget()
+	f.newChat(protocol.NewChat{Workspace: f.work, ConfineReads: true})
+	if f.play(nil, browse("http://club.example/own"), done); web.got("lasting") {
+		t.Error("a confined chat got the kept profile")
 	}
 	testenv.Must(t, f.Browsers().Forget("club.example"))
 }

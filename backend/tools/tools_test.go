@@ -38,7 +38,7 @@ func TestAKitKeepsToItsFolders(t *testing.T) {
 func TestOnlyInstallsAreConfirmed(t *testing.T) {
 	kit, err := tools.Open(tools.Options{Folder: tooltest.New(t).Workspace})
 	testenv.Must(t, err)
-	defer kit.Close()
+	defer func() { _ = kit.Close() }()
 	hook := kit.ConfirmInstalls(func(_ context.Context, command string) (bool, error) { return command == "npm i wanted", nil })
 	for command, blocked := range map[string]bool{
 		"ls && npm install x": true, "python3 -m pip install x": true, "sudo apt-get install -y x": true, "brew install x": true, "cargo add x": true,

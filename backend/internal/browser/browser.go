@@ -57,7 +57,9 @@ type Tools struct {
 	Place   chrome.Place
 	Visible bool
 	// Lasts is false in a process that ends with its run, where nothing can be handed over.
-	Lasts     bool
+	Lasts bool
+	// Anonymous withholds the kept profiles.
+	Anonymous bool
 	Disk      sandbox.FS
 	Workspace string
 	// Given reports whether the user wrote a text.
@@ -194,6 +196,9 @@ func (t Tools) openPage(ctx context.Context, in openInput, _ io.Writer) agent.Re
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
 	site := Profiles{t.Place.Dir}.siteFor(address)
+	if t.Anonymous {
+		site = ""
+	}
 	// A kept profile goes along to a host that its site has sent it to, as for a login.
 	if s := t.open; s != nil && (s.Context.Err() != nil || s.profile.site != site && (site != "" || !s.leash.wasKeptFrom(address))) {
 		t.close()

@@ -18,7 +18,7 @@ func logOf(records ...protocol.Record) (log transcript.Log) {
 
 func TestOnlyAnAddressAsItWasGivenCounts(t *testing.T) {
 	log := logOf(
-		protocol.UserMessage{Text: "Read a.example/x, [this](https://b.example/Go_(game)) and (www.c.example/?q=1#top). 请看https://d.example/页。Sign me up as Ada  King."},
+		protocol.UserMessage{Text: "Read a.example/x, [this](https://b.example/Go_(game)) and (www.c.example/?q=1#top). 请看https://d.example/页。Sign me up as Chess  Club."},
 		protocol.ToolResult{Content: "see https://page.example/", Links: []string{"https://hit.example/1"}},
 		protocol.SubagentStep{Start: &protocol.SubagentStart{Message: protocol.UserMessage{Text: "open https://task.example/secret"}}},
 	)
@@ -30,7 +30,7 @@ func TestOnlyAnAddressAsItWasGivenCounts(t *testing.T) {
 			t.Errorf("%s: want %v (%v)", text, want, err)
 		}
 	}
-	for text, want := range map[string]bool{"ada king": true, "Ada": true, "K": false, "secret": false} {
+	for text, want := range map[string]bool{"chess club": true, "Chess": true, "C": false, "secret": false} {
 		if Text(log, text) != want {
 			t.Errorf("%q: want %v", text, want)
 		}
