@@ -59,7 +59,7 @@ func (in toolInput) file() string {
 // Tool returns memory.
 func (r Run) Tool() agent.Tool {
 	return agent.NewTool(agent.Definition[toolInput]{
-		Name: ToolName, Description: "Remember the user's facts and preferences for later chats.", Exclusive: true,
+		Name: ToolName, Description: "Remember the user's facts and preferences.", Exclusive: true,
 		Effects: func(in toolInput) agent.Effects {
 			if in.action() == "search" {
 				return agent.Effects{Risk: agent.ReadOnly}

@@ -45,13 +45,13 @@ func harmless[Input any](Input) agent.Effects { return agent.Effects{Risk: agent
 func (t Task) Tools() []agent.Tool {
 	return []agent.Tool{
 		agent.NewTool(agent.Definition[todoInput]{
-			Name: "todo", Description: "Show a checklist for a long task: - [ ] open, - [x] done.", Effects: harmless[todoInput], Run: todo,
+			Name: "todo", Description: "Checklist for a long task: - [ ] open, - [x] done.", Effects: harmless[todoInput], Run: todo,
 		}),
 		agent.NewTool(agent.Definition[clarifyInput]{
 			Name: "clarify", Description: "Ask the user, only if you cannot go on.", Exclusive: true, Effects: harmless[clarifyInput], Run: clarify,
 		}),
 		agent.NewTool(agent.Definition[completeInput]{
-			Name: "complete", Description: "End a long task: what was done, and what was not.", Exclusive: true, Effects: harmless[completeInput], Run: t.complete,
+			Name: "complete", Description: "End a long task: what was and wasn't done.", Exclusive: true, Effects: harmless[completeInput], Run: t.complete,
 		}),
 	}
 }

@@ -44,7 +44,7 @@ const (
 
 type input struct {
 	Command    string   `json:"command"`
-	Timeout    int      `json:"timeout,omitempty" jsonschema:"seconds, default 120"`
+	Timeout    int      `json:"timeout,omitempty" jsonschema:"seconds"`
 	Background bool     `json:"background,omitempty"`
 	Needs      []string `json:"needs,omitempty" jsonschema:"network, a folder to write to, or host"`
 }

@@ -24,7 +24,7 @@ type editInput struct {
 func editTool(files FS, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[editInput]{
 		Name:        "edit_file",
-		Description: "Replace exact text in a file. old_str must occur once, unless replace_all.",
+		Description: "Replace exact text in a file.",
 		Exclusive:   true,
 		Effects: func(in editInput) agent.Effects {
 			return document.WriteEffects(files, in.Path, in.DryRun, func() (document.Change, error) { return planEdit(files, in) })

@@ -22,7 +22,7 @@ import (
 type readInput struct {
 	Path   string `json:"path"`
 	Offset int    `json:"offset,omitempty" jsonschema:"first line"`
-	Limit  int    `json:"limit,omitempty" jsonschema:"number of lines"`
+	Limit  int    `json:"limit,omitempty"`
 }
 
 func readTool(files FS, budget int, options reader.Options) agent.Tool {

@@ -56,7 +56,7 @@ func (m Memory) file(name string) (path string, limit int) {
 // Tool returns memory.
 func (m Memory) Tool() agent.Tool {
 	return agent.NewTool(agent.Definition[memoryInput]{
-		Name: "memory", Description: "Remember the user's facts and preferences for later chats.", Exclusive: true,
+		Name: "memory", Description: "Remember the user's facts and preferences.", Exclusive: true,
 		Effects: func(in memoryInput) agent.Effects {
 			if path, _ := m.file(in.File); in.Action != "read" && path != "" {
 				return agent.Effects{Risk: agent.Mutating, Writes: []string{path}}
