@@ -40,6 +40,7 @@ func TestPythonReadsWhatIsMade(t *testing.T) {
 	w.write("odd.csv", "Kunde;PLZ;Betrag;Anteil;Tag;Notiz\n=cmd|' /C calc'!A0;01067;1.200,50 €;12,5%;31.01.2025;_x0041_\x01\n@SUM(1);10115;offen;7%;01.02.2025;<b>&\nMüller;80331;99,00 €;80,5%;02.02.2025;=1+1\n")
 	w.does("create", arguments{"path": "odd.xlsx", "data": "odd.csv", "formulas": true, "totals": true}, `such as "offen" in line 3`)
 	w.does("create", arguments{"path": "typed.xlsx", "rows": [][]any{{"Sum", "Year"}, {"=1+1", "2024"}, {"x", nil}}}, "kept as text")
+	w.does("revise", arguments{"path": "sales.xlsx", "after": "Data", "content": "1037, 2025-07-01, East, Filter, 1, 0.5, 0.5"})
 	found := w.readAll()
 
 	w.has(found["report.docx"], "Title: Sales report", "Heading 1: By region", "Heading 2: Opening the till", "bold: $17,249.50", "link: https://example.com/?a=1&b=2",
@@ -48,7 +49,7 @@ func TestPythonReadsWhatIsMade(t *testing.T) {
 	w.has(found["report.pptx"], "1. Title Slide: Sales report", "3. ['East', '189', '$4,053.25']", "4. LINE_MARKERS ['2025-01', ", "5. Title and Content: Next steps", "5. level 1: Book the van",
 		"5. notes: Mention the van.", "6. Two Content: Product mix", "6. PIE ['Filter', 'Grinder', 'Kettle'] (1798.0, 10752.0, 4699.5) from 1798", "7. picture (480, 200)")
 	w.has(found["sales.xlsx"], "Summary: charts 1", "series: 'Summary'!$C$2:$C$5 ['4648.75', ", `Summary!C6 f =SUM(C2:C5) -> 17249.5 ["$"#,##0.00] bold`,
-		"Data: charts 0, frozen A2, filter A1:G37", "Data!A2 n 1001 [0]", "Data!B2 d 2025-01-02 00:00:00 [yyyy-mm-dd]", "Data!A38 s Total", "not Data!F38", "Data!G38 f =SUM(G2:G37) -> 17249.5")
+		"Data: charts 0, frozen A2, filter A1:G38", "Data!A2 n 1001 [0]", "Data!B2 d 2025-01-02 00:00:00 [yyyy-mm-dd]", "Data!A39 s Total", "not Data!F39", "Data!G39 f =SUBTOTAL(109,G2:G38) -> 17250")
 	w.has(found["budget.xlsx"], `Budget!D2 f =B2*C2*1 -> 998 ["€"#,##0.00]`, "Budget!A4 s 007", "Budget!D5 f =SUM(D2:D4) -> 1918", "['998', '890', '30']", "Notes!A2 s Prices are before tax.")
 	w.has(found["odd.xlsx"], "Data!A2 s =cmd|", "Data!A3 s @SUM(1)", "Data!B2 s 01067", `Data!C2 n 1200.5 [#,##0.00" €"]`, "Data!C3 s offen", "Data!D2 n 0.125 [#,##0.0%]",
 		"Data!E3 d 2025-02-01", "Data!F2 s _x0041_ ", "Data!F3 s <b>&", "Data!F4 s =1+1", "Data!C5 f =SUM(C2:C4) -> 1299.5", "not Data!D5")

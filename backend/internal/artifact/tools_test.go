@@ -109,6 +109,8 @@ func TestBadInput(t *testing.T) {
 		w.refuses("create", input, reason)
 	}
 	w.does("create", arguments{"path": "a.xlsx", "data": "costs.csv", "decimal": "comma", "totals": true}, "| Total | 1.500 |")
+	w.write("spelt.csv", "Date,Region,Cost\n45700,Süd,1\n45701,su\u0308d ,2\n45702,Nord,n/a\n45703,Nord,4\n")
+	w.does("create", arguments{"path": "a.svg", "data": "spelt.csv"}, "| Region | Cost |", "| Süd | 3 |", `such as "n/a"`)
 	w.does("create", arguments{"path": "a.docx", "content": "| A | B |\n|-|-|\n| x | 10 |\n| y | 20 |\n| Total | 40 |"}, "given as 40, but its rows add up to 30")
 	for reason, input := range map[string]arguments{
 		"it is damaged":      {"path": "theirs.xlsx", "delete": "A1"},
@@ -132,6 +134,8 @@ func TestAPDFIsRevisedFromItsSource(t *testing.T) {
 	testenv.Must(t, os.Rename(w.path("a.pdf"), w.path("b.pdf")))
 	w.does("revise", arguments{"path": "b.pdf", "old_str": "May", "new_str": "June"}, "revision 2")
 	w.does("revise", arguments{"path": "b.pdf", "content": strings.Repeat("A long paragraph. ", 400)}, "2 pages")
+	w.does("revise", arguments{"path": "b.pdf", "old_str": "$4,648.75", "new_str": "$5,648.75"})
+	w.does("inspect", arguments{"path": "b.pdf", "at": "3"}, "| Total | 745 | $18,249.50 |")
 	w.does("inspect", arguments{"path": "b.pdf"}, "2. Привет in June.", "3. [bar chart of a table of 6 rows]")
 }
 

@@ -79,6 +79,8 @@ func (c *column) leftAsText(t *table) []string {
 		return []string{fmt.Sprintf("%s is left as text, since %s.", quoteName(c.name), c.doubt)}
 	case c.kind == numberType && c.odd.row > 0:
 		return []string{fmt.Sprintf("%s has text among its numbers, such as %s, which no total counts.", quoteName(c.name), t.quote(c.odd))}
+	case c.kind == numberType && c.blanks > 0:
+		return []string{fmt.Sprintf("%s has cells that stand for no value, such as %s, which no total counts.", quoteName(c.name), t.quote(c.blank))}
 	}
 	return nil
 }

@@ -216,7 +216,7 @@ func (b *builder) draw(at int, request string, alone bool) error {
 				table.Name, b.Blocks = cmp.Or(table.Name, "Data"), append(b.Blocks, b.Blocks[at])
 			}
 			table, b.Computed[computed] = summary, summary
-			b.Notes = append(b.Notes, fmt.Sprintf("The rows are summed by %q. For another summary, set sql.", summary.Columns[0].Name))
+			b.Notes = append(b.Notes, fmt.Sprintf("The rows are summed by %q, as values that do not follow later changes. For another summary, set sql.", summary.Columns[0].Name))
 		}
 	}
 	chart, notes, err := newChart(table, kind, title)

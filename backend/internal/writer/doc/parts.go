@@ -66,7 +66,7 @@ func (d *Document) Splice(from, to int, added Document) error {
 	return nil
 }
 
-// Replace changes text wherever it stands, and returns how often it was found. A chart follows its table.
+// Replace changes text wherever it stands, and returns how often it was found. A chart and a total follow their table.
 func (d *Document) Replace(change Replacement) (count int) {
 	plain := func(text *string) {
 		runs := []string{*text}
@@ -99,6 +99,9 @@ func (d *Document) Replace(change Replacement) (count int) {
 					typed, _ := tables.Type([]string{""}, [][]string{{strings.TrimSpace(shown.String())}}, tables.Options{Decimal: map[bool]string{true: "comma", false: "point"}[column.Format.Comma]})
 					row[at] = Cell{Value: typed.Rows[0][0], Rich: shown}
 				}
+			}
+			if rows := b.Table.Rows; b.Table.Total && rows[len(rows)-1][at].Formula == SumAbove && rows[len(rows)-1][at].Number != b.Table.sumOf(at) {
+				rows[len(rows)-1][at].Number, rows[len(rows)-1][at].Rich = b.Table.sumOf(at), nil
 			}
 		}
 	}

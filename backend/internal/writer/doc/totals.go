@@ -8,13 +8,15 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"osagent/backend/internal/reader/grid"
 	"osagent/backend/internal/tables"
 )
 
 // Words in the names of columns.
 const (
-	labelWords = "id ids no nr # code sku ref zip postcode postal plz phone rank year jahr année año anno ano"
+	labelWords = "id ids no nr # code sku ref zip postcode postal plz phone rank date datum fecha year jahr année año anno ano"
 	// periodWords name a label only when they stand alone: "Week", but not "Hours this week".
 	periodWords = "month week day quarter hour order invoice number monat woche tag quartal mois semaine mes"
 	ratioWords  = "price rate ratio avg average mean median min max percent pct share margin age score rating lat latitude lon lng longitude temperature per " +
@@ -169,9 +171,10 @@ func (t *Table) groups(at int) (labels []string, of []int) {
 		} else if grid.IsMissing(label) {
 			label = cmp.Or(label, "(blank)")
 		}
-		place, known := places[strings.ToLower(label)]
+		key := strings.ToLower(strings.Join(strings.FieldsFunc(norm.NFKC.String(label), func(r rune) bool { return r <= ' ' }), " "))
+		place, known := places[key]
 		if !known {
-			place, places[strings.ToLower(label)], labels = len(labels), len(labels), append(labels, label)
+			place, places[key], labels = len(labels), len(labels), append(labels, label)
 		}
 		of = append(of, place)
 	}

@@ -149,6 +149,8 @@ func (e *evaluation) call(name string, args []expression) Value {
 		return e.value(args[map[bool]int{true: 1, false: 2}[e.number(args[0]) != 0]])
 	case name == "IFERROR" && count == 2:
 		return e.value(args[0])
+	case name == "SUBTOTAL" && (args[0].text == "9" || args[0].text == "109"): // the caller rules out the rows that it skips
+		return e.aggregate("SUM", args[1:])
 	case name == "ABS" && count == 1:
 		return numeric(math.Abs(e.number(args[0])))
 	case name == "ROUND" && count == 2:

@@ -235,7 +235,8 @@ func (b *Book) writeTable(p placed, letter bool) error {
 				return err
 			}
 			if c.Formula == doc.SumAbove {
-				saved.inner = fmt.Sprintf("<f>SUM(%s2:%[1]s%d)</f><v>%s</v>", formula.Letters(at.Column), at.Row-1, formula.Value{Kind: formula.Number, Number: c.Number})
+				// A subtotal follows the filter, and Excel leaves its row out when it sorts.
+				saved.inner = fmt.Sprintf("<f>%s%s2:%[2]s%d)</f><v>%s</v>", map[bool]string{true: "SUBTOTAL(109,", false: "SUM("}[hasFilter], formula.Letters(at.Column), at.Row-1, formula.Value{Kind: formula.Number, Number: c.Number})
 			}
 			if t.Total && i == len(t.Rows)-1 {
 				style.role = total

@@ -63,7 +63,7 @@ func (b *Book) renew(s *worksheet, at formula.Cell, edited bool, depth int) stat
 		c.state = unchanged
 		return c.state
 	}
-	value, err := formula.Evaluate(c.formula, func(r formula.Range) ([][]formula.Value, error) { return b.values(s, r, depth) })
+	value, err := formula.Evaluate(c.formula, func(r formula.Range) ([][]formula.Value, error) { return b.values(s, r, depth, isSubtotal(c)) })
 	if c.state = renewed; err != nil || c.Child("f").Attr("t") == "array" {
 		c.state = unknown
 	}
@@ -91,13 +91,19 @@ func (b *Book) visit(own *worksheet, r formula.Range, depth int, each func(*work
 	return nil
 }
 
-func (b *Book) values(own *worksheet, r formula.Range, depth int) (rows [][]formula.Value, err error) {
+func isSubtotal(c *cell) bool { return c != nil && strings.Contains(c.formula, "SUBTOTAL(") }
+
+// values knows no range for a subtotal that has hidden rows or other subtotals in it.
+func (b *Book) values(own *worksheet, r formula.Range, depth int, subtotal bool) (rows [][]formula.Value, err error) {
 	allKnown := true
 	err = b.visit(own, r, depth, func(s *worksheet, at formula.Cell) {
 		if at.Column == r.From.Column {
 			rows = append(rows, nil)
 		}
 		value, known := b.stored(s.cells[at])
+		if subtotal && (isSubtotal(s.cells[at]) || slices.Contains([]string{"1", "true"}, s.rows[at.Row].Attr("hidden"))) {
+			known = false
+		}
 		rows[len(rows)-1], allKnown = append(rows[len(rows)-1], value), allKnown && known && (s.cells[at] == nil || s.cells[at].state != working)
 	})
 	if !allKnown {

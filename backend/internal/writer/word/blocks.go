@@ -73,7 +73,7 @@ func (f *File) prose(b doc.Block, neighbour *ooxml.Node, replaces bool) string {
 		return f.paragraph("", fmt.Sprintf(`<w:ind w:left="%d"/>`, listIndent*b.Level), b.Text, "")
 	}
 	name := f.styleName(neighbour)
-	isBody := neighbour.Child("pPr", "numPr") == nil && (name == "" || name == "normal" || strings.HasPrefix(name, "body") || name == "text body")
+	isBody := neighbour.Child("pPr", "numPr") == nil && neighbour.Child("r", "rPr", "b") == nil && (name == "" || name == "normal" || strings.HasPrefix(name, "body") || name == "text body")
 	if neighbour == nil || neighbour.Name != "p" || ooxml.TextOf(neighbour) == "" || !replaces && !isBody {
 		return f.paragraph("", "", b.Text, "")
 	}

@@ -155,7 +155,7 @@ func (f *File) Splice(from, to int, d doc.Document) error {
 	case len(blocks) > 0:
 		before = blocks[0]
 	}
-	markup, err := f.markup(d.Blocks, like, from < to)
+	markup, err := f.markup(d.Blocks, like, from < to && (to-from == 1 || f.styleName(like) == "title" && d.Title() != ""))
 	if err != nil {
 		return err
 	}
