@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/artifact"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/digest"
 	"osagent/backend/internal/reader"
@@ -40,6 +41,9 @@ func (r *run) readAttachments(setup agent.Config, log transcript.Log) (transcrip
 			Model:     agent.Config{Client: setup.Client, ContextWindow: setup.ContextWindow, NoVision: setup.NoVision},
 			MaxTokens: limits.PromptTokens, MaxParts: limits.SummaryParts, MaxScanned: limits.ScannedPages,
 			CanRead: hasTool(setup.Tools, "read_file"), CanQuery: hasTool(setup.Findable, "query_table"),
+		}
+		if hasTool(setup.Findable, artifact.CreateTool) && artifact.AsksForDocument(message.Text) {
+			job.MakeHint = artifact.TableHint
 		}
 		for read := range job.Read(r.ctx, message.Attachments) {
 			var records []protocol.Record

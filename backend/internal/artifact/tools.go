@@ -86,7 +86,7 @@ func (s Studio) Tools() []agent.Tool {
 		agent.NewTool(agent.Definition[createInput]{
 			Name:        CreateTool,
 			Description: "Make a Word document, Excel spreadsheet, PowerPoint deck, PDF or chart, and hand it to the user.",
-			Keywords:    "create write generate export convert new office docx xlsx pptx report letter memo invoice workbook presentation slides graph plot",
+			Keywords:    "create write generate export convert new office word excel powerpoint docx xlsx pptx report letter memo invoice workbook presentation slides graph plot",
 			Exclusive:   true,
 			Effects:     func(in createInput) agent.Effects { return s.writes(in.Path, in.material, "") },
 			Run: func(ctx context.Context, in createInput, _ io.Writer) agent.Result {
@@ -230,6 +230,7 @@ func (s Studio) create(ctx context.Context, t *tracked, in createInput) (made wr
 	}
 	made, err = s.Writer.Create(ctx, t.Format, s.request(in.material), paper == "letter")
 	made.Summary = map[bool]string{true: "made anew: ", false: "made: "}[len(t.history) > 0] + made.Summary
+	made.Notes = append(made.Notes, "Only this file was made. If the user asked for another too, call "+CreateTool+" again now.")
 	return made, err
 }
 

@@ -177,3 +177,14 @@ func TestDocumentsHavePreviews(t *testing.T) {
 	w.has(preview("a.docx").Text, "# Sales", "$4,648.75")
 	w.has(preview("a.pptx").Text, "# Sales\n\n---")
 }
+
+func TestAsksForDocument(t *testing.T) {
+	for message, want := range map[string]bool{
+		"Make slides about tides": true, "Put this in a Word document": true, "export it as PDF": true, "I need a one-page summary": true,
+		"Give me the total from this spreadsheet": false, "I need the sum in sales.xlsx": false, "What is a pivot chart?": false, "Write a word on the chart": false,
+	} {
+		if AsksForDocument(message) != want {
+			t.Errorf("%q should be %v", message, want)
+		}
+	}
+}

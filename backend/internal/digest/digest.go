@@ -38,7 +38,9 @@ type Job struct {
 	MaxParts, MaxScanned int
 	// CanRead and CanQuery say whether the model has read_file and query_table.
 	CanRead, CanQuery bool
-	Progress          func(string)
+	// MakeHint is set if the message asks for a file to be made, and tells the model how to make one of a table.
+	MakeHint func(path string) string
+	Progress func(string)
 }
 
 // Result has Text for the model and a Notice for the user. Either may be empty.

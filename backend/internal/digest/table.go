@@ -23,6 +23,14 @@ func (a *attachment) table(ctx context.Context, file *os.File) (result Result, i
 		return result, false
 	}
 	hint := tables.Hint(a.path, book.FirstTable())
+	if a.MakeHint != nil && book.Cells() > fewCells { // the rows go from file to file, so the model need not read them
+		hint = "[query_table runs SQL over it.]\n" + a.MakeHint(a.path)
+		result = a.result("columns", "only its columns and first rows", describe(book, max(a.room()-guessTokens(hint), leastTokens/2)), "")
+		result.Text, result.Notice = result.Text+"\n"+hint, ""
+		return result, true
+	} else if a.MakeHint != nil {
+		hint = a.MakeHint(a.path)
+	}
 	room := max(a.room()-guessTokens(hint), leastTokens/2)
 	var sql, computed string
 	if book.Cells() > fewCells && !asksForSummary(a.Message) {
