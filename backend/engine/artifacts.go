@@ -9,7 +9,6 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/artifact"
-	"osagent/backend/internal/chrome"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/savefile"
 	"osagent/backend/internal/transcript"
@@ -84,7 +83,7 @@ func (e *Engine) RestoreArtifact(chatID, id string) (restored protocol.Artifact,
 func (r *run) artifactTools(disk sandbox.FS, maxOutput int) []agent.Tool {
 	studio := artifact.Studio{
 		Shelf: r.chat.shelf(), Disk: disk, Reading: r.engine.reading(r.settings), MaxOutput: maxOutput,
-		Writer: writer.Writer{Fonts: fonts.Installed, Print: chrome.Place{Dir: r.engine.dir}.Print},
+		Writer: writer.Writer{Fonts: fonts.Installed, Print: r.browserPlace().Print},
 	}
 	return append(studio.Tools(), r.chat.shelf().Tool(disk))
 }

@@ -150,7 +150,7 @@ func (p *parser) inline(parent ast.Node, look Span, out Text) Text {
 				write(look, raw)
 			}
 		case *gfm.TaskCheckBox:
-			write(look, map[bool]string{true: "☑ ", false: "☐ "}[node.IsChecked])
+			write(look, map[bool]string{true: "☒ ", false: "☐ "}[node.IsChecked])
 		case *ast.AutoLink:
 			if inner.Link = string(node.URL(p.source)); node.AutoLinkType == ast.AutoLinkEmail && !strings.HasPrefix(inner.Link, "mailto:") {
 				inner.Link = "mailto:" + inner.Link

@@ -254,9 +254,9 @@ func (t *Table) leastWidth() float64 {
 
 // Fit shares a width in points among the columns, and lowers the size of type until no word is broken.
 func (t *Table) Fit(width, size float64) (widths []float64, fitted float64) {
-	const characterWidth = 0.52
+	const characterWidth, smallest = 0.52, 6.5
 	least, most := t.Widths()
-	fitted = max(min(size, math.Floor(2*width/t.leastWidth()/characterWidth)/2), size*0.65)
+	fitted = max(min(size, math.Floor(2*width/t.leastWidth()/characterWidth)/2), smallest)
 	spare, wanted := width/(fitted*characterWidth)-t.leastWidth(), sum(most)-sum(least)
 	for i := range least {
 		widths = append(widths, least[i]+cellPadding+(most[i]-least[i])*min(max(spare, 0)/max(wanted, 1), 1))
