@@ -4,12 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"path/filepath"
 	"slices"
 
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/gate"
-	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/usertools"
 	"osagent/backend/protocol"
 )
@@ -18,10 +16,7 @@ import (
 var ErrNoUserTool = usertools.ErrNoTool
 
 func (e *Engine) userTools(settings config.Config) usertools.Folder {
-	return usertools.Folder{
-		Path: filepath.Join(string(e.dir), usertools.FolderName), Scratch: e.dir.Runtime(""), Reserved: toolbox.BuiltIn,
-		Trusted: settings.UserTools.Trusted, TimeoutSeconds: settings.UserTools.TimeoutSeconds,
-	}
+	return usertools.In(e.dir, settings.UserTools)
 }
 
 // UserTools loads those in .tools, and describes them.

@@ -11,8 +11,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
-	"strings"
-	"sync"
 	"time"
 
 	"osagent/backend/internal/program"
@@ -81,44 +79,4 @@ func askNode(ctx context.Context, scratch string, run program.Program, request n
 		}
 	}
 	return reply, errors.New(*reply.Error)
-}
-
-// imported has what each module declared, by its path, for as long as the files beside it are unchanged.
-var imported sync.Map
-
-type importing struct {
-	stamp    string
-	declared declaration
-	err      error
-	// retry is set after a time-out, which a busy computer may have caused.
-	retry time.Time
-}
-
-func declarationIn(ctx context.Context, scratch, entry string) (declaration, error) {
-	now := importing{stamp: stamp(filepath.Dir(entry))}
-	stored, _ := imported.Load(entry)
-	if last, found := stored.(importing); found && last.stamp == now.stamp && (last.retry.IsZero() || time.Now().Before(last.retry)) {
-		return last.declared, last.err
-	}
-	switch reply, err := askNode(ctx, scratch, program.Program{Limit: loadLimit}, nodeRequest{Entry: entry}); {
-	case errors.Is(err, program.ErrTimedOut):
-		now.err, now.retry = fmt.Errorf("importing it %w; do slow work inside the tool's function", err), time.Now().Add(5*time.Minute)
-	case err != nil: // it is tried again, since the cure may lie elsewhere
-		return declaration{}, err
-	case json.Unmarshal(reply.Schema, &now.declared) != nil || now.declared.Name == "":
-		now.err = errors.New(`the second argument of new Tool must be { type: "function", function: { name, description, parameters } }`)
-	}
-	imported.Store(entry, now)
-	return now.declared, now.err
-}
-
-func stamp(folder string) string {
-	var all strings.Builder
-	entries, _ := os.ReadDir(folder) // the import then fails too
-	for _, entry := range entries {
-		if info, err := os.Stat(filepath.Join(folder, entry.Name())); err == nil && !strings.HasPrefix(entry.Name(), ".") {
-			fmt.Fprintln(&all, entry.Name(), info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	return all.String()
 }

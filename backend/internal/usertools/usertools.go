@@ -20,6 +20,7 @@ import (
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/toolbox"
 	"osagent/backend/protocol"
+	"osagent/internal/datadir"
 )
 
 const (
@@ -34,12 +35,22 @@ type Folder struct {
 	Path string
 	// Scratch is where Node gets its passing files, out of the model's reach. The default is the system's temporary folder.
 	Scratch string
+	// Cache is where modules' schemas are kept, out of the model's reach. Without it, they last for the process.
+	Cache string
 	// Trusted names the tools that run without a question. Nothing in a tool's own files can add to it.
 	Trusted []string
 	// TimeoutSeconds is for the tools whose manifest sets none.
 	TimeoutSeconds int
 	// Reserved, if set, returns the names of the built-in tools.
 	Reserved func() []string
+}
+
+// In returns the user's own, in a data folder.
+func In(dir datadir.Dir, settings config.UserTools) Folder {
+	return Folder{
+		Path: filepath.Join(string(dir), FolderName), Scratch: dir.Runtime(""), Cache: filepath.Join(dir.Cache(), "tools"),
+		Reserved: toolbox.BuiltIn, Trusted: settings.Trusted, TimeoutSeconds: settings.TimeoutSeconds,
+	}
 }
 
 // tool is one file or folder, as far as it could be loaded.
@@ -145,7 +156,7 @@ func (f Folder) loadAll(ctx context.Context) []tool {
 		loading.Go(func() {
 			turns <- struct{}{}
 			defer func() { <-turns }()
-			if t.problem = t.load(ctx, f.Scratch); t.problem == nil {
+			if t.problem = t.load(ctx, f); t.problem == nil {
 				_, t.problem = f.forAgent(*t, toolbox.Use{})
 			}
 		})
@@ -176,7 +187,7 @@ func (f Folder) refuseClashes(tools []tool) {
 	}
 }
 
-func (t *tool) load(ctx context.Context, scratch string) error {
+func (t *tool) load(ctx context.Context, f Folder) error {
 	info, err := os.Stat(t.path)
 	switch {
 	case err != nil:
@@ -192,7 +203,7 @@ func (t *tool) load(ctx context.Context, scratch string) error {
 		t.Entry = t.path
 	}
 	if t.Entry != "" {
-		declared, err := declarationIn(ctx, scratch, t.Entry)
+		declared, err := f.declarationOf(ctx, *t)
 		if err != nil {
 			return err
 		}

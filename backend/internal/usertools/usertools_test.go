@@ -173,3 +173,21 @@ func FuzzManifest(f *testing.F) {
 		}
 	})
 }
+
+func TestAModuleIsImportedAgainOnlyWhenItsOwnFilesChange(t *testing.T) {
+	const counting = `import "./_lib/shared.mjs"; (await import("node:fs")).appendFileSync(".imports", "x");`
+	f := folderWith(t, map[string]string{"one.mjs": counting + module("one", "tool", ""), "_lib/shared.mjs": ""})
+	f.Cache = testenv.Folder(t)
+	for _, c := range []struct{ file, text, name, imports string }{
+		{".note", "", "one", "x"},
+		{"other/manifest.json", `{"command": "true"}`, "one", "x"},
+		{"_lib/shared.mjs", "// edited", "one", "xx"},
+		{"one.mjs", counting + module("uno", "tool", ""), "uno", "xxx"},
+	} {
+		testenv.Write(t, filepath.Join(f.Path, c.file), c.text)
+		imports.Clear() // as in a new process
+		if tool, imported := f.List(t.Context())[0], testenv.Read(t, filepath.Join(f.Path, ".imports")); tool.Name != c.name || imported != c.imports {
+			t.Errorf("after %s: %+v, imported %q", c.file, tool, imported)
+		}
+	}
+}
