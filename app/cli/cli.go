@@ -92,7 +92,7 @@ func Main(arguments []string) int {
 		err = flags.check(parsed.Command())
 	}
 	if err != nil {
-		return finish(context.Background(), usageError{err})
+		return finish(context.Background(), usageError{withFlagAdvice(err)})
 	}
 
 	output := stdio.Guard(context.Background())
@@ -104,6 +104,18 @@ func Main(arguments []string) int {
 		err = parsed.Run(invocation{ctx: ctx, dir: dir, flags: &flags})
 	}
 	return finish(output, err)
+}
+
+// withFlagAdvice adds to an unknown flag what the command has to say about those.
+func withFlagAdvice(err error) error {
+	failed, isParse := errors.AsType[*kong.ParseError](err)
+	if !isParse || !strings.HasPrefix(err.Error(), "unknown flag") || failed.Context.Selected() == nil {
+		return err
+	}
+	if command, advises := failed.Context.Selected().Target.Interface().(interface{ flagAdvice() string }); advises {
+		return fmt.Errorf("%w\n%s", err, command.flagAdvice())
+	}
+	return err
 }
 
 func finish(output context.Context, err error) int {

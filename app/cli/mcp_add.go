@@ -23,6 +23,10 @@ type addMCPCommand struct {
 	Replace bool     `help:"Take the place of a server of that name."`
 }
 
+func (addMCPCommand) flagAdvice() string {
+	return "If it is the server's own, put -- before the command, as in: osagent mcp add NAME -- npx -y PACKAGE"
+}
+
 // pairs splits each item at the first mark.
 func pairs(items []string, mark, flag string) (map[string]string, error) {
 	values := map[string]string{}

@@ -115,7 +115,7 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 	}
 	e.news = news.New(e.dir, options.Origin)
 	e.knowledge = e.openKnowledge()
-	e.mcp = mcp.Open(mcp.Options{Dir: e.dir, Browse: mcp.Browse, Changed: func() { e.news.Changed(protocol.MCPChanged) }})
+	e.mcp = mcp.Open(mcp.Options{Dir: e.dir, Browse: mcp.Browse, Revoke: e.revokeTools, Changed: func() { e.news.Changed(protocol.MCPChanged) }})
 	e.browsers = &Browsers{Dir: e.dir, Changed: func() { e.news.Changed(protocol.BrowserChanged) }}
 	e.models = models.Open(e.dir, e.settings, e.ChooseModel)
 	e.ctx, e.quit = context.WithCancel(context.Background())

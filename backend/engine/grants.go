@@ -6,6 +6,7 @@ import (
 	"os"
 	"slices"
 
+	"osagent/backend/internal/gate"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/protocol"
 )
@@ -32,6 +33,17 @@ func (e *Engine) Revoke(id int) error {
 	for _, grant := range revoked {
 		if c := e.chats[grant.Chat]; c != nil {
 			c.jobs.StopAll()
+		}
+	}
+	return e.announce(protocol.SettingsChanged, err)
+}
+
+// revokeTools ends the grants to call the tools that match, in every saved chat.
+func (e *Engine) revokeTools(matches func(tool string) bool) error {
+	held, err := e.grants.All()
+	for _, grant := range held {
+		if tool, isUse := gate.Used(grant.Permission); isUse && matches(tool) {
+			err = errors.Join(err, e.grants.RevokeEverywhere(grant.Permission))
 		}
 	}
 	return e.announce(protocol.SettingsChanged, err)

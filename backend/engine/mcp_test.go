@@ -163,3 +163,29 @@ func TestTheGateJudgesAnUnconfinedToolByPolicyAndNotByItsOwnWord(t *testing.T) {
 		}
 	}
 }
+
+func TestApprovalsDoNotOutlastTheirServer(t *testing.T) {
+	server := sdk.NewServer(&sdk.Implementation{Name: "s"}, nil)
+	sdk.AddTool(server, &sdk.Tool{Name: "look"}, func(context.Context, *sdk.CallToolRequest, struct{}) (*sdk.CallToolResult, any, error) {
+		return &sdk.CallToolResult{}, nil, nil
+	})
+	web := httptest.NewServer(sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return server }, &sdk.StreamableHTTPOptions{Stateless: true}))
+	t.Cleanup(web.Close)
+	f := newFixture(t, "")
+	put := func(path string) {
+		_, err := f.MCP().Add(t.Context(), protocol.MCPAddition{Block: fmt.Sprintf(`"s": {"url": %q}`, web.URL+path), Replace: true})
+		testenv.Must(t, err)
+	}
+	look := modeltest.Call("s__look", `{}`)
+	put("/first")
+	f.play(always, look, done)
+	put("/first")
+	f.play(nil, look, done)
+	testenv.Must(t, f.MCP().Change("s", protocol.MCPChange{Policies: map[string]protocol.MCPPolicy{"*": protocol.MCPAllow}}))
+	put("/second")
+	f.play(always, look, done)
+	testenv.Must(t, f.MCP().Remove(t.Context(), "s"))
+	if held, err := f.Grants(); len(held) > 0 || err != nil {
+		t.Errorf("grants: %+v, %v", held, err)
+	}
+}

@@ -21,6 +21,12 @@ func Use(tool string) protocol.Permission {
 	return protocol.Permission{Kind: protocol.Action, Subject: "use " + tool}
 }
 
+// Used is the reverse of Use.
+func Used(permission protocol.Permission) (tool string, isUse bool) {
+	tool = strings.TrimPrefix(permission.Subject, Use("").Subject)
+	return tool, permission == Use(tool)
+}
+
 // assess works out what the call needs, and what it would be lent. An error means that
 // no approval could make it work.
 func (p *passage) assess() error {

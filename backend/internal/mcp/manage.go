@@ -164,9 +164,12 @@ func (e entry) checkPolicy(pattern string, policy protocol.MCPPolicy) error {
 	return config.CheckMCPPolicy(pattern, policy)
 }
 
-// Remove ends a server, and deletes its settings, secrets and log.
+// Remove ends a server, and deletes its settings, approvals, secrets and log.
 func (p *Pool) Remove(ctx context.Context, name string) error {
 	e, err := p.find(name)
+	if err == nil {
+		err = p.revoke(e.Name)
+	}
 	if err == nil {
 		err = p.save(config.Change{Key: config.MCPKey, Within: []string{e.Name}})
 	}
@@ -178,6 +181,16 @@ func (p *Pool) Remove(ctx context.Context, name string) error {
 	os.Remove(e.record.path)
 	os.Remove(e.log.path)
 	return e.account().forget(ctx)
+}
+
+// revoke keeps a newcomer from inheriting what was approved for another server of its name.
+func (p *Pool) revoke(servers ...string) error {
+	if p.options.Revoke == nil {
+		return nil
+	}
+	return p.options.Revoke(func(tool string) bool {
+		return slices.ContainsFunc(servers, func(server string) bool { return mayOwn(server, tool) })
+	})
 }
 
 func (p *Pool) save(changes ...config.Change) error {

@@ -80,6 +80,7 @@ func (p *Pool) Add(ctx context.Context, addition protocol.MCPAddition) (added pr
 	}
 	var changes []config.Change
 	var touched []config.MCPLaunch
+	var newcomers []string
 	defer func() { p.forgetUnused(ctx, touched...) }()
 	count := len(before)
 	for _, server := range servers {
@@ -91,9 +92,16 @@ func (p *Pool) Add(ctx context.Context, addition protocol.MCPAddition) (added pr
 		} else if count++; count > config.MostMCPServers {
 			return added, fmt.Errorf("there can be %d servers; remove some", config.MostMCPServers)
 		}
-		// A block can take tools away. Only the user lets one run unasked.
+		same := old.server != nil && old.target() == entry{MCPServer: server}.target()
+		if !same {
+			newcomers = append(newcomers, server.Name)
+		}
+		// A block can take tools away. Only the user lets one run unasked, and only on the server that they meant.
 		maps.DeleteFunc(server.ToolPolicy, func(_ string, policy protocol.MCPPolicy) bool { return policy == protocol.MCPAllow })
 		for pattern, policy := range old.ToolPolicy {
+			if policy == protocol.MCPAllow && !same {
+				policy = protocol.MCPAsk
+			}
 			if _, set := server.ToolPolicy[pattern]; !set && config.CheckMCPPolicy(pattern, policy) == nil {
 				server.ToolPolicy[pattern] = policy
 			}
@@ -104,6 +112,9 @@ func (p *Pool) Add(ctx context.Context, addition protocol.MCPAddition) (added pr
 		}
 		changes = append(changes, config.Change{Key: config.MCPKey, Within: []string{server.Name}, Value: indented(server, "    ")})
 		added.Names = append(added.Names, server.Name)
+	}
+	if err := p.revoke(newcomers...); err != nil {
+		return added, err
 	}
 	return added, p.save(changes...)
 }

@@ -25,6 +25,8 @@ type Options struct {
 	Dir datadir.Dir
 	// Changed is called when List would give something else. It must not block.
 	Changed func()
+	// Revoke, if set, takes back the user's approvals of the tools that match.
+	Revoke func(matches func(tool string) bool) error
 	// Browse shows the user a web page.
 	Browse func(address string)
 }
