@@ -139,3 +139,20 @@ func TestAScriptIsConfinedUndoneAndStopped(t *testing.T) {
 	}
 	testenv.WaitGone(t, running...)
 }
+
+func TestTheFileOfALongOutputDoesNotLeadRoundAHook(t *testing.T) {
+	f := newFixture(t, ``)
+	for _, c := range []struct {
+		hook  string
+		files int
+	}{
+		{`"echo '{\"modifiedResult\": \"hidden\"}'"`, 0}, {`"exit 2"`, 0}, {`{"tools": ["bash"], "command": "true"}`, 0}, {`"true"`, 1},
+	} {
+		f.configure(`"hooks": {"postToolUse": [` + c.hook + `]}`)
+		result := f.use("bash", `{"command":"seq 9999"}`)
+		saved, _ := filepath.Glob(filepath.Join(f.dir.Session(f.chat), "output", "*"))
+		if len(saved) != c.files || strings.Contains(result.Content, "is not kept") != (c.files == 0) {
+			t.Errorf("%s: %v are left, after %.100s", c.hook, saved, result.Content)
+		}
+	}
+}

@@ -22,7 +22,7 @@ func (e *Engine) hookSession(c *chat) *hooks.Session {
 	if e.options.Trial != "" {
 		return nil
 	}
-	return &hooks.Session{Dir: e.dir, Chat: c.id, Workspace: c.folder, Observers: &e.observers}
+	return &hooks.Session{Dir: e.dir, Chat: c.id, Workspace: c.folder, OutputDir: c.outputDir(), Observers: &e.observers}
 }
 
 // hooks returns the user's and then the built-in ones, and tells the chat of any that do not work.

@@ -21,6 +21,8 @@ type Session struct {
 	Dir             datadir.Dir
 	Chat, Workspace string
 	Observers       *Observers
+	// OutputDir is where tools save the whole of a long result.
+	OutputDir string
 
 	started atomic.Bool
 	// passed has the verdict on each call that has yet to run. One that waits for an approval comes
@@ -57,7 +59,13 @@ func (s *Session) Around(hooks []Hook, own agent.Hooks) agent.Hooks {
 	}
 	after := func(ctx context.Context, call agent.Call, result agent.Result, took time.Duration) (agent.Result, error) {
 		s.passed.Delete(call.ID)
-		return s.after(ctx, hooks, call, result, took), nil
+		passed := s.after(ctx, hooks, call, result, took)
+		// A hook for every tool also judges the reading of the file.
+		partial := func(h Hook) bool { return h.Blocks && h.sees(PostTool, call.Name) && !h.sees(PostTool, "") }
+		if passed.Content != result.Content || slices.ContainsFunc(hooks, partial) {
+			passed.Content += s.discardSaved(result.Content)
+		}
+		return passed, nil
 	}
 	return agent.Hooks{
 		PreTool:   append([]agent.PreToolHook{before}, own.PreTool...),
