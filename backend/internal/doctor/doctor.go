@@ -1,5 +1,5 @@
 // Package doctor checks all that OSagent depends on, and says in plain words how to mend it.
-// It changes no setting, loads no model, and sends nothing off the machine.
+// It changes no setting, starts no model or MCP server, and sends nothing off the machine.
 package doctor
 
 import (
@@ -60,6 +60,7 @@ func (p Patient) Examine(ctx context.Context) protocol.Diagnostics {
 	if p.Settings.Search.Provider != config.NoSearch {
 		tests = append(tests, test{"Web search", false, p.search})
 	}
+	tests = append(tests, p.extensions()...)
 	for _, wanted := range programs(runtime.GOOS, os.Getenv) {
 		tests = append(tests, test{wanted.name, true, wanted.check})
 	}

@@ -3,9 +3,13 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
+
+	"osagent/backend/internal/config"
+	"osagent/internal/testenv"
 )
 
 func TestACheckThatHangsIsReported(t *testing.T) {
@@ -28,6 +32,22 @@ func TestEachSystemGetsItsOwnAdvice(t *testing.T) {
 			if !strings.Contains(all, part) || system != "linux" && strings.Contains(all, "apt") {
 				t.Errorf("%s lacks %s: %s", system, part, all)
 			}
+		}
+	}
+}
+
+func TestBrokenExtensionsAreNamed(t *testing.T) {
+	p := Patient{Dir: testenv.DataDir(t)}
+	if tests := p.extensions(); len(tests) > 0 {
+		t.Errorf("with none: %+v", tests)
+	}
+	testenv.Write(t, p.Dir.Config(), `{"mcpServers": {"fine": {"command": "true"}, "blank": {}}, "hooks": {"preToolUse": ["true", {}]}}`)
+	testenv.Write(t, filepath.Join(string(p.Dir), ".tools", "torn", "manifest.json"), `{`)
+	p.Settings, p.SettingsProblem = config.Load(p.Dir)
+	checks := runAll(t.Context(), p.extensions(), time.Minute)
+	for i, want := range []string{"blank: ", "torn: manifest.json", "Hook 2 is broken"} {
+		if checks[i].OK || !strings.HasPrefix(checks[i].Detail, want) {
+			t.Errorf("want %q: %+v", want, checks[i])
 		}
 	}
 }
