@@ -69,7 +69,7 @@ func (c filterOnCommand) Run(in invocation) error {
 	err := in.setFilter(mode)
 	if err == nil {
 		stdio.Say("It finds emails, phone, card and account numbers, IP addresses and keys, but not names or postal addresses.",
-			"To hide those: osagent config privacy.words 'Ann Lee, Mill Lane'")
+			"To hide those: osagent config privacy.words 'YOUR NAME, YOUR STREET'")
 	}
 	return err
 }

@@ -44,7 +44,7 @@ export function PrivacyTab() {
       </Section>
       <Trial />
       <Sent />
-      <Lines setting="privacy.words" title="Names and other words to hide" example="Ann Lee" />
+      <Lines setting="privacy.words" title="Names and other words to hide" example="Your full name" />
       <Section title="What else to hide">
         {kinds.map(([kind, words]) => (
           <SwitchRow
