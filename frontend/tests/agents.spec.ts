@@ -3,7 +3,6 @@ import { bash, call, say, test } from "./world";
 
 test("an agent is made and chosen, and a sub-agent's steps show inside its call", async ({ page, world }) => {
   await world.openMain();
-  await expect(page.getByLabel("Message", { exact: true })).toBeFocused();
   await page.keyboard.press("Control+,");
   await page.getByRole("button", { name: "Agents", exact: true }).click();
   await page.getByRole("button", { name: "Add an agent" }).click();

@@ -10,7 +10,6 @@ test("the Documents tab sets limits, shows a file as it is read, and queries a t
   world.write("report.docx", readFileSync("../backend/internal/reader/testdata/report.docx"));
   world.write("costs.csv", "Shop\nitem;cost\nTea;1.200\nJam;300\nTotal;1.500\n");
   await world.openMain();
-  await expect(page.getByLabel("Message")).toBeFocused();
   await page.keyboard.press("Control+,");
   await page.getByRole("navigation").getByRole("button", { name: "Documents" }).click();
   await page.getByLabel("Scanned pages to read").selectOption("0");

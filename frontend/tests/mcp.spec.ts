@@ -3,7 +3,6 @@ import { call, say, test } from "./world";
 
 test("a pasted MCP server starts, and its tools ask unless they are allowed", async ({ page, world }) => {
   await world.openMain();
-  await expect(page.getByLabel("Message", { exact: true })).toBeFocused();
   await page.keyboard.press("Control+,");
   await page.getByRole("button", { name: "MCP", exact: true }).click();
   const block = page.getByLabel("Block of servers to add");

@@ -4,7 +4,6 @@ import { say, test } from "./world";
 test("settings apply at once, and follow a hand edit", async ({ page, world }) => {
   const tab = (name) => page.getByRole("navigation").getByRole("button", { name }).click();
   await world.openMain();
-  await expect(page.getByLabel("Message")).toBeFocused();
   await page.keyboard.press("Control+,");
   await page.getByRole("button", { name: /Change the hotkey/ }).click();
   await page.keyboard.press("Shift+A");

@@ -107,6 +107,7 @@ export const test = base.extend({
         await page.setViewportSize({ width: 1100, height: 740 });
         await page.goto("about:blank");
         await page.goto(`${url}/#token=${token}`);
+        await page.locator("#root > *").first().waitFor(); // it is drawn once it can take a key
       },
       config: () => JSON.parse(readFileSync(world.configPath, "utf8")),
       async call(method, path, body) {
