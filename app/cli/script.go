@@ -122,7 +122,7 @@ func realFile(name string) (string, error) {
 	return path, nil
 }
 
-// call makes a call in the current folder, and tells what it changed. Only its undo history is kept.
+// call makes a call in the current folder, and tells what it changed.
 func (in invocation) call(call engine.DirectCall) (result agent.Result, err error) {
 	call.Agrees = func(reason string) bool {
 		if !stdio.CanAsk() {
@@ -131,10 +131,10 @@ func (in invocation) call(call engine.DirectCall) (result agent.Result, err erro
 		}
 		return stdio.Agrees(in.ctx, reason+" Go on?")
 	}
-	err = in.withEngine(true, func(e *engine.Engine) error {
+	err = in.withEngine(false, func(e *engine.Engine) error {
 		chat, err := in.chatHere(e, false)
 		if err == nil {
-			chat, err = e.CreateChat(protocol.NewChat{Workspace: chat.Workspace, Agent: chat.Agent})
+			chat, err = e.CreateChat(protocol.NewChat{Workspace: chat.Workspace, Agent: chat.Agent, Origin: protocol.TypedOrigin})
 		}
 		if err != nil {
 			return err

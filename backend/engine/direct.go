@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/direct"
@@ -34,7 +35,8 @@ func (r *run) scriptTool(maxOutput int) agent.Tool {
 	return script.New(confined, script.Options{MaxOutput: maxOutput, OutputDir: r.chat.outputDir(), Hint: confined.Hint})
 }
 
-// Call makes it with no model, as the only run of an ephemeral chat. It returns the run's entries too, which have its receipt.
+// Call makes it with no model, as the only run of a new chat, which is archived as its audit record.
+// It returns the entries after the run's opening too, which have its receipt.
 func (e *Engine) Call(ctx context.Context, chatID string, call DirectCall) (result agent.Result, entries []protocol.Entry, err error) {
 	c, err := e.load(chatID)
 	if err != nil {
@@ -49,7 +51,19 @@ func (e *Engine) Call(ctx context.Context, chatID string, call DirectCall) (resu
 		return result, nil, errors.New("a script would run with all your rights, because " + support.Problem + ". Pass --no-sandbox to allow that")
 	}
 	r.id, r.policy.Readable = newID(), call.Reads
-	if err := r.append(protocol.RunStarted{Origin: e.options.Origin}); err != nil {
+	label := protocol.ToolCall{Name: call.Tool, Arguments: call.Arguments}.Label()
+	if _, err := e.ChangeChat(chatID, protocol.ChatChange{Title: new(fmt.Sprintf("Typed: %.80s", label)), Archived: new(true)}); err != nil {
+		return result, nil, err
+	}
+	c.mutex.Lock()
+	r.lock, err = c.claim(0)
+	c.mutex.Unlock()
+	if err != nil {
+		return result, nil, err
+	}
+	defer r.lock.Close()
+	opening := []protocol.Record{protocol.RunStarted{Origin: e.options.Origin}, protocol.Notice{Text: "You typed this call, and no model took part: " + label}}
+	if err := r.append(opening...); err != nil {
 		return result, nil, err
 	}
 	room := outputRoom(r.settings.Agent.ContextCeiling())
@@ -58,9 +72,18 @@ func (e *Engine) Call(ctx context.Context, chatID string, call DirectCall) (resu
 		setup.Findable = append(setup.Findable, discover(ctx)...)
 	}
 	result, err = call.Make(ctx, setup, r.gate(transcript.Log{}))
+	end := protocol.RunEnded{Status: protocol.Finished}
+	switch {
+	case ctx.Err() != nil:
+		end.Status = protocol.Stopped
+	case err != nil:
+		end = protocol.RunEnded{Status: protocol.Failed, Error: err.Error()}
+	case result.Status == agent.Blocked: // perhaps before the gate, which then has no record of it
+		end = protocol.RunEnded{Status: protocol.Failed, Error: "Not run: " + result.Display.Text}
+	}
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	err = errors.Join(err, c.endRun(protocol.RunEnded{Status: protocol.Finished}))
+	err = errors.Join(err, c.endRun(end))
 	_ = e.history.Tidy() // the next run tries again
-	return result, c.log, err
+	return result, c.log[len(opening):], err
 }

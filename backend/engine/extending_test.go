@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"osagent/backend/engine"
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
@@ -154,5 +155,23 @@ func TestTheFileOfALongOutputDoesNotLeadRoundAHook(t *testing.T) {
 		if len(saved) != c.files || strings.Contains(result.Content, "is not kept") != (c.files == 0) {
 			t.Errorf("%s: %v are left, after %.100s", c.hook, saved, result.Content)
 		}
+	}
+}
+
+func TestATypedCallIsAuditedAndIsNotTheChatToContinue(t *testing.T) {
+	f := newFixture(t, ``)
+	f.addStampTool()
+	f.play(nil, done)
+	talk := f.chat
+	f.newChat(protocol.NewChat{Workspace: f.work, Origin: protocol.TypedOrigin})
+	_, _, err := f.Call(t.Context(), f.chat, engine.DirectCall{Tool: "stamp", Arguments: `{}`, Live: func(string) {}})
+	testenv.Must(t, err)
+	f.restart()
+	if intent := latest[protocol.Intent](f); intent.Call.Name != "stamp" || intent.DecidedBy != "user" || !latest[protocol.Outcome](f).Succeeded {
+		t.Errorf("audited %+v", intent)
+	}
+	archived, _ := f.ArchivedChats(10, 0)
+	if last, err := f.LatestChat(f.work); last.ID != talk || len(archived) != 1 || !strings.HasPrefix(archived[0].Title, "Typed: stamp") {
+		t.Errorf("the last is %+v (%v), and archived are %+v", last, err, archived)
 	}
 }

@@ -36,6 +36,9 @@ type ChatChange struct {
 	Archived *bool   `json:"archived,omitempty"`
 }
 
+// TypedOrigin is the Chat.Origin of the record of one call that the user typed.
+const TypedOrigin = "typed"
+
 // ChatState says whether a chat has a run in progress.
 type ChatState string
 

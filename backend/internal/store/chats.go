@@ -100,7 +100,7 @@ func (s *Store) AnyRunning() (running bool) {
 // LatestChat returns the chat last used in a workspace. If that has been archived, to
 // start afresh, no earlier one takes its place.
 func (s *Store) LatestChat(workspace string) (protocol.Chat, error) {
-	return s.latest(s.db.Where("workspace = ?", workspace))
+	return s.latest(s.db.Where("workspace = ? AND origin != ?", workspace, protocol.TypedOrigin))
 }
 
 // LatestScratchChat returns the scratch chat last used, of those begun from an origin.
