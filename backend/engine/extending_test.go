@@ -167,6 +167,7 @@ func TestATypedCallIsAuditedAndIsNotTheChatToContinue(t *testing.T) {
 	_, _, err := f.Call(t.Context(), f.chat, engine.DirectCall{Tool: "stamp", Arguments: `{}`, Live: func(string) {}})
 	testenv.Must(t, err)
 	f.restart()
+	await[protocol.RunEnded](f)
 	if intent := latest[protocol.Intent](f); intent.Call.Name != "stamp" || intent.DecidedBy != "user" || !latest[protocol.Outcome](f).Succeeded {
 		t.Errorf("audited %+v", intent)
 	}

@@ -3,10 +3,11 @@
 import { homedir } from "node:os";
 import { resolve } from "node:path";
 
+/** @template Input */
 export class Tool {
   /**
-   * @param {(input: object, context: object) => unknown} fn
-   * @param {object} schema
+   * @param {(input: Input, context: { workspace?: string, folder: string }) => unknown} fn
+   * @param {{ type?: string, function?: object }} schema
    */
   constructor(fn, schema) {
     this.fn = fn;

@@ -1,6 +1,7 @@
 import { Tool, toolFail, toolOkWith } from "@locailabs/agent-framework";
 
 export default new Tool(
+  /** @param {{ text: string }} input */
   async ({ text }) => {
     if (!text.trim()) return toolFail("the text is empty");
     return toolOkWith({ words: text.trim().split(/\s+/).length });
