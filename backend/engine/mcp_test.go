@@ -96,7 +96,7 @@ func TestThreeHundredMCPToolsCostAlmostNothingAndAreFound(t *testing.T) {
 	if grown := len(f.model.LastRequest().Raw) - len(without); grown >= 3*50 || slices.ContainsFunc(servers, func(s protocol.MCPServer) bool { return s.Listed }) {
 		t.Errorf("the first request grew by %d bytes, or a server was started", grown)
 	}
-	for file, least := range map[string]int{"queries-tuned.txt": 45, "queries-untuned.txt": 33} {
+	for file, least := range map[string]int{"queries-tuned.txt": 45, "queries-untuned.txt": 33, "queries-fresh.txt": 23} {
 		var calls, wanted []string
 		for _, line := range strings.Split(strings.TrimSpace(testenv.Read(t, "testdata/"+file)), "\n")[1:] {
 			tool, query, _ := strings.Cut(line, "\t")
