@@ -68,8 +68,10 @@ func (e *Engine) Call(ctx context.Context, chatID string, call DirectCall) (resu
 	}
 	room := outputRoom(r.settings.Agent.ContextCeiling())
 	setup := agent.Config{Hooks: r.hooks(), Findable: toolbox.Keep([]agent.Tool{r.scriptTool(room)}, r.settings.Tools.Allows)}
-	if discover := r.discover(room, r.settings.Tools); discover != nil && call.Tool != script.Name {
-		setup.Findable = append(setup.Findable, discover(ctx)...)
+	for _, extension := range r.extensions() {
+		if call.Tool != script.Name && !call.IsAmong(setup.Findable) { // so that a tool of the user's own starts no server
+			setup.Findable = append(setup.Findable, r.toolsOf(ctx, extension, room, r.settings.Tools)...)
+		}
 	}
 	result, err = call.Make(ctx, setup, r.gate(transcript.Log{}))
 	end := protocol.RunEnded{Status: protocol.Finished}

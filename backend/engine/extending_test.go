@@ -159,7 +159,7 @@ func TestTheFileOfALongOutputDoesNotLeadRoundAHook(t *testing.T) {
 }
 
 func TestATypedCallIsAuditedAndIsNotTheChatToContinue(t *testing.T) {
-	f := newFixture(t, ``)
+	f := newFixture(t, `"mcpServers": {"other": {"command": "false"}}`)
 	f.addStampTool()
 	f.play(nil, done)
 	talk := f.chat
@@ -170,6 +170,9 @@ func TestATypedCallIsAuditedAndIsNotTheChatToContinue(t *testing.T) {
 	await[protocol.RunEnded](f)
 	if intent := latest[protocol.Intent](f); intent.Call.Name != "stamp" || intent.DecidedBy != "user" || !latest[protocol.Outcome](f).Succeeded {
 		t.Errorf("audited %+v", intent)
+	}
+	if server, _ := f.MCP().Get("other"); server.State != protocol.MCPIdle {
+		t.Errorf("a server was started: %+v", server)
 	}
 	archived, _ := f.ArchivedChats(10, 0)
 	if last, err := f.LatestChat(f.work); last.ID != talk || len(archived) != 1 || !strings.HasPrefix(archived[0].Title, "Typed: stamp") {

@@ -33,14 +33,19 @@ func (r *run) discover(maxOutput int, settings config.Tools) func(context.Contex
 	}
 	return func(ctx context.Context) (all []agent.Tool) {
 		for _, extension := range r.extensions() {
-			tools, problems := extension.Tools(ctx, toolbox.Use{Folder: r.chat.folder, OutputDir: r.chat.outputDir(), MaxOutput: maxOutput, Waiting: r.announce})
-			all = append(all, toolbox.Keep(tools, settings.CanFind)...)
-			for _, problem := range problems {
-				r.noteOnce(protocol.Notice{Text: problem})
-			}
+			all = append(all, r.toolsOf(ctx, extension, maxOutput, settings)...)
 		}
 		return all
 	}
+}
+
+// toolsOf also tells the chat of those that do not work.
+func (r *run) toolsOf(ctx context.Context, extension toolbox.Extension, maxOutput int, settings config.Tools) []agent.Tool {
+	tools, problems := extension.Tools(ctx, toolbox.Use{Folder: r.chat.folder, OutputDir: r.chat.outputDir(), MaxOutput: maxOutput, Waiting: r.announce})
+	for _, problem := range problems {
+		r.noteOnce(protocol.Notice{Text: problem})
+	}
+	return toolbox.Keep(tools, settings.CanFind)
 }
 
 // noteOnce adds a notice that the chat does not have yet.

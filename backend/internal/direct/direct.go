@@ -28,9 +28,14 @@ type Call struct {
 
 var errAnswered = errors.New("the call has its result")
 
+// IsAmong reports whether one of these is the tool that it calls.
+func (c Call) IsAmong(tools []agent.Tool) bool {
+	return slices.ContainsFunc(tools, func(tool agent.Tool) bool { return tool.Spec().Name == c.Tool })
+}
+
 // Make needs only the Findable tools and the Hooks of setup.
 func (c Call) Make(ctx context.Context, setup agent.Config, guard *gate.Gate) (result agent.Result, err error) {
-	if !slices.ContainsFunc(setup.Findable, func(tool agent.Tool) bool { return tool.Spec().Name == c.Tool }) {
+	if !c.IsAmong(setup.Findable) {
 		return result, fmt.Errorf("there is no tool %q to run, or it is switched off; `osagent tools` lists them", c.Tool)
 	}
 	answers := map[string]bool{}
