@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"path"
 	"reflect"
 	"slices"
@@ -40,13 +41,32 @@ func keys() (keys []string) {
 }
 
 func mapping(text string) (document yaml.Node, fields *yaml.Node, err error) {
-	if err := yaml.Unmarshal([]byte(text), &document); err != nil {
-		return document, nil, fmt.Errorf("it is not valid YAML (%w); text with a colon needs quotation marks", err)
+	decoder := yaml.NewDecoder(strings.NewReader(text))
+	if err := decoder.Decode(&document); err != nil && !errors.Is(err, io.EOF) {
+		return document, nil, fmt.Errorf("it is not valid YAML (%w); %s", err, likelyCause(text))
+	}
+	for {
+		var next yaml.Node
+		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
+			break
+		} else if err != nil || next.Content[0].Tag != "!!null" {
+			return document, nil, errors.New("it goes on after a line of ---; remove that line, and put any instructions under persona")
+		}
 	}
 	if len(document.Content) != 1 || document.Content[0].Kind != yaml.MappingNode {
 		return document, nil, errors.New(`it needs lines such as "persona: You are a careful assistant."`)
 	}
 	return document, document.Content[0], nil
+}
+
+func likelyCause(text string) string {
+	switch {
+	case strings.HasPrefix(strings.TrimSpace(text), "```"):
+		return "remove the lines of ``` around it"
+	case strings.Contains(text, "\u00a0"):
+		return "it has no-break spaces, as text from a web page may, so type its spaces anew"
+	}
+	return "text with a colon needs quotation marks"
 }
 
 // parse refuses an unknown key, and a list that is left blank, since either may be a restriction that would not hold.
@@ -63,12 +83,24 @@ func parse(text string) (profile protocol.AgentProfile, name string, err error) 
 			return profile, "", fmt.Errorf("line %d: there is no key %q; the keys are %s", pair[0].Line, key, strings.Join(keys(), ", "))
 		case (key == "tools" || key == "skills") && value.Kind != yaml.SequenceNode:
 			return profile, "", fmt.Errorf("line %d: %s must be a list such as [a, b], or [] for none", pair[0].Line, key)
+		case (&yaml.Node{Kind: yaml.MappingNode, Content: pair}).Decode(new(protocol.AgentProfile)) != nil:
+			return profile, "", fmt.Errorf("line %d: %s must be %s", pair[0].Line, key, formOf(key))
 		}
 	}
 	if err := fields.Decode(&profile); err != nil {
 		return profile, "", err
 	}
 	return profile, name, check(profile)
+}
+
+func formOf(key string) string {
+	switch key {
+	case "tools", "skills":
+		return "a list of names"
+	case "maxToolCalls", "contextWindowSize":
+		return "a whole number, without quotation marks"
+	}
+	return "text; put quotation marks around it"
 }
 
 func check(profile protocol.AgentProfile) error {

@@ -1,7 +1,9 @@
 package agents
 
 import (
+	"fmt"
 	"reflect"
+	"strings"
 	"testing"
 
 	"osagent/backend/protocol"
@@ -31,4 +33,21 @@ func FuzzAnAgentSurvivesRewriting(f *testing.F) {
 			t.Errorf("%q became %q", text, saved)
 		}
 	})
+}
+
+func TestAFileIsReadWholeOrRefusedWithItsCause(t *testing.T) {
+	for text, want := range map[string]string{
+		"---\npersona: x\n---\n":              "<nil>",
+		"persona: x\n---\npolicy: readonly\n": "after a line of ---",
+		"---\npolicy: readonly\n---\nBe kind": "after a line of ---",
+		"persona: x\nmaxToolCalls: '20'":      "line 2: maxToolCalls must be a whole number",
+		"persona: [a]":                        "line 1: persona must be text",
+		"```yaml\npersona: x\n```":            "remove the lines of ```",
+		"persona:\u00a0x\ntask: y":            "no-break spaces",
+		"":                                    "it needs lines",
+	} {
+		if _, _, err := parse(text); !strings.Contains(fmt.Sprint(err), want) {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
 }
