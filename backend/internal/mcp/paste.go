@@ -34,13 +34,16 @@ func parseBlock(block string) ([]config.MCPServer, error) {
 	if strings.Count(text, "{")+strings.Count(text, "[") > 100_000 {
 		return nil, errors.New("it holds too much else; paste only the mcpServers part")
 	}
-	data, err := hujson.Standardize([]byte(strings.TrimSuffix(text, ",") + "\n"))
-	if braced, failed := hujson.Standardize([]byte("{" + text + "\n}")); err != nil && failed == nil {
-		data, err = braced, nil
+	data, err := standardise(text)
+	if err != nil { // a web page may indent with no-break spaces
+		data, err = standardise(strings.ReplaceAll(text, "\u00a0", " "))
 	}
 	var entries map[string]json.RawMessage
 	if err != nil {
 		place, _, _ := strings.Cut(strings.TrimPrefix(err.Error(), "hujson: "), ":") // the rest could quote a key
+		if strings.ContainsAny(text, "“”") {
+			return nil, fmt.Errorf(`that is not valid JSON, at %s. It has curly quotation marks, where JSON needs "`, place)
+		}
 		return nil, fmt.Errorf("that is not valid JSON, at %s. It should look like %s", place, example)
 	}
 	_ = json.Unmarshal(data, &entries) // anything but an object has no entries
@@ -62,6 +65,15 @@ func parseBlock(block string) ([]config.MCPServer, error) {
 		}
 	}
 	return servers, nil
+}
+
+// standardise takes JSON with comments, with or without its outer braces.
+func standardise(text string) ([]byte, error) {
+	data, err := hujson.Standardize([]byte(strings.TrimSuffix(text, ",") + "\n"))
+	if braced, failed := hujson.Standardize([]byte("{" + text + "\n}")); err != nil && failed == nil {
+		return braced, nil
+	}
+	return data, err
 }
 
 func isEntry(object map[string]json.RawMessage) bool {

@@ -9,6 +9,7 @@ import (
 )
 
 var blocks = []string{
+	"{\n\u00a0\u00a0" + `"s": {"command": "run", "args": ["x", "8"]}}`,
 	`{"mcpServers": {"s": {"command": "run", "args": ["x", 8]}}, "theme": "dark"}`,
 	"\ufeff{\r\n  // mine\r\n  \"mcpServers\": {\"s\": {\"command\": \"run\", \"args\": [\"x\", \"8\",],},}\r\n}",
 	"```json\n" + `{"servers": {"s": {"type": "stdio", "command": "run", "args": ["x", "8"]}}, "inputs": []}` + "\n```",
@@ -33,6 +34,7 @@ func TestABadBlockAddsNothing(t *testing.T) {
 		``:                   "there is no server in that",
 		`{"a": {"command": `: "not valid JSON",
 		`{"command": "run"}`: "needs a name",
+		`{“a”: {}}`:          "curly quotation marks",
 		`{"a": {"command": "run"}, "b": {"url": "example.com"}}`:                    "b: url must start with",
 		`{"S": {"command": "run"}, "A": {"command": "run", "env": {"KEY": "abc"}}}`: "named s already",
 		strings.Repeat(" ", LargestBlock+1):                                         "larger than",

@@ -91,12 +91,16 @@ func parseManifest(data []byte) (m manifest, err error) {
 	text, _, err := textfile.Decode(data)
 	if err != nil {
 		return m, err
+	} else if strings.TrimSpace(text) == "" {
+		return m, errors.New("it is empty")
 	}
 	if data, err = hujson.Standardize([]byte(text + "\n")); err != nil {
 		return m, errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
 	}
 	err = json.Unmarshal(data, &m)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field == "timeoutSeconds" {
+		return m, errors.New(`"timeoutSeconds" must be a whole number, without quotes`)
+	} else if ok {
 		return m, fmt.Errorf("%q cannot be a JSON %s", cmp.Or(strings.TrimPrefix(mismatch.Field, "declaration."), "the manifest"), mismatch.Value)
 	}
 	switch {
