@@ -46,7 +46,7 @@ func TestBrokenExtensionsAreNamed(t *testing.T) {
 	p.Settings, p.SettingsProblem = config.Load(p.Dir)
 	checks := runAll(t.Context(), p.extensions(), time.Minute)
 	for i, want := range []string{"blank: ", "torn: manifest.json", "Hook 2 is broken"} {
-		if checks[i].OK || !strings.HasPrefix(checks[i].Detail, want) {
+		if checks[i].OK || checks[i].Optional != (i < 2) || !strings.HasPrefix(checks[i].Detail, want) {
 			t.Errorf("want %q: %+v", want, checks[i])
 		}
 	}

@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"osagent/backend/internal/hooks"
@@ -11,7 +12,7 @@ import (
 	"osagent/backend/protocol"
 )
 
-// extensions has a test for each kind that the user has. Only hooks are needed, since a broken one can block every call.
+// extensions has a test for each kind that the user has. None is needed, unless a broken hook blocks calls.
 func (p Patient) extensions() (tests []test) {
 	if p.SettingsProblem != nil {
 		return nil
@@ -24,8 +25,9 @@ func (p Patient) extensions() (tests []test) {
 	if folder := usertools.In(p.Dir, p.Settings.UserTools); len(folder.Names()) > 0 {
 		tests = append(tests, test{"Your tools", true, func(ctx context.Context) (string, string) { return userTools(ctx, folder) }})
 	}
-	if len(p.Settings.Hooks.Entries) > 0 {
-		tests = append(tests, test{"Hooks", false, p.hooks})
+	if all := hooks.Parse(p.Settings.Hooks); len(all) > 0 {
+		stopsCalls := slices.ContainsFunc(all, func(h hooks.Hook) bool { return h.Enabled && h.Blocks && h.Problem != "" })
+		tests = append(tests, test{"Hooks", !stopsCalls, p.hooks})
 	}
 	return tests
 }
