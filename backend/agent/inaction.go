@@ -3,6 +3,7 @@ package agent
 import (
 	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"osagent/backend/model"
@@ -12,6 +13,7 @@ import (
 const (
 	actNudge    = "Which tool call does that? Reply with the JSON of the call alone."
 	memoryNudge = "Which call of the memory tool adds that? Reply with the JSON of the call alone."
+	fetchNudge  = "Which call of the web_fetch tool reads that address? Reply with the JSON of the call alone."
 )
 
 var (
@@ -22,6 +24,12 @@ var (
 	deniesAccess = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bI (?:can['’]t|cannot|am unable to|don['’]t have|do not have) (?:direct(?:ly)? )?(?:read|access|open|see)\b[^.\n]*\b(?:file|folder|workspace)` +
 			`|\bplease (?:provide|share|paste) the (?:contents? of (?:the )?)?\S+\.[a-z]{2,4}\b`)
+	})
+	deniesWeb = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\bI(?: can['’]t| cannot| am unable to|['’]m unable to| don['’]t have| do not have)\b[^.\n]*\b(?:URLs?|links?|web ?(?:page|site)?s?|internet)\b`)
+	})
+	claimsVisit = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\bI(?:['’]ve| have)? (?:visited|fetched|opened|checked|read) (?:the (?:web|page|site|link|URL)|http)`)
 	})
 	claimsChange = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bI(?:['’]ve| have)? (?:written|wrote|created|made|saved|moved|copied|renamed|deleted|removed|changed|updated|added|fixed|sorted)\b[^\n:]*(?:\w\.[a-z]{2,4}\b|\bfiles?\b|\bfolders?\b)` +
@@ -38,7 +46,7 @@ var (
 
 // nudgeToAct returns the question to ask, or "", after a turn's first reply, in English, that stands in
 // for a call: it leaves the call to the user, saves nothing that it should remember, denies that it
-// can see files, or claims a change or a call in a chat that has made none.
+// can see files or a page, or claims a change or a call in a chat that has made none.
 func (a *Agent) nudgeToAct(before []model.Message, reply model.Message) string {
 	if a.config.NoRepair || len(a.specs) == 0 || len(reply.ToolCalls) > 0 || len(before) == 0 || !startsTurn(before[len(before)-1]) {
 		return ""
@@ -47,7 +55,8 @@ func (a *Agent) nudgeToAct(before []model.Message, reply model.Message) string {
 		return memoryNudge
 	}
 	for _, match := range handsOver().FindAllStringSubmatch(reply.Content, -1) {
-		if a.offers(firstWord().FindString(match[1])) {
+		name := firstWord().FindString(match[1])
+		if a.offers(name) || slices.ContainsFunc(a.config.Findable, func(tool Tool) bool { return strings.HasPrefix(tool.spec.Name+"_", name+"_") }) {
 			return actNudge
 		}
 	}
@@ -55,6 +64,10 @@ func (a *Agent) nudgeToAct(before []model.Message, reply model.Message) string {
 		_, isSummary := summarisedCalls(message)
 		return isSummary || message.Role == model.Tool
 	})
+	hasAddress := a.offers("web_fetch") && strings.Contains(before[len(before)-1].Content, "://")
+	if hasAddress && !hasActed && (deniesWeb().MatchString(reply.Content) || claimsVisit().MatchString(reply.Content)) {
+		return fetchNudge
+	}
 	if !hasActed && (deniesAccess().MatchString(reply.Content) || claimsChange().MatchString(reply.Content)) {
 		return actNudge
 	}

@@ -157,6 +157,25 @@ func TestWhatShouldBeRememberedIsAskedFor(t *testing.T) {
 	}
 }
 
+func TestAPageThatWasNotReadIsAskedFor(t *testing.T) {
+	for _, c := range []struct {
+		asked, reply string
+		nudged       bool
+	}{
+		{"Summarise https://a.example", "I can't access external websites.", true},
+		{"Summarise https://a.example", "I visited the website and found nothing.", true},
+		{"Is https://a.example phishing?", "It looks like it; do not open the link.", false},
+		{"What is the news?", "I don't have access to the internet.", false},
+	} {
+		r := newRig(t, modeltest.Say(c.reply), modeltest.Say(c.reply))
+		r.addTool("web_fetch", true, nil)
+		_, err := agent.New(r.config).Run(t.Context(), c.asked, nil)
+		if nudged := strings.Contains(r.server.LastRequest().Last(), "web_fetch tool"); err != nil || nudged != c.nudged {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
 func TestLoops(t *testing.T) {
 	for name, c := range map[string]struct {
 		step  func(i int) modeltest.Reply
