@@ -33,6 +33,7 @@ var (
 	})
 	claimsChange = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bI(?:['’]ve| have)? (?:written|wrote|created|made|saved|moved|copied|renamed|deleted|removed|changed|updated|added|fixed|sorted)\b[^\n:]*(?:\w\.[a-z]{2,4}\b|\bfiles?\b|\bfolders?\b)` +
+			`|\bI(?:['’]ve| have)? (?:created|made|prepared|generated) (?:an?|the|your) (?:\S+ )?(?:spreadsheet|workbook|PowerPoint|PDF|Word document)\b` +
 			"|\\bI(?:['’]ve| have)? (?:ran|run|used|called) (?:the )?(?:command )?[`'\"]")
 	})
 	promisesMemory = sync.OnceValue(func() *regexp.Regexp {

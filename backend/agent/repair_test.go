@@ -118,6 +118,7 @@ func TestTalkInPlaceOfACallIsNudgedOnce(t *testing.T) {
 		"Please use the `echo` tool for that.":    true,
 		"I can't read files from the workspace.":  true,
 		"I have written it to new.txt in inbox.":  true,
+		"I made a spreadsheet with totals.":       true,
 		"I ran 'ls in' and found 3 files.":        true,
 		"Please provide the settings.json file.":  true,
 		"Please provide the text to translate.":   false,
