@@ -164,7 +164,7 @@ func TestDocumentsHavePreviews(t *testing.T) {
 	t.Parallel()
 	w := newWorld(t)
 	preview := func(name string) protocol.Preview {
-		made := w.does("create", arguments{"path": name, "content": "# Sales", "data": "sales.csv", "chart": "bar"}).Display.Artifact
+		made := w.does("create", arguments{"path": name, "content": "# Sales\n## Why\n- Up", "data": "sales.csv", "chart": "bar"}).Display.Artifact
 		preview, err := Preview(t.Context(), w.Shelf.Path(protocol.Artifact(*made)), "")
 		if err != nil || len(preview.Charts) != 1 {
 			t.Fatalf("%s: %+v, %v", name, preview, err)
@@ -174,8 +174,8 @@ func TestDocumentsHavePreviews(t *testing.T) {
 	if book := preview("a.xlsx"); book.Rows[1][0] != "South" || !strings.Contains(book.Note, "Data") {
 		t.Errorf("got %+v", book)
 	}
-	w.has(preview("a.docx").Text, "# Sales", "$4,648.75")
-	w.has(preview("a.pptx").Text, "# Sales\n\n---")
+	w.has(preview("a.docx").Text, "# Sales", "$4,648.75", "not [Picture")
+	w.has(preview("a.pptx").Text, "# Sales\n\n---", "- Up")
 }
 
 func TestAsksForDocument(t *testing.T) {

@@ -62,7 +62,9 @@ func (a *Archive) Slide(part string) (Content, error) {
 
 // placeholder returns the part that a shape plays in the layout, if any.
 func placeholder(shape *node) string {
-	if role := shape.child("nvSpPr", "nvPr", "ph"); role != nil {
+	if role := shape.child("nvSpPr", "nvPr", "ph"); role.attr("type") == "obj" { // the default, spelt out
+		return "body"
+	} else if role != nil {
 		return cmp.Or(role.attr("type"), "body")
 	}
 	return ""

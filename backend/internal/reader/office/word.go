@@ -159,7 +159,7 @@ func (w *word) inline(n *node) string {
 		case "blip", "imagedata":
 			w.Pictures++
 		case "docPr":
-			if description := child.attr("descr"); description != "" {
+			if description := child.attr("descr"); description != "" && len(n.all("chart")) == 0 {
 				text.plain("[Picture: " + description + "]")
 			}
 		case "hyperlink":
