@@ -23,6 +23,11 @@ var IconPNG []byte
 //go:embed prompts/example.json
 var ToolExample []byte
 
+// ReadingExample takes its place for an agent that can only read.
+//
+//go:embed prompts/example-reading.json
+var ReadingExample []byte
+
 // Skills holds the bundled ones, in a folder named "skills".
 //
 //go:embed skills

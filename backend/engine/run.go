@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"net/url"
 	"os"
@@ -180,8 +179,7 @@ func (r *run) equip(setup agent.Config, settings config.Config, pinned string) (
 		setup.Discover = r.discover(outputRoom(setup.ContextWindow), settings.Tools)
 	}
 	if setup.ToolsInPrompt {
-		err = json.Unmarshal(assets.ToolExample, &setup.Example)
-		setup.Example = toolbox.Example(setup.Example, settings.Tools.Allows)
+		setup.Example, err = toolbox.Example(settings.Tools.Allows)
 	}
 	return setup, err
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"osagent/backend/internal/chrome"
 	"osagent/backend/internal/netguard"
 	"osagent/internal/datadir"
 )
@@ -113,5 +114,5 @@ func (p profile) release() error {
 	if p.site != "" {
 		return p.lock.Close()
 	}
-	return errors.Join(os.RemoveAll(p.folder), p.lock.Close(), os.Remove(p.lock.Path()))
+	return errors.Join(chrome.Discard(p.folder), p.lock.Close(), os.Remove(p.lock.Path()))
 }

@@ -161,3 +161,13 @@ func (r running) Allocate(context.Context, ...chromedp.BrowserOption) (*chromedp
 }
 func (running) Wait()          {}
 func (running) Attaches() bool { return true }
+
+// Discard deletes a profile, and the folder for its socket that a killed browser leaves among the temporary files.
+func Discard(profile string) error {
+	if socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket")); err == nil && filepath.Base(socket) == "SingletonSocket" {
+		for _, left := range []string{socket, filepath.Join(filepath.Dir(socket), "SingletonCookie"), filepath.Dir(socket)} {
+			_ = os.Remove(left)
+		}
+	}
+	return os.RemoveAll(profile)
+}

@@ -23,7 +23,7 @@ func (p Place) Print(ctx context.Context, html []byte) (pdf []byte, err error) {
 	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = os.RemoveAll(profile) }()
+	defer func() { _ = Discard(profile) }()
 	b, err := p.Launch(ctx, Options{Profile: profile})
 	if err != nil {
 		return nil, err

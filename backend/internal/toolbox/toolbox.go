@@ -2,8 +2,10 @@
 package toolbox
 
 import (
+	"encoding/json"
 	"slices"
 
+	"osagent/assets"
 	"osagent/backend/agent"
 	"osagent/backend/model"
 )
@@ -134,12 +136,16 @@ func Keep(tools []agent.Tool, on func(name string) bool) []agent.Tool {
 	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return !on(tool.Spec().Name) })
 }
 
-// Example returns an exchange that shows how tools are called, or nil if it would teach one that is switched off.
-func Example(exchange []model.Message, on func(name string) bool) []model.Message {
-	for _, message := range exchange {
-		if slices.ContainsFunc(message.ToolCalls, func(call model.ToolCall) bool { return !on(call.Name) }) {
-			return nil
+// Example returns the fullest exchange that shows how tools are called, and teaches none that is switched off.
+func Example(on func(name string) bool) ([]model.Message, error) {
+	teachesOff := func(message model.Message) bool {
+		return slices.ContainsFunc(message.ToolCalls, func(call model.ToolCall) bool { return !on(call.Name) })
+	}
+	for _, written := range [][]byte{assets.ToolExample, assets.ReadingExample} {
+		var exchange []model.Message
+		if err := json.Unmarshal(written, &exchange); err != nil || !slices.ContainsFunc(exchange, teachesOff) {
+			return exchange, err
 		}
 	}
-	return exchange
+	return nil, nil
 }
