@@ -37,7 +37,7 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Content-Disposition", "attachment")
 		w.Header().Set("Content-Type", "text/csv")
 	}
-	fmt.Fprint(w, s.pages[r.URL.Path])
+	_, _ = io.WriteString(w, s.pages[r.URL.Path])
 }
 
 func (s *site) got(text string) bool {

@@ -109,7 +109,7 @@ func asCSV(rows [][]string) []byte {
 	for _, row := range rows {
 		row = slices.Clone(row)
 		for i, cell := range row {
-			if cell != "" && strings.Contains("=+-@", cell[:1]) && (strings.Contains("=@", cell[:1]) || strings.Trim(cell[1:], "0123456789.,% $€£¥") != "") {
+			if strings.IndexAny(cell, "=@") == 0 || strings.IndexAny(cell, "+-") == 0 && strings.Trim(cell[1:], "0123456789.,% $€£¥") != "" {
 				row[i] = "'" + cell
 			}
 		}

@@ -59,12 +59,12 @@ func (p proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		hangUp(w, r, err)
 	}
-	defer far.Close()
+	defer func() { _ = far.Close() }()
 	near, buffered, err := http.NewResponseController(w).Hijack()
 	if err != nil {
 		return
 	}
-	defer near.Close()
+	defer func() { _ = near.Close() }()
 	_, _ = io.WriteString(near, "HTTP/1.1 200 OK\r\n\r\n")
 	go func() {
 		_, _ = io.Copy(far, buffered)

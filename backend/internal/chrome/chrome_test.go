@@ -61,11 +61,11 @@ func TestADownloadStandsInForASnap(t *testing.T) {
 	var archive bytes.Buffer
 	packer := zip.NewWriter(&archive)
 	file, _ := packer.Create(program)
-	fmt.Fprint(file, "#!/bin/sh\necho a library is missing >&2\n")
+	_, _ = fmt.Fprint(file, "#!/bin/sh\necho a library is missing >&2\n")
 	testenv.Must(t, packer.Close())
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/index" {
-			fmt.Fprintf(w, `{"channels":{"Stable":{"version":"1.2","downloads":{"chrome":[{"platform":"other"},{"platform":%q,"url":"http://%s/c.zip"}]}}}}`, platform, r.Host)
+			_, _ = fmt.Fprintf(w, `{"channels":{"Stable":{"version":"1.2","downloads":{"chrome":[{"platform":"other"},{"platform":%q,"url":"http://%s/c.zip"}]}}}}`, platform, r.Host)
 		} else {
 			http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(archive.Bytes()))
 		}

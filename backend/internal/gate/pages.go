@@ -60,9 +60,10 @@ func (p *passage) admitPages(ctx context.Context) (context.Context, error) {
 		permissions = append(permissions, grant.Permission)
 	}
 	for _, permission := range permissions {
-		if permission.Kind == protocol.ReachHost {
+		switch permission.Kind {
+		case protocol.ReachHost:
 			leave.Hosts = append(leave.Hosts, permission.Subject)
-		} else if permission.Kind == protocol.ReachLocal {
+		case protocol.ReachLocal:
 			leave.Local = append(leave.Local, permission.Subject)
 		}
 	}

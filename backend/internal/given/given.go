@@ -57,7 +57,7 @@ func addressesIn(text string) (found []string) {
 		unanchored, _, _ := strings.Cut(word, "#")
 		found = append(found, word, unanchored)
 		for range 4 {
-			if last := len(word) - 1; last > 0 && strings.Contains(".,;:!?)]'*", word[last:]) {
+			if last := len(word) - 1; last > 0 && strings.ContainsAny(word[last:], ".,;:!?)]'*") {
 				word = word[:last]
 				found = append(found, word)
 			}

@@ -103,7 +103,7 @@ func TestTheUsersProxyIsUsedButHidesNothingLocal(t *testing.T) {
 	secure, _ := netguard.Parse("a.example")
 	tunnel, err := leave.Tunnel(t.Context(), secure)
 	testenv.Must(t, err)
-	defer tunnel.Close()
+	defer func() { _ = tunnel.Close() }()
 	if _, err := get(t, leave, "http://nas.lan/"); !errors.Is(err, netguard.LocalError{Endpoint: "nas.lan:80"}) {
 		t.Error(err)
 	}

@@ -11,6 +11,7 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/tools/internal/tooltest"
+	"osagent/internal/testenv"
 )
 
 func TestTheClock(t *testing.T) {

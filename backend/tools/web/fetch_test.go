@@ -44,9 +44,9 @@ func TestEachKindOfContentBecomesText(t *testing.T) {
 	var document strings.Builder
 	packer := zip.NewWriter(&document)
 	part, _ := packer.Create("_rels/.rels")
-	fmt.Fprint(part, `<Relationships><Relationship Id="1" Type="x/officeDocument" Target="word/document.xml"/></Relationships>`)
+	_, _ = fmt.Fprint(part, `<Relationships><Relationship Id="1" Type="x/officeDocument" Target="word/document.xml"/></Relationships>`)
 	part, _ = packer.Create("word/document.xml")
-	fmt.Fprint(part, `<document><body><p><r><t>Minutes</t></r></p></body></document>`)
+	_, _ = fmt.Fprint(part, `<document><body><p><r><t>Minutes</t></r></p></body></document>`)
 	_ = packer.Close()
 	for _, c := range []struct{ contentType, body, says, omits, fails string }{
 		{"text/html", `<title>Tides</title><nav>Menu</nav><div class=sidebar>Advert</div><article>` + prose + `<p>See <a href="../b?c=1">more</a>.</article>`, "See [more](http://a.example/b?c=1).", "Advert", ""},
@@ -79,7 +79,7 @@ func TestEachKindOfContentBecomesText(t *testing.T) {
 
 func TestALongPageIsReadInPartsWithOneRequest(t *testing.T) {
 	text, requests := strings.Repeat("żółć ", 3000), 0
-	fetch := fetching(t, netguard.Leave{All: true}, func(w http.ResponseWriter, _ *http.Request) { requests++; fmt.Fprint(w, text) })
+	fetch := fetching(t, netguard.Leave{All: true}, func(w http.ResponseWriter, _ *http.Request) { requests++; _, _ = fmt.Fprint(w, text) })
 	var whole string
 	for offset, more := 0, true; more; {
 		call := fetch("http://a.example", offset)
@@ -134,7 +134,7 @@ func TestEachRedirectIsJudged(t *testing.T) {
 }
 
 func TestWithoutAGateOnlyTheListedLocalHostsAreReached(t *testing.T) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "hello") }))
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "hello") }))
 	defer server.Close()
 	w, arguments := tooltest.New(t), `{"url":"`+server.URL+`"}`
 	w.Tools = []agent.Tool{web.NewFetch(web.FetchOptions{})}
