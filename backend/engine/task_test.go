@@ -79,7 +79,7 @@ func TestFoundToolsPassTheSameGateAndTheOfferNeverChanges(t *testing.T) {
 	for _, tool := range f.model.LastRequest().Tools {
 		names = append(names, tool.Function.Name)
 	}
-	if got := strings.Join(names, " "); got != "bash read_file write_file edit_file find_files search_files memory todo clarify complete find_tools use_tool" {
+	if got := strings.Join(names, " "); got != "bash read_file write_file edit_file find_files search_files memory todo clarify complete web_fetch find_tools use_tool" {
 		t.Errorf("offered: %s", got)
 	}
 }

@@ -30,7 +30,7 @@ func TestOnlyAnAddressAsItWasGivenCounts(t *testing.T) {
 			t.Errorf("%s: want %v (%v)", text, want, err)
 		}
 	}
-	for text, want := range map[string]bool{"chess club": true, "Chess": true, "C": false, "secret": false} {
+	for text, want := range map[string]bool{"chess club": true, "Chess": true, "Che": false, "secret": false} {
 		if Text(log, text) != want {
 			t.Errorf("%q: want %v", text, want)
 		}
