@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -25,7 +26,12 @@ func test() error {
 	// The linker may take wazero's copy of sync.Map for everyone. With its atomics inlined, the detector would report false races.
 	const unwatched = "=-race=false -d=ssa/intrinsics/off"
 	raceTest := func(arguments ...string) step {
-		return do(append([]string{"go", "test", "-race", "-gcflags=modernc.org/...=-race=false", "-gcflags=github.com/tetratelabs/wazero/..." + unwatched}, arguments...)...)
+		// The linter has vetted it all. Many tests mostly wait, so one more package runs than there are cores.
+		command := []string{
+			"go", "test", "-race", "-vet=off", "-p", strconv.Itoa(runtime.NumCPU() + 1),
+			"-gcflags=modernc.org/...=-race=false", "-gcflags=github.com/tetratelabs/wazero/..." + unwatched,
+		}
+		return do(append(command, arguments...)...).with("GORACE=atexit_sleep_ms=0")
 	}
 	otherSystems := meanwhile(checkOtherSystems)
 	err := runAll(
@@ -34,7 +40,7 @@ func test() error {
 		npm("run", "--silent", "test"),
 		do("golangci-lint", "run", "--allow-parallel-runners", "--build-tags", windowTags),
 		raceTest("-skip", propertyTest, "./app/...", "./backend/...", "./build/...", "./internal/..."),
-		do("go", "test", "-run", propertyTest, "./backend/engine").with("CGO_ENABLED=0"),
+		do("go", "test", "-vet=off", "-run", propertyTest, "./backend/engine").with("CGO_ENABLED=0"),
 		raceTest("-run", propertyTest, "./backend/engine", "-args", "-worlds", "2"),
 	)
 	if err == nil { // each of these keeps about one core busy
