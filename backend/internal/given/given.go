@@ -9,6 +9,9 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
+
 	"osagent/backend/internal/netguard"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
@@ -35,9 +38,10 @@ func URL(log transcript.Log, address *url.URL) bool {
 	})
 }
 
-// essence leaves out what a model changes in copying an address. A page's scripts can read a fragment, so that stays.
+// essence leaves out what a model changes in copying an address. A page's scripts can read a fragment,
+// so that stays, as does the choice of which letters are escaped.
 func essence(address *url.URL) string {
-	return strings.TrimPrefix(address.Host, "www.") + strings.TrimSuffix(address.Path, "/") + "?" + address.RawQuery + "#" + address.Fragment
+	return strings.TrimPrefix(address.Host, "www.") + strings.TrimSuffix(address.EscapedPath(), "/") + "?" + address.RawQuery + "#" + address.EscapedFragment()
 }
 
 // addressesIn returns each way to read the words that may be addresses, since a bracket or a full stop may or may not belong to one.
@@ -66,11 +70,17 @@ func addressesIn(text string) (found []string) {
 	return found
 }
 
-// Text reports whether the user wrote this very text, as whole words and in any case.
+// Text reports whether the user wrote this very text, as whole words. Spacing and capitals could spell
+// out something else, so they are the user's or else plain: single spaces, and one case throughout.
 func Text(log transcript.Log, text string) bool {
-	plain := func(text string) string { return strings.Join(strings.Fields(strings.ToValidUTF8(text, "")), " ") }
-	words, err := regexp.Compile(`(?i)(^|[^\p{Latin}\d])` + regexp.QuoteMeta(plain(text)) + `($|[^\p{Latin}\d])`)
-	return err == nil && slices.ContainsFunc(usersWords(log), func(said string) bool { return words.MatchString(plain(said)) })
+	anyCase := ""
+	if slices.Contains([]string{strings.ToLower(text), strings.ToUpper(text), cases.Title(language.Und).String(text)}, text) {
+		anyCase = "(?i)"
+	}
+	words, err := regexp.Compile(anyCase + `(^|[^\p{Latin}\d])` + regexp.QuoteMeta(text) + `($|[^\p{Latin}\d])`)
+	return err == nil && slices.ContainsFunc(usersWords(log), func(said string) bool {
+		return words.MatchString(said) || words.MatchString(strings.Join(strings.Fields(said), " "))
+	})
 }
 
 func usersWords(log transcript.Log) (said []string) {

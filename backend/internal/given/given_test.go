@@ -24,13 +24,13 @@ func TestOnlyAnAddressAsItWasGivenCounts(t *testing.T) {
 	)
 	for text, want := range map[string]bool{
 		"https://a.example/x/": true, "https://b.example/Go_(game)": true, "http://c.example?q=1": true, "c.example/?q=1#top": true, "d.example/%E9%A1%B5": true, "hit.example/1": true,
-		"a.example/x?secret": false, "a.example/x#secret": false, "a.example": false, "secret.a.example/x": false, "a.example:81/x": false, "page.example": false, "task.example/secret": false,
+		"a.example/x?secret": false, "a.example/x#secret": false, "a.example/%78": false, "a.example": false, "secret.a.example/x": false, "a.example:81/x": false, "page.example": false, "task.example/secret": false,
 	} {
 		if address, err := netguard.Parse(text); err != nil || URL(log, address) != want {
 			t.Errorf("%s: want %v (%v)", text, want, err)
 		}
 	}
-	for text, want := range map[string]bool{"chess club": true, "Chess": true, "Che": false, "secret": false} {
+	for text, want := range map[string]bool{"chess club": true, "Chess": true, "Che": false, "secret": false, "Chess  Club": true, "Sign Me Up": true, "cHeSs": false, "Chess \t Club": false, " \t ": false} {
 		if Text(log, text) != want {
 			t.Errorf("%q: want %v", text, want)
 		}
