@@ -63,6 +63,7 @@ func cut(text string, room int) string {
 
 // visible drops the characters that a model reads and a person cannot see, and spoils a forged end mark.
 func visible(text string) string {
+	text = strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text)
 	text = strings.Map(func(r rune) rune {
 		if r >= 0xE0000 && r <= 0xE01EF || unicode.IsControl(r) && r != '\n' && r != '\t' {
 			return -1

@@ -61,6 +61,7 @@ func TestEachKindOfContentBecomesText(t *testing.T) {
 		{"text/html", `<div id=app></div><script src=a.js></script>`, "browser_open", "", ""},
 		{"text/html", `<meta http-equiv=refresh content="0; URL='/new'">`, "on to http://a.example/new", "", ""},
 		{"application/json", "{\n  \"a\": [1, 2]\n}", `{"a":[1,2]}`, "", ""},
+		{"text/plain", "a\rb\r\nc", "a\nb\nc", "", ""},
 		{"text/plain", "<b>as is</b>", "<b>as is</b>", "", ""},
 		{"application/vnd.openxmlformats-officedocument.wordprocessingml.document", document.String(), "Minutes", "", ""},
 		{"application/zip", document.String(), "", "", "application/zip, which is not text"},
