@@ -148,3 +148,13 @@ func BenchmarkCreate(b *testing.B) {
 	}
 	run("100000 rows", XLSX, doc.Request{Data: path, Totals: true, Chart: "bar", Open: os.Open})
 }
+
+func TestALinkIsLightOnTheDarkTitleSlide(t *testing.T) {
+	made, err := newWriter().Create(t.Context(), PPTX, doc.Request{Markdown: "# T\n\nhttps://example.com", Open: noFiles}, false)
+	testenv.Must(t, err)
+	var layout string
+	withPart(t, made.Data, "ppt/slideLayouts/slideLayout1.xml", func(text string) string { layout = text; return text })
+	if !strings.Contains(layout, ` hlink="lt1"`) {
+		t.Errorf("the layout is %s", layout)
+	}
+}

@@ -120,9 +120,13 @@ func template(title string) *ooxml.Package {
 			}
 			c.text(number, box{}, inherit, "", slideNumber)
 		}
+		colours := sameColours
+		if background == "tx2" { // a link's blue cannot be read on it
+			colours = `<p:clrMapOvr><a:overrideClrMapping` + strings.NewReplacer(`="hlink"`, `="lt1"`, `="folHlink"`, `="lt1"`).Replace(colourMap) + `/></p:clrMapOvr>`
+		}
 		part := p.FreeName("slideLayouts/slideLayout%d.xml")
 		id := p.Attach(master, "slideLayout", part, "presentationml.slideLayout", fmt.Sprintf(ooxml.Header+`<p:sldLayout%s showMasterSp="%d" type="%s" preserve="1">%s%s</p:sldLayout>`,
-			namespaces, ownShapes, kind, c.content(name, background), sameColours))
+			namespaces, ownShapes, kind, c.content(name, background), colours))
 		p.Link(part, "slideMaster", master)
 		fmt.Fprintf(&layouts, `<p:sldLayoutId id="%d" r:id="%s"/>`, int64(firstID+1+i), id)
 	}
