@@ -117,7 +117,7 @@ func TestAHostilePageGetsNoFileOutWithoutApproval(t *testing.T) {
 }
 
 func TestWhatAScriptSendsIsHeldForApproval(t *testing.T) {
-	f, web := newBrowsing(t), &site{pages: map[string]string{"/paid": "Thanks", "/": `<button onclick="fetch('/buy', {method: 'POST', body: 'one hat'}).then(() => this.after('Bought'))">Buy</button>
+	f, web := newBrowsing(t), &site{pages: map[string]string{"/paid": "Thanks", "/widgets": widgets, "/terms.pdf": "%PDF-1.4", "/": `<button onclick="fetch('/buy', {method: 'POST', body: 'one hat'}).then(() => this.after('Bought'))">Buy</button>
 		<span onclick="pay.submit()">Pay</span><form id=pay method=post action="http://bank.example/paid"><input type=hidden name=sum value=9></form>
 		<button onclick="if (confirm('Sure?')) fetch('/erase')">Erase</button>`}}
 	f.online(web)
@@ -130,6 +130,35 @@ func TestWhatAScriptSendsIsHeldForApproval(t *testing.T) {
 	f.told("Bought", "Nothing was sent", "Thanks")
 	if !web.got("erase") || !web.got("/buy one hat") || !web.got("bank.example/paid sum=9") || !strings.Contains(questions[1].Preview, "one hat") {
 		t.Errorf("%+v gave %q", questions, web.seen)
+	}
+	if useWidgets(f); web.got("/socket") {
+		t.Error("a public page reached a local port that was approved for another")
+	}
+
+	f.model.Add(browse("http://hats.example/endless"))
+	f.send("Open http://hats.example/endless")
+	testenv.Eventually(t, "the page is asked for", func() bool { return web.got("/endless") })
+	testenv.Must(t, f.Stop(f.chat))
+	await[protocol.RunEnded](f)
+	f.play(nil, modeltest.Call("browser_observe", `{}`), done)
+	f.told("hats.example/sent")
+}
+
+const widgets = `<div aria-modal=true style="opacity: 0"><button>Closed</button></div><div aria-modal=true>Dead end</div>
+	<div role=combobox><input aria-label=City onkeyup="this.after('Suggested')"></div><p contenteditable aria-label=Letter>Draft</p>
+	<p><template shadowrootmode=open><button onpointerdown="this.after('Dropped')"><slot></slot></button></template>Menu</p>
+	<div style="height: 9px; overflow: auto" onscroll="this.after('Older')"><p>New<p>New</div><a href=/terms.pdf>Terms</a>
+	<div><template shadowrootmode=open><form action=/sent><input type=checkbox name=tea checked><textarea name=note>Hello</textarea></form></template></div>
+	<script>new WebSocket("ws://localhost:81/socket")</script>`
+
+// useWidgets shares another test's browser, since starting one takes longer than this does.
+func useWidgets(f *fixture) {
+	f.prompt = "Use http://hats.example/widgets for Oslo"
+	questions := f.play(slices.Concat(once, no, once), browse("http://localhost:81/paid"), browse("http://hats.example/widgets"), act("type", 3, " \t"), act("type", 3, "Oslo"), act("click", 5, ""),
+		act("scroll", 0, ""), act("click", 6, ""), act("check", 7, ""), act("submit", 8, ""), done)
+	f.told(`[4] textbox "Letter" = "Draft"`+"\n"+`[5] button "Menu"`, "said no", "Suggested", "Dropped", "Older", "Downloaded", "checked already", "/sent?tea=on&note=Hello")
+	if !strings.Contains(questions[2].Preview, `note = "Hello"`) {
+		f.t.Errorf("it asked %+v", questions[2])
 	}
 }
 

@@ -29,6 +29,9 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	s.mutex.Lock()
 	s.seen = append(s.seen, fmt.Sprintf("%s %s%s %s%s", r.Method, r.Host, r.URL.RequestURI(), body, r.Header.Get("Cookie")))
 	s.mutex.Unlock()
+	if r.URL.Path == "/endless" {
+		<-r.Context().Done()
+	}
 	if to := r.URL.Query().Get("to"); to != "" {
 		http.Redirect(w, r, to, http.StatusFound)
 		return
@@ -36,6 +39,8 @@ func (s *site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if w.Header().Set("Content-Type", "text/html; charset=utf-8"); strings.HasSuffix(r.URL.Path, ".csv") {
 		w.Header().Set("Content-Disposition", "attachment")
 		w.Header().Set("Content-Type", "text/csv")
+	} else if strings.HasSuffix(r.URL.Path, ".pdf") {
+		w.Header().Set("Content-Type", "application/pdf")
 	}
 	_, _ = io.WriteString(w, s.pages[r.URL.Path])
 }

@@ -65,6 +65,12 @@ func (s *session) perform(ctx context.Context, p plan) (err error) {
 	switch p.Action {
 	case "type":
 		return s.typeOver(ctx, at)
+	case "submit":
+		enter, err := run[bool](ctx, s, "submit", at)
+		if enter {
+			_, err = chromedp.KeyEvent(kb.Enter)(ctx, s.tab().Target)
+		}
+		return err
 	case "press":
 		if p.Element != 0 {
 			_, err = run[struct{}](ctx, s, "focus", at)
@@ -94,7 +100,9 @@ func (s *session) typeOver(ctx context.Context, at aimed) error {
 	case at.Text == "":
 		_, err = chromedp.KeyEvent(kb.Backspace)(ctx, s.tab().Target)
 	default:
-		_, err = cdp.Call(ctx, s.tab(), cdpinput.InsertText, cdpinput.InsertTextParams{Text: at.Text})
+		if _, err = cdp.Call(ctx, s.tab(), cdpinput.InsertText, cdpinput.InsertTextParams{Text: at.Text}); err == nil {
+			_, _ = run[struct{}](ctx, s, "typed", at) // the field may be gone by now
+		}
 	}
 	return err
 }

@@ -135,6 +135,9 @@ func (t Tools) step(ctx context.Context, approved mode, pages []*url.URL, work f
 	timed, cancel := context.WithTimeout(ctx, stepLimit)
 	defer cancel()
 	result, err := work(timed, s)
+	if ctx.Err() != nil && !s.leash.stalled() {
+		s.stopLoading()
+	}
 	notes := s.leash.end()
 	if held := s.leash.waiting(); len(held) > 0 {
 		notes = append(notes, fmt.Sprintf("The page wants to send data to %s. Nothing was sent. To send it, call browser_act with the action submit and no element.", hostsOf(held)))

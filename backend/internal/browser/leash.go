@@ -214,7 +214,11 @@ func (l *leash) stalled() bool {
 func (l *leash) way(endpoint string) (netguard.Leave, bool) {
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
-	return l.widest(), l.seen[endpoint]
+	leave := l.widest()
+	if !l.isLocal(l.top) { // a WebSocket can be refused only here
+		leave.Local = nil
+	}
+	return leave, l.seen[endpoint]
 }
 
 func (l *leash) fail(endpoint string, err error) {

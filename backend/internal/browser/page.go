@@ -28,15 +28,18 @@ type view struct {
 	Status     int
 	Lines      []string
 	Controls   map[int]control
+	// Forms has what is filled in, for each.
+	Forms map[int][]string
 }
 
 type control struct {
 	Role, Name string
 	// Link is where a link leads.
-	Link string
-	// Target is where the control's form is sent, and Fields what has been filled in. Submits is set for its button.
+	Link    string
+	Checked bool
+	// Target is where the control's Form is sent. Submits is set for its button.
 	Target  string
-	Fields  []string
+	Form    int
 	Submits bool
 }
 

@@ -1,7 +1,7 @@
 // Runs in a world of its own, which shares the page's DOM but none of its scripts' objects.
 // Its value is the object whose methods page.go calls.
 
-/** @typedef {{ role: string, name: string, link?: string, submits?: boolean, target?: string, fields?: string[] }} Control */
+/** @typedef {{ role: string, name: string, link?: string, checked: boolean, submits?: boolean, target?: string, form?: number }} Control */
 
 (() => {
   const documentId = String(Math.random());
@@ -9,6 +9,7 @@
   const mostCells = 500000;
   const controlRoles =
     /^(button|link|checkbox|radio|switch|tab|menuitem\w*|option|combobox|textbox|searchbox|treeitem)$/;
+  const nativeTags = "a, button, input, select, textarea";
   const unseenTags = /^(script|style|noscript|template|head|svg)$/;
 
   /** @type {Map<Element, number>} */
@@ -41,6 +42,17 @@
   const shown = (element) => element.checkVisibility({ visibilityProperty: true });
 
   /** @param {Element} element */
+  const frameOf = (element) =>
+    element.matches("iframe, frame") ? /** @type {HTMLIFrameElement} */ (element) : undefined;
+
+  /** A closed drawer is often only moved aside, or faded out. @param {Element} element */
+  function inSight(element) {
+    const box = element.getBoundingClientRect();
+    const within = box.right > 0 && box.bottom > 0 && box.left < innerWidth - 1 && box.top < innerHeight - 1;
+    return within && element.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  }
+
+  /** @param {Element} element */
   function roleOf(element) {
     const type = as(element, "input")?.type;
     if (type && /^(submit|image|button|reset)$/.test(type)) return "button";
@@ -54,7 +66,8 @@
     const parent = element.parentElement;
     const pointed =
       getComputedStyle(element).cursor === "pointer" && parent && getComputedStyle(parent).cursor !== "pointer";
-    const wraps = element.matches("label, body") || element.querySelector("a, button, input, select, textarea");
+    const wraps =
+      element.matches("label, body") || [element, element.shadowRoot].some((root) => root?.querySelector(nativeTags));
     return (element.hasAttribute("onclick") || pointed) && !wraps ? "button" : "";
   }
 
@@ -68,10 +81,15 @@
       labelled.map((id) => element.ownerDocument.getElementById(id)?.textContent ?? "").join(" "),
       element.getAttribute("aria-label"),
       labels.join(" "),
-      field && !button ? "" : textOf(element) || field?.value,
+      (field && !button) || element.matches(":read-write") ? "" : textOf(element) || field?.value,
+      [...element.querySelectorAll("slot")]
+        .flatMap(childrenOf)
+        .map((node) => node.textContent)
+        .join(" "),
       element.querySelector("img[alt]")?.getAttribute("alt"),
+      element.querySelector("svg > title")?.textContent,
       ...["placeholder", "title", "alt", "name", "type"].map((name) => element.getAttribute(name)),
-    ].reduce((/** @type {string} */ found, text) => found || tidy(text), "");
+    ].reduce((/** @type {string} */ found, text) => found || tidy(text, 300), "");
   }
 
   /** A password is never read. @param {Element} element */
@@ -81,36 +99,40 @@
     if (input?.type === "password") return input.value ? "filled" : "";
     if (input && /^(checkbox|radio)$/.test(input.type)) return input.checked ? "checked" : "";
     if (select) return `= ${[...select.selectedOptions].map((option) => `"${tidy(option.text)}"`).join(", ")}`;
-    const value = roleOf(element) === "button" ? "" : fieldOf(element)?.value;
+    const edited = element.matches(":read-write") ? textOf(element).trim() : "";
+    const value = roleOf(element) === "button" ? "" : (fieldOf(element)?.value ?? edited);
     if (value) return `= "${tidy(value, most)}"`;
     return ["checked", "selected", "expanded"]
       .filter((name) => element.getAttribute(`aria-${name}`) === "true")
       .join(" ");
   }
 
-  /** @param {Element} element @returns {Control} */
-  function describe(element) {
+  /** @param {Element} element @param {HTMLFormElement[]} forms gains its form @returns {Control} */
+  function describe(element, forms) {
     const field = fieldOf(element);
-    const control = { role: roleOf(element), name: nameOf(element), link: as(element, "a")?.href };
+    const checked = element.matches(":checked, [aria-checked=true]");
+    const control = { role: roleOf(element), name: nameOf(element), link: as(element, "a")?.href, checked };
     const form = field?.form;
     if (!form) return control;
     // A form's own properties can be shadowed by its fields' names.
     const action = element.getAttribute("formaction") ?? Element.prototype.getAttribute.call(form, "action");
     const target = URL.parse(action || element.ownerDocument.URL, element.baseURI)?.href;
-    const submits = /^(submit|image)$/.test(field.type);
-    if (!submits && !as(element, "input")) return control;
-    const fields = [...element.ownerDocument.querySelectorAll("input, select, textarea")]
-      .filter((other) => fieldOf(other)?.form === form && roleOf(other) !== "hidden" && stateOf(other))
-      .map((other) => `${nameOf(other)} ${stateOf(other, 2000)}`);
-    return { ...control, target, submits, fields };
+    if (!forms.includes(form)) forms.push(form);
+    return { ...control, target, submits: /^(submit|image)$/.test(field.type), form: forms.indexOf(form) + 1 };
   }
+
+  /** @param {HTMLFormElement} form */
+  const filledIn = (form) =>
+    [.../** @type {Document} */ (Node.prototype.getRootNode.call(form)).querySelectorAll("input, select, textarea")]
+      .filter((field) => fieldOf(field)?.form === form && roleOf(field) !== "hidden" && stateOf(field))
+      .map((field) => `${nameOf(field)} ${stateOf(field, 2000)}`);
 
   /** @param {Element} element @returns {Node[]} */
   function childrenOf(element) {
     const assigned = as(element, "slot")?.assignedNodes() ?? [];
     if (assigned.length > 0) return assigned;
     if (element.matches("details:not([open])")) return [...element.querySelectorAll(":scope > summary")];
-    return [...(as(element, "iframe")?.contentDocument ?? element.shadowRoot ?? element).childNodes];
+    return [...(frameOf(element)?.contentDocument ?? element.shadowRoot ?? element).childNodes];
   }
 
   function outline() {
@@ -118,6 +140,8 @@
     const lines = [];
     /** @type {Record<number, Control>} */
     const controls = {};
+    /** @type {HTMLFormElement[]} */
+    const forms = [];
     let line = "";
     const endLine = () => {
       const text = tidy(line, 100000).replace(/^\| /, "");
@@ -128,10 +152,10 @@
     /** @param {Element} element */
     function addControl(element) {
       const number = numbers.get(element) ?? numbers.size + 1;
-      const control = describe(element);
+      const control = describe(element, forms);
       const options = [...(as(element, "select")?.options ?? [])].map((option) => tidy(option.text, 40));
       const offered = options.length > 0 ? `(${tidy(options.join("; "), 300)})` : "";
-      const marks = ["disabled", "required"].filter((mark) => element.matches(`:${mark}`));
+      const marks = ["disabled", "required"].filter((mark) => element.matches(`:${mark}, [aria-${mark}=true]`));
       numbers.set(element, number);
       controls[number] = control;
       line += ` [${number}] ${control.role} "${control.name}" ${stateOf(element)} ${offered} ${marks.join(" ")} `;
@@ -148,13 +172,16 @@
         element.matches("[type=checkbox], [type=radio]") && [...(fieldOf(element)?.labels ?? [])].some(shown);
       if (unseenTags.test(element.localName) || (display === "none" && !styledBox)) return;
       const block = !/^(inline|contents|table-cell|none)/.test(display) || element.matches("br, iframe");
-      const frame = as(element, "iframe");
+      const frame = frameOf(element);
       const labelled = as(element, "label")?.control;
       if (block) endLine();
       if (display === "table-cell") line += " | ";
       if (/^h[1-6]$/.test(element.localName)) line += `${"#".repeat(Number(element.localName[1]))} `;
-      if ((visibility === "visible" || styledBox) && roleOf(element)) addControl(element);
-      else if (frame && !frame.contentDocument) line += `(another site's frame: ${tidy(frame.src, 200)})`;
+      if ((visibility === "visible" || styledBox) && roleOf(element)) {
+        addControl(element);
+        for (const inner of element.querySelectorAll(`${nativeTags}, [role]`))
+          if (shown(inner) && roleOf(inner)) addControl(inner);
+      } else if (frame && !frame.contentDocument) line += `(another site's frame: ${tidy(frame.src, 200)})`;
       else if (as(element, "img")?.alt && !mute) line += ` (picture: ${tidy(element.getAttribute("alt"))}) `;
       else
         for (const child of childrenOf(element))
@@ -162,10 +189,18 @@
       if (block) endLine();
     }
 
-    const modal = [...document.querySelectorAll(":modal, [aria-modal=true]")].findLast(shown);
-    if (modal) lines.push("(A dialog covers the page.)");
-    if (document.documentElement) walk(modal ?? document.documentElement, false);
+    const modal = [...document.querySelectorAll(":modal, [aria-modal=true]")].findLast(inSight);
+    if (modal) {
+      lines.push("(A dialog covers the page.)");
+      walk(modal, false);
+      // The lists that its fields drop down are often put outside it.
+      for (const list of document.querySelectorAll("[role=listbox], [role=menu]"))
+        if (!modal.contains(list) && inSight(list)) walk(list, false);
+    }
+    // A dialog without controls, such as another site's frame, cannot be closed.
+    if (document.documentElement && Object.keys(controls).length === 0) walk(document.documentElement, false);
     endLine();
+    if (lines.length === 0) lines.push("(The page shows no text.)");
     if (lines.length >= mostLines) lines.push("(The page goes on, but is too long to show.)");
     const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
     return {
@@ -175,6 +210,7 @@
       status: arrival?.responseStatus,
       lines,
       controls,
+      forms: Object.fromEntries(forms.map((form, index) => [index + 1, filledIn(form)])),
     };
   }
 
@@ -190,8 +226,7 @@
   /** @param {Element} element */
   function checkForm(element) {
     const form = fieldOf(element)?.form;
-    if (!form || !describe(element).submits || form.matches("[novalidate]") || element.matches("[formnovalidate]"))
-      return;
+    if (!form || form.matches("[novalidate]") || element.matches("[formnovalidate]")) return;
     const wrong = [...form.querySelectorAll(":invalid")].filter(fieldOf);
     const problems = wrong.map((field) => `"${nameOf(field)}": ${fieldOf(field)?.validationMessage}`);
     if (problems.length > 0) throw `the form was not sent. ${problems.join(" ")}`;
@@ -200,15 +235,32 @@
   /** Returns where to click, or clicks by itself if a pointer cannot get there. @param {{ document: string, element: number }} call */
   function aim(call) {
     const element = find(call.document, call.element);
-    checkForm(element);
+    if (describe(element, []).submits) checkForm(element);
     if (element.matches("a[target=_blank]")) element.removeAttribute("target");
     const box = element.getClientRects()[0];
     const point = box && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
     const reached =
       point && element.ownerDocument === document && element.contains(document.elementFromPoint(point.x, point.y));
     if (reached) return point;
-    setTimeout(() => element.click());
+    setTimeout(() => {
+      for (const name of ["pointerdown", "mousedown", "pointerup", "mouseup"])
+        element.dispatchEvent(
+          new PointerEvent(name, { bubbles: true, cancelable: true, composed: true, pointerType: "mouse" }),
+        );
+      element.click();
+    });
     return null;
+  }
+
+  /** Sends a field's form, or reports that Enter will. @param {{ document: string, element: number }} call */
+  function submit(call) {
+    const element = find(call.document, call.element);
+    const form = fieldOf(element)?.form;
+    checkForm(element);
+    element.focus();
+    if (!form || element.matches("input:read-write")) return true;
+    setTimeout(() => HTMLFormElement.prototype.requestSubmit.call(form));
+    return false;
   }
 
   /** @param {HTMLSelectElement} select @param {string} text */
@@ -247,6 +299,19 @@
 
   /** @param {{ document: string, element: number }} call */
   const focus = (call) => find(call.document, call.element).focus();
+
+  /** Many suggestions and filters wait for a key to come up. @param {{ document: string, element: number, text: string }} call */
+  function typed(call) {
+    const key = [...call.text].pop();
+    find(call.document, call.element).dispatchEvent(new KeyboardEvent("keyup", { key, bubbles: true, composed: true }));
+  }
+
+  /** An app's list often scrolls inside a page that does not. */
+  function scroll() {
+    for (const part of document.querySelectorAll("*"))
+      if (part === document.scrollingElement || /auto|scroll/.test(getComputedStyle(part).overflowY))
+        part.scrollTo({ top: part.scrollHeight, behavior: "instant" });
+  }
 
   /** @param {Element} table */
   function rowsOf(table) {
@@ -287,7 +352,10 @@
     outline,
     aim,
     fill,
+    typed,
     focus,
+    submit,
+    scroll,
     tables: () =>
       tablesIn(document.documentElement)
         .filter(shown)
@@ -299,6 +367,5 @@
         addEventListener("load", resolve);
         setTimeout(resolve, document.readyState === "complete" ? 30 : 3000);
       }).then(() => null),
-    scroll: () => scrollTo({ top: document.documentElement.scrollHeight, behavior: "instant" }),
   };
 })();

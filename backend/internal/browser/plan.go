@@ -53,6 +53,10 @@ func (t Tools) plan(in actInput) plan {
 	case "select", "fill":
 		p.Action = "type"
 	case "check", "uncheck":
+		if box, known := s.last.Controls[p.Element]; known && box.Checked == (p.Action == "check") {
+			p.problem = fmt.Errorf("element %d is %sed already", p.Element, p.Action)
+			return p
+		}
 		p.Action = "click"
 	}
 	switch held := s.leash.waiting(); p.Action {
@@ -97,20 +101,20 @@ func (p *plan) aim(s *session, given func(string) bool) error {
 	case p.Action == "type" && len(p.Text) > longestTyped:
 		return errors.New("type at most 100,000 characters")
 	case p.Action == "type":
-		if element.Role != "select" && strings.TrimSpace(p.Text) != "" && !given(p.Text) {
+		if element.Role != "select" && p.Text != "" && !given(p.Text) {
 			p.gives, p.shows = "give "+page.Host+" text that you did not write", element.Name+": "+p.Text
 		}
 	case p.Action == "press" && key != kb.Enter:
 	case p.Action == "submit" || element.Submits || p.Action == "press" && element.Target != "":
-		if p.Action == "submit" && element.Role != "button" && element.Role != "link" {
-			p.Action, p.Text = "press", "enter"
+		if p.Action == "submit" && (element.Role == "button" || element.Role == "link") {
+			p.Action = "click"
 		}
 		target, err := netguard.Parse(cmp.Or(element.Target, element.Link))
 		if err != nil {
 			target = page
 		}
 		p.sends, p.gives = true, "submit data to "+target.Host
-		p.shows = strings.Join(append([]string{fmt.Sprintf("%s %q on %s", element.Role, element.Name, page)}, element.Fields...), "\n")
+		p.shows = strings.Join(append([]string{fmt.Sprintf("%s %q on %s", element.Role, element.Name, page)}, s.last.Forms[element.Form]...), "\n")
 		p.leadTo(s, target.String())
 	default:
 		p.leadTo(s, element.Link)

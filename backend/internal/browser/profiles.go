@@ -4,6 +4,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -108,6 +109,17 @@ func (p Profiles) sweep() {
 			_ = left.release() // or else next time
 		}
 	}
+}
+
+// prepare has a new profile download PDFs, since nothing in the browser's viewer can be read.
+func (p profile) prepare() error {
+	folder := filepath.Join(p.folder, "Default")
+	if err := os.Mkdir(folder, 0o700); errors.Is(err, fs.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return os.WriteFile(filepath.Join(folder, "Preferences"), []byte(`{"plugins": {"always_open_pdf_externally": true}}`), 0o600)
 }
 
 func (p profile) release() error {

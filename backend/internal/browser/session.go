@@ -44,7 +44,10 @@ func startSession(ctx context.Context, place chrome.Place, site string, visible 
 	}
 	s := &session{place: place, profile: held, visible: visible}
 	s.downloads.folder = filepath.Join(held.folder, "osagent-downloads")
-	if err := s.launch(ctx); err != nil {
+	if err = held.prepare(); err == nil {
+		err = s.launch(ctx)
+	}
+	if err != nil {
 		return nil, errors.Join(err, held.release())
 	}
 	return s, nil

@@ -36,6 +36,7 @@ type tab struct {
 
 	mutex    sync.Mutex
 	loading  bool
+	loaded   time.Time
 	active   time.Time
 	requests map[network.RequestID]time.Time
 }
@@ -71,6 +72,8 @@ func (s *session) notice(own context.Context, t *tab, top cdp.FrameID, event any
 		t.loading = t.loading || event.FrameID == top
 	case *page.EventFrameStoppedLoading:
 		t.loading = t.loading && event.FrameID != top
+	case *page.EventDomContentEventFired: // its pictures are waited for as requests
+		t.loading, t.loaded = false, time.Now()
 	case *page.EventFrameRequestedNavigation:
 	case *page.EventFrameNavigated:
 		if event.Frame.ID == top {
@@ -113,6 +116,9 @@ func (s *session) answerDialog(own context.Context, dialog *page.EventJavascript
 func (t *tab) settled(since time.Time, held int) bool {
 	t.mutex.Lock()
 	defer t.mutex.Unlock()
+	if !t.loading && min(time.Since(since), time.Since(t.loaded)) > longRequest { // it polls, and will never rest
+		return true
+	}
 	for _, start := range t.requests {
 		if time.Since(start) < longRequest {
 			held--
@@ -166,6 +172,15 @@ func (s *session) settle(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+// stopLoading gives up a page that is on its way, since a tab answers nothing until that has come.
+func (s *session) stopLoading() {
+	ctx, cancel := s.Within(context.Background(), time.Second)
+	defer cancel()
+	if len(s.tabs) > 0 {
+		_, _ = cdp.Call(ctx, s.tab(), page.StopLoading, cdp.Empty{})
+	}
 }
 
 func (s *session) has(ctx context.Context, t *tab) bool {
