@@ -110,7 +110,8 @@ func (s screen) awaitText(text string) {
 		}
 		s.output("import", "-window", id, picture)
 		s.output("convert", picture, "-colorspace", "Gray", "-resize", "200%", enlarged)
-		return strings.Contains(s.output("tesseract", enlarged, "-", "--psm", "11"), text)
+		unspaced := strings.NewReplacer(" ", "").Replace // in some fonts a space is too narrow to be read
+		return strings.Contains(unspaced(s.output("tesseract", enlarged, "-", "--psm", "11")), unspaced(text))
 	})
 }
 
