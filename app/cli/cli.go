@@ -77,17 +77,31 @@ func here() words.Folder {
 	return words.Folder(folder)
 }
 
-// Main runs the program and returns its exit status.
-func Main(arguments []string) int {
-	var flags globalFlags
-	parser := kong.Must(&flags, append(subcommands(), kong.Name("osagent"), kong.Vars{"version": "osagent " + version.String()},
+func newParser(flags *globalFlags, commands ...string) *kong.Kong {
+	return kong.Must(flags, append(subcommands(commands...), kong.Name("osagent"), kong.Vars{"version": "osagent " + version.String()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true}),
 		kong.Description("An assistant that works on your computer, with a model that runs on your computer. Without a command, it opens a chat in the current folder."),
 	)...)
+}
+
+// parse first tries only the two commands that start a chat, since describing all of them takes a tenth of the launch.
+func parse(flags *globalFlags, arguments []string) (*kong.Context, error) {
 	if len(arguments) > 0 && arguments[0] == "help" {
 		arguments = append(slices.Clone(arguments[1:]), "--help")
 	}
-	parsed, err := parser.Parse(arguments)
+	if !slices.ContainsFunc(arguments, func(word string) bool { return word == "--help" || strings.HasPrefix(word, "-h") }) {
+		if parsed, err := newParser(flags, "ask", chatName).Parse(arguments); err == nil {
+			return parsed, nil
+		}
+		*flags = globalFlags{}
+	}
+	return newParser(flags).Parse(arguments)
+}
+
+// Main runs the program and returns its exit status.
+func Main(arguments []string) int {
+	var flags globalFlags
+	parsed, err := parse(&flags, arguments)
 	if err == nil {
 		err = flags.check(parsed.Command())
 	}

@@ -34,12 +34,15 @@ func register[Command any](group, name, help string, tags ...string) {
 	}})
 }
 
-func subcommands() (options []kong.Option) {
+// subcommands returns the ones with these names or, given none, all.
+func subcommands(names ...string) (options []kong.Option) {
 	slices.SortFunc(registered, func(a, b subcommand) int {
 		return cmp.Or(slices.Index(groups, a.group)-slices.Index(groups, b.group), cmp.Compare(a.name, b.name))
 	})
 	for _, next := range registered {
-		options = append(options, next.option())
+		if len(names) == 0 || slices.Contains(names, next.name) {
+			options = append(options, next.option())
+		}
 	}
 	return options
 }

@@ -9,6 +9,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/google/jsonschema-go/jsonschema"
 
@@ -54,11 +55,12 @@ type Definition[Input any] struct {
 // NewTool builds a tool. It panics if Input has no JSON Schema, as for a struct
 // that holds a channel.
 func NewTool[Input any](definition Definition[Input]) Tool {
-	offered, enforced, err := schemasFor[Input]()
+	offered, schema, err := schemasFor[Input]()
 	if err != nil {
 		panic(fmt.Sprintf("agent: tool %s: %v", definition.Name, err))
 	}
-	return definition.tool(offered, enforced)
+	// Resolving is half the cost of a tool, and most are never called.
+	return definition.tool(offered, schema, sync.OnceValues(func() (*jsonschema.Resolved, error) { return schema.Resolve(nil) }))
 }
 
 // NewToolWithSchema builds a tool whose JSON Schema was written elsewhere, as an MCP
@@ -69,7 +71,7 @@ func NewToolWithSchema[Input any](definition Definition[Input], written json.Raw
 	if err != nil {
 		return Tool{}, fmt.Errorf("the schema of tool %s cannot be used: %w", definition.Name, err)
 	}
-	tool := definition.tool(offered, enforced)
+	tool := definition.tool(offered, enforced.Schema(), func() (*jsonschema.Resolved, error) { return enforced, nil })
 	tool.written = written
 	return tool, nil
 }
@@ -84,20 +86,23 @@ func asWritten(tools []Tool) []Tool {
 	return tools
 }
 
-func (d Definition[Input]) tool(offered json.RawMessage, enforced *jsonschema.Resolved) Tool {
+func (d Definition[Input]) tool(offered json.RawMessage, schema *jsonschema.Schema, resolve func() (*jsonschema.Resolved, error)) Tool {
 	bind := func(arguments json.RawMessage) (boundCall, error) {
 		var input Input
-		err := validate(enforced, arguments)
+		enforced, err := resolve()
+		if err == nil {
+			err = validate(enforced, arguments)
+		}
 		if err == nil {
 			err = json.Unmarshal(arguments, &input)
 		}
 		if err != nil {
-			return boundCall{}, fmt.Errorf("bad arguments for %s: %w. Send %s", d.Name, err, conform.Example(enforced.Schema()))
+			return boundCall{}, fmt.Errorf("bad arguments for %s: %w. Send %s", d.Name, err, conform.Example(schema))
 		}
 		return d.bind(input), nil
 	}
 	spec := model.ToolSpec{Name: d.Name, Description: d.Description, Parameters: offered}
-	return Tool{spec: spec, schema: enforced.Schema(), keywords: d.Keywords, exclusive: d.Exclusive, bind: bind}
+	return Tool{spec: spec, schema: schema, keywords: d.Keywords, exclusive: d.Exclusive, bind: bind}
 }
 
 // Spec returns the tool as it is offered to the model.
@@ -125,7 +130,7 @@ func (d Definition[Input]) bind(input Input) boundCall {
 
 // schemasFor returns the schema that the model reads, without the keywords that
 // only cost tokens, and the full one that calls are held to.
-func schemasFor[Input any]() (json.RawMessage, *jsonschema.Resolved, error) {
+func schemasFor[Input any]() (json.RawMessage, *jsonschema.Schema, error) {
 	schema, err := jsonschema.For[Input](nil)
 	if err != nil {
 		return nil, nil, err
@@ -133,11 +138,7 @@ func schemasFor[Input any]() (json.RawMessage, *jsonschema.Resolved, error) {
 	brief := schema.CloneSchemas()
 	abridge(brief)
 	offered, err := json.Marshal(brief)
-	if err != nil {
-		return nil, nil, err
-	}
-	enforced, err := schema.Resolve(nil)
-	return offered, enforced, err
+	return offered, schema, err
 }
 
 func abridge(schema *jsonschema.Schema) {
