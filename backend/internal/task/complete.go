@@ -137,6 +137,10 @@ var (
 		const kinds = `txt|md|csv|tsv|json|jsonl|ya?ml|toml|ini|xml|html?|css|pdf|docx?|xlsx?|pptx?|odt|png|jpe?g|gif|svg|webp|mp[34]|wav|zip|gz|tar|log|sql|db|py|ipynb|go|rs|js|mjs|tsx?|jsx|sh|ps1|c|h|cpp|java|rb`
 		return regexp.MustCompile("(?i)[`\"“]([^`\"“”\n]+\\.(?:" + kinds + "))[`\"”]|([^\\s`\"'“”(\\[,=]+\\.(?:" + kinds + "))(?:[^\\w./\\\\-]|\\.?$)")
 	})
+	madeSome = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`\bI(['’]ve| have)? (created|made|generated|produced)\b`)
+	})
+	locates    = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)\\b(is|are) (in|at) [*`\"“]*$") })
 	codeBlocks = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```") })
 )
 
@@ -146,7 +150,11 @@ var (
 func claimedFiles(text string) []string {
 	var names []string
 	inList := false
+	made := madeSome().MatchString(text)
 	for _, sentence := range sentences().Split(codeBlocks().ReplaceAllString(text, ""), -1) {
+		if made {
+			names = append(names, locatedFiles(sentence)...)
+		}
 		verb := claims().FindStringIndex(sentence)
 		if inList && listItem().MatchString(sentence) {
 			verb = []int{0, 0}
@@ -167,6 +175,17 @@ func claimedFiles(text string) []string {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// locatedFiles returns the names in "the report is in a.docx", which claims one in an answer that says it made something.
+func locatedFiles(sentence string) (names []string) {
+	for _, match := range fileNames().FindAllStringSubmatchIndex(sentence, -1) {
+		start, end := max(match[2], match[4]), max(match[3], match[5])
+		if locates().MatchString(sentence[:start]) && !doubts(sentence[:start]) && isName(sentence[start:end], match[2] >= 0) {
+			names = append(names, strings.Trim(sentence[start:end], "*_"))
+		}
+	}
+	return names
 }
 
 func doubts(text string) bool { return hedges().MatchString(text) || otherwise().MatchString(text) }
