@@ -54,7 +54,10 @@ require (
 	mvdan.cc/sh/v3 v3.14.1
 )
 
-require codeberg.org/go-pdf/fpdf v0.12.0
+require (
+	codeberg.org/go-pdf/fpdf v0.12.0
+	github.com/netresearch/go-cron v0.15.1
+)
 
 require (
 	github.com/andybalholm/cascadia v1.3.4 // indirect
