@@ -8,6 +8,7 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/learn"
+	"osagent/backend/internal/llama"
 	"osagent/backend/internal/memory"
 	"osagent/backend/internal/notefile"
 	"osagent/backend/internal/provider"
@@ -118,7 +119,9 @@ func (e *Engine) learner(asked bool) (learn.Learner, error) {
 	case chosen.RemoteHost != "" && settings.Memory.Learn != config.LearnAlways:
 		return learn.Learner{}, errors.New("learning would send chats to " + chosen.RemoteHost + " again, which is allowed only if memory.learn is always")
 	}
-	chosen.Background = !asked
+	if !asked {
+		chosen.Priority = llama.Optional
+	}
 	learner := learn.Learner{Store: e.saved, Memory: e.memoryWith(settings), Skills: e.shelfWith(settings), Progress: func(int, int) {}}
 	if chosen.RemoteHost != "" {
 		learner.OnlyChatsWith = chosen.Name

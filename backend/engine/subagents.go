@@ -45,7 +45,7 @@ func (r *run) narrowed(request subagent.Request) (settings config.Config, chosen
 	}
 	settings.Tools.Disabled = slices.Concat(settings.Tools.Disabled, subagent.Withheld)
 	chosen, err = provider.Resolve(r.engine.dir, settings)
-	chosen.Meter = r.model.Meter
+	chosen.Meter, chosen.Priority = r.model.Meter, r.model.Priority
 	return settings, chosen, err
 }
 

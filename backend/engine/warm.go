@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/llama"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/workspace"
 	"osagent/backend/model"
@@ -24,7 +25,7 @@ func (e *Engine) Warm(ctx context.Context) error {
 	if r.model, err = provider.Resolve(e.dir, settings); err != nil {
 		return err
 	}
-	r.model.Background = true
+	r.model.Priority = llama.Optional
 	pinned, _ := r.pinned()
 	setup, err := r.connect(ctx, pinned, func(string) {})
 	if err != nil {

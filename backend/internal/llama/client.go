@@ -39,18 +39,30 @@ type lease struct {
 	end context.CancelFunc
 }
 
+// Priority says who waits for a request.
+type Priority string
+
+// The user's own requests go ahead of the other two kinds.
+const (
+	Urgent Priority = ""
+	// Unattended is an automation's.
+	Unattended Priority = "unattended"
+	// Optional is one that is not worth loading a model for on battery.
+	Optional Priority = "optional"
+)
+
 // NewClient returns a client. It starts nothing.
 func NewClient(dir datadir.Dir) *Client { return &Client{dir: dir} }
 
 // Load makes the server run spec.
-func (c *Client) Load(ctx context.Context, spec Spec, background bool) (Loaded, error) {
+func (c *Client) Load(ctx context.Context, spec Spec, priority Priority) (Loaded, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, "http://keeper/load", nil)
 	if err != nil {
 		return Loaded{}, err
 	}
-	response, err := c.Transport(spec, background).RoundTrip(request)
+	response, err := c.Transport(spec, priority).RoundTrip(request)
 	if err != nil && ctx.Err() == nil { // the keeper was leaving as we came
-		response, err = c.Transport(spec, background).RoundTrip(request)
+		response, err = c.Transport(spec, priority).RoundTrip(request)
 	}
 	if err != nil {
 		return Loaded{}, err
@@ -70,15 +82,14 @@ func (c *Client) Load(ctx context.Context, spec Spec, background bool) (Loaded, 
 }
 
 // Transport sends requests, whatever their host and key, to a server running spec.
-// Background ones wait for all others.
-func (c *Client) Transport(spec Spec, background bool) http.RoundTripper {
-	return transport{client: c, spec: spec, background: background}
+func (c *Client) Transport(spec Spec, priority Priority) http.RoundTripper {
+	return transport{client: c, spec: spec, priority: priority}
 }
 
 type transport struct {
-	client     *Client
-	spec       Spec
-	background bool
+	client   *Client
+	spec     Spec
+	priority Priority
 }
 
 func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
@@ -98,9 +109,7 @@ func (t transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	request.URL.Scheme, request.URL.Host, request.Host = keeperURL.Scheme, keeperURL.Host, ""
 	request.Header.Set("Authorization", "Bearer "+held.address.Token)
 	request.Header.Set(specHeader, base64.StdEncoding.EncodeToString(spec))
-	if t.background {
-		request.Header.Set(backgroundHeader, "true")
-	}
+	request.Header.Set(priorityHeader, string(t.priority))
 	response, err := loopback.RoundTrip(request)
 	if err != nil && request.Context().Err() == nil {
 		held.end()

@@ -25,9 +25,9 @@ import (
 )
 
 const (
-	addressFile      = "keeper.json"
-	specHeader       = "Osagent-Spec"
-	backgroundHeader = "Osagent-Background"
+	addressFile    = "keeper.json"
+	specHeader     = "Osagent-Spec"
+	priorityHeader = "Osagent-Priority"
 	// linger lets a script's next command find the model still loaded.
 	linger = 3 * time.Second
 	// A server that dies sooner than this after loading is restarted only when a
@@ -114,13 +114,13 @@ func (k *keeper) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	// Until the body is read, net/http does not notice a client that hangs up in the queue.
-	background := r.Header.Get(backgroundHeader) != ""
-	if err := bufferBody(r); err != nil || k.queue.enter(r.Context(), background) != nil {
+	priority := Priority(r.Header.Get(priorityHeader))
+	if err := bufferBody(r); err != nil || k.queue.enter(r.Context(), priority != Urgent) != nil {
 		return
 	}
 	defer k.queue.leave()
 	defer k.unloadWhenIdle()
-	current, err := k.ensure(spec, background)
+	current, err := k.ensure(spec, priority == Optional)
 	switch {
 	case err != nil:
 		w.Header().Set("X-Should-Retry", "false")
@@ -153,11 +153,11 @@ func (k *keeper) addLeases(change int) {
 }
 
 // ensure returns a healthy server for spec. The caller holds the queue.
-func (k *keeper) ensure(spec Spec, background bool) (*server, error) {
+func (k *keeper) ensure(spec Spec, optional bool) (*server, error) {
 	if current := k.server.Load(); current != nil && current.serves(spec) && current.healthy(k.ctx) {
 		return current, nil
 	}
-	if background && k.onBattery(k.ctx) {
+	if optional && k.onBattery(k.ctx) {
 		return nil, errors.New("background work does not load a model on battery; plug the computer in, or send a message first")
 	}
 	k.setLoading(true)

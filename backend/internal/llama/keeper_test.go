@@ -61,7 +61,7 @@ func (f fixture) serverFor(spec Spec) testenv.Process {
 
 // ask gets a real reply. during runs once, at its first word.
 func (f fixture) ask(client *Client, spec Spec, during func()) (retries int) {
-	chat := model.NewChat(model.Config{URL: "http://keeper/v1", Transport: client.Transport(spec, false)})
+	chat := model.NewChat(model.Config{URL: "http://keeper/v1", Transport: client.Transport(spec, Urgent)})
 	request := model.Request{Messages: []model.Message{{Role: model.User, Content: "What is the capital of France?"}}}
 	response, err := chat.Stream(f.t.Context(), request, func(delta model.Delta) {
 		if delta.Retry != nil {
@@ -83,7 +83,7 @@ func TestClientsShareOneServerWhichLeavesWithTheLast(t *testing.T) {
 	sizes := make(chan int)
 	for _, client := range []*Client{first, second} {
 		go func() {
-			loaded, err := client.Load(t.Context(), spec, false)
+			loaded, err := client.Load(t.Context(), spec, Urgent)
 			if err != nil {
 				t.Error(err)
 			}
@@ -122,7 +122,7 @@ func TestAModelIsUnloadedOnRequestButNotWhileItAnswers(t *testing.T) {
 	if state := client.State(); state != protocol.Unloaded || testenv.Exists(f.dir.Runtime(addressFile)) {
 		t.Errorf("asking started a keeper, or the state is %q", state)
 	}
-	_, err := client.Load(t.Context(), spec, false)
+	_, err := client.Load(t.Context(), spec, Urgent)
 	testenv.Must(t, err)
 	server := f.serverFor(spec)
 	f.ask(client, spec, func() {
@@ -161,7 +161,7 @@ func TestModelsSwitchOnlyWhenTheServerIsDrained(t *testing.T) {
 	switched := make(chan error, 1)
 	retries := f.ask(client, one, func() {
 		go func() {
-			_, err := f.client().Load(t.Context(), other, false)
+			_, err := f.client().Load(t.Context(), other, Urgent)
 			switched <- err
 		}()
 	})
@@ -175,7 +175,7 @@ func TestAFailedLoadNamesTheModelAndTheLog(t *testing.T) {
 	f := newFixture(t)
 	spec := Spec{Program: testenv.Program(t, "llama-server"), Model: filepath.Join(f.dir.Models(), "cut.gguf"), ContextSize: 1024}
 	testenv.Write(t, spec.Model, "GGUF\x03\x00\x00\x00")
-	if _, err := f.client().Load(t.Context(), spec, false); err == nil || !strings.Contains(err.Error(), "could not load cut.gguf: ") || !strings.Contains(err.Error(), "llama-server.log). The file is cut short") {
+	if _, err := f.client().Load(t.Context(), spec, Urgent); err == nil || !strings.Contains(err.Error(), "could not load cut.gguf: ") || !strings.Contains(err.Error(), "llama-server.log). The file is cut short") {
 		t.Errorf("error = %v", err)
 	}
 }

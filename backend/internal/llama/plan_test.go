@@ -46,12 +46,12 @@ func TestAModelLoadsDespiteABadProjectorAndUnloadsWhenIdle(t *testing.T) {
 	spec, client := f.spec("a.gguf"), f.client()
 	spec.IdleUnload, spec.ThinkingTokens, spec.Projector = 50*time.Millisecond, 64, filepath.Join(f.dir.Models(), "mmproj.gguf")
 	testenv.Write(t, spec.Projector, "GGUF")
-	loaded, err := client.Load(t.Context(), spec, false)
+	loaded, err := client.Load(t.Context(), spec, Urgent)
 	if err != nil || loaded.IgnoresTools {
 		t.Fatalf("%+v, %v", loaded, err)
 	}
 	testenv.Eventually(t, "the server is gone", func() bool { return len(testenv.Find(t, "-m "+spec.Model)) == 0 })
-	if again, err := client.Load(t.Context(), spec, false); again != loaded {
+	if again, err := client.Load(t.Context(), spec, Urgent); again != loaded {
 		t.Errorf("loading again: %+v, %v", again, err)
 	}
 }
@@ -66,12 +66,12 @@ func TestATemplateThatLeavesOutCallsIsReportedAndBackgroundWorkLoadsNothingOnBat
 	spec.Program = wrapper
 	k := &keeper{dir: f.dir, token: "key", ctx: t.Context(), onBattery: func(context.Context) bool { return true }}
 	t.Cleanup(k.stopServer)
-	for _, step := range []struct{ path, background, says string }{
-		{"/load", "true", "on battery"}, {"/load", "", `"ignoresTools":true`}, {"/health", "true", `"ok"`},
+	for _, step := range []struct{ path, priority, says string }{
+		{"/load", "optional", "on battery"}, {"/load", "unattended", `"ignoresTools":true`}, {"/health", "optional", `"ok"`},
 	} {
 		request, response := httptest.NewRequest(http.MethodGet, step.path, nil), httptest.NewRecorder()
 		encoded, _ := json.Marshal(spec)
-		request.Header = http.Header{"Authorization": {"Bearer key"}, specHeader: {base64.StdEncoding.EncodeToString(encoded)}, backgroundHeader: {step.background}}
+		request.Header = http.Header{"Authorization": {"Bearer key"}, specHeader: {base64.StdEncoding.EncodeToString(encoded)}, priorityHeader: {step.priority}}
 		if k.ServeHTTP(response, request); !strings.Contains(response.Body.String(), step.says) {
 			t.Errorf("%+v: %s", step, response.Body)
 		}

@@ -29,8 +29,8 @@ type Model struct {
 	Name string
 	// RemoteHost is "" if the model runs on this machine.
 	RemoteHost string
-	// Background has the managed model serve the user's requests first, and not load on battery.
-	Background bool
+	// Priority is the requests' place in the managed model's queue.
+	Priority llama.Priority
 	// Meter, if set, is put around the transport of its replies.
 	Meter func(http.RoundTripper) http.RoundTripper
 
@@ -164,8 +164,8 @@ func (m Model) Connect(ctx context.Context, keeper *llama.Client, memory *Memory
 }
 
 func (m Model) connectManaged(ctx context.Context, keeper *llama.Client) (agent.Config, error) {
-	loaded, err := keeper.Load(ctx, *m.spec, m.Background)
-	m.client.Transport = keeper.Transport(*m.spec, m.Background)
+	loaded, err := keeper.Load(ctx, *m.spec, m.Priority)
+	m.client.Transport = keeper.Transport(*m.spec, m.Priority)
 	window := min(cmp.Or(loaded.ContextSize, m.ceiling), m.ceiling)
 	return agent.Config{Client: m.newClient(), ContextWindow: window, ToolsInPrompt: loaded.IgnoresTools, NoVision: !loaded.Vision}, err
 }
