@@ -57,3 +57,11 @@ func (f *globalFlags) check(command string) error {
 	}
 	return f.overrides().Check()
 }
+
+// refuseUnsaved is for a command that saves work for later, which the flags of this process would not reach.
+func (f *globalFlags) refuseUnsaved() error {
+	if f.overrides().NamesModel() || f.Policy != "" || f.NoSandbox || f.NoThinking || f.Reasoning != "" {
+		return usageError{errors.New("a model or a policy is not saved with it; make an agent that has them, with `osagent agents`, and give --agent")}
+	}
+	return nil
+}

@@ -12,12 +12,13 @@ const (
 	chatGroup    = "Chats"
 	filesGroup   = "Files"
 	learntGroup  = "What it knows"
+	awayGroup    = "While you are away"
 	extendGroup  = "Extensions"
 	setupGroup   = "Setup"
 	desktopGroup = "Desktop"
 )
 
-var groups = []string{chatGroup, filesGroup, learntGroup, extendGroup, setupGroup, desktopGroup}
+var groups = []string{chatGroup, filesGroup, learntGroup, awayGroup, extendGroup, setupGroup, desktopGroup}
 
 type subcommand struct {
 	group, name string

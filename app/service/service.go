@@ -84,6 +84,7 @@ func Run(ctx context.Context, options Options) (err error) {
 	defer os.Remove(options.Dir.Gateway())
 	logger.Printf("OSagent is at %s; its token is in %s", address.URL, options.Dir.Gateway())
 	e.KeepKnowledgeCurrent()
+	e.KeepAutomating(func(err error) { logger.Print(err) })
 	desk.run(ctx, options.Show)
 	return nil
 }

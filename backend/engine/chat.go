@@ -35,8 +35,9 @@ import (
 // for as long as a run advances. So a running chat whose lock is free has crashed.
 type chat struct {
 	id, folder, session string
-	// agent and memoryOf are as in protocol.Chat.
-	agent, memoryOf string
+	// These are as in protocol.Chat.
+	agent, memoryOf, automation string
+	fromOutside                 bool
 	// fence is the chat's sandbox before any setting or grant.
 	fence   sandbox.Policy
 	store   *store.Store
@@ -49,9 +50,10 @@ type chat struct {
 	browser browser.Browser
 	feed    feed.Feed
 
-	// These two are under the engine's mutex.
-	users  int
-	unused *time.Timer
+	// These are under the engine's mutex. An unattended chat is unloaded as soon as it is unused, with its jobs.
+	unattended bool
+	users      int
+	unused     *time.Timer
 
 	mutex sync.Mutex
 	log   transcript.Log

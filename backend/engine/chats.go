@@ -32,8 +32,8 @@ func (e *Engine) CreateChat(request protocol.NewChat) (chat protocol.Chat, err e
 	if err != nil {
 		return chat, err
 	}
-	request.Agent, request.MemoryOf = agents.Fold(request.Agent), agents.MemoryOf(request.Agent, profile)
-	if chat, err = e.store.CreateChat(newID(), cmp.Or(request.Origin, e.options.Origin), request); err == nil && chat.Workspace != "" {
+	request.Agent, request.MemoryOf = agents.Fold(request.Agent), cmp.Or(request.MemoryOf, agents.MemoryOf(request.Agent, profile))
+	if chat, err = e.store.CreateChat(cmp.Or(request.ID, newID()), cmp.Or(request.Origin, e.options.Origin), request); err == nil && chat.Workspace != "" {
 		e.prepareUndo(chat.Workspace)
 	}
 	return chat, err
@@ -135,6 +135,7 @@ func (e *Engine) load(id string) (*chat, error) {
 		}
 		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, history: e.history, news: e.news}
 		c.agent, c.memoryOf, c.skills = stored.Agent, stored.MemoryOf, func() Shelf { return e.skillsOf(stored.Agent) }
+		c.automation, c.fromOutside = stored.Automation, stored.FromOutside()
 		c.fence = sandbox.Policy{Workspace: c.folder, Session: c.session, Home: e.home, Data: e.dir, ConfineReads: stored.ConfineReads}
 		c.shell, c.hooks = shell.New(filepath.Join(c.session, ".folder")), e.hookSession(c)
 		c.jobs = jobs.New(c.shell, c.outputDir(), func(running []protocol.Job) { c.feed.Publish(protocol.Jobs{Running: running}) })
@@ -149,7 +150,15 @@ func (e *Engine) release(c *chat) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	c.users--
-	c.unused.Reset(unloadAfter)
+	c.unused.Reset(c.patience())
+}
+
+// patience is how long the chat stays loaded while nobody uses it. It needs the engine's mutex.
+func (c *chat) patience() time.Duration {
+	if c.unattended {
+		return 0
+	}
+	return unloadAfter
 }
 
 // Unload ends the shell and the jobs of a chat whose run has ended and that nobody watches.
@@ -166,7 +175,7 @@ func (e *Engine) Unload(id string) {
 func (e *Engine) unloadIfUnused(c *chat) {
 	e.mutex.Lock()
 	unused := c.users == 0 && e.chats[c.id] == c
-	if unused && len(c.jobs.Running()) > 0 {
+	if unused && !c.unattended && len(c.jobs.Running()) > 0 {
 		unused = false
 		c.unused.Reset(unloadAfter)
 	} else if unused {

@@ -10,6 +10,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"osagent/backend/internal/automation"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/grants"
 	"osagent/backend/internal/hooks"
@@ -51,6 +52,8 @@ type Options struct {
 	OneShot bool
 	// Network is the way to web pages. The zero value is the system's.
 	Network netguard.Network
+	// Clock is the automations'. Without one, it is the system's.
+	Clock automation.Clock
 	// Ephemeral keeps chats in memory only.
 	Ephemeral bool
 	// Trial, for an ephemeral engine, is a temporary folder that holds its undo history. Its
@@ -93,6 +96,9 @@ type Engine struct {
 
 // Open opens the database. Shells and the model start when a run needs them.
 func Open(dir datadir.Dir, options Options) (*Engine, error) {
+	if options.Clock == nil {
+		options.Clock = automation.SystemClock{}
+	}
 	e := &Engine{options: options, keeper: llama.NewClient(dir), chats: map[string]*chat{}}
 	e.overrides.Store(&options.Overrides)
 	home, err := os.UserHomeDir()

@@ -56,7 +56,9 @@ func (r *run) grantChoice(question protocol.Question, answer *protocol.Answer) e
 		return fmt.Errorf("this question cannot be answered with the scope %q", answer.Scope)
 	}
 	choice, chat := question.Choices[at], r.chat.id
-	if answer.Scope = choice.Scope; choice.Scope == protocol.Always {
+	if answer.Scope = choice.Scope; choice.Scope == protocol.Always && r.chat.automation != "" {
+		return r.engine.Automations().Grant(r.chat.automation, choice.Grants)
+	} else if choice.Scope == protocol.Always {
 		chat = ""
 	}
 	return r.grant(chat, choice.Grants)
@@ -84,3 +86,6 @@ func (r *run) grant(chat string, permissions []protocol.Permission) error {
 	}
 	return r.engine.grants.Add(chat, 0, permissions...)
 }
+
+// PermissionToUse is the leave to call an MCP or user tool, whatever its arguments.
+func PermissionToUse(tool string) protocol.Permission { return gate.Use(tool) }

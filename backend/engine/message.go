@@ -90,15 +90,21 @@ func (r *run) changeable() ([]string, error) {
 			folders = append(folders, grant.Permission.Subject)
 		}
 	}
+	standing, standingErr := r.engine.Automations().Grants(r.chat.automation)
+	for _, permission := range standing {
+		if permission.Kind == protocol.WriteFolder {
+			folders = append(folders, permission.Subject)
+		}
+	}
 	policy := r.chat.fence
 	policy.Off, policy.Writable = true, r.settings.Sandbox.WritablePaths
 	view, viewErr := policy.View()
-	return append(folders, view.Grants()...), errors.Join(err, viewErr)
+	return append(folders, view.Grants()...), errors.Join(err, standingErr, viewErr)
 }
 
 // record returns an accepted message as the log holds it, and a notice for each image that the model will not see.
 func (c *chat) record(message protocol.Message) (user protocol.UserMessage, notices []protocol.Record, err error) {
-	user = protocol.UserMessage{Text: message.Text, Preface: message.Preface, Attachments: message.Attachments}
+	user = protocol.UserMessage{Text: message.Text, Preface: message.Preface, Event: message.Event, Attachments: message.Attachments}
 	if user.Skill, err = c.skills().Invoked(message.Text); err != nil { // it has broken since the message was queued
 		notices = append(notices, protocol.Notice{Text: "The message went without its skill: " + err.Error()})
 	}

@@ -17,6 +17,7 @@ import (
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/gate"
 	"osagent/backend/internal/given"
+	"osagent/backend/internal/llama"
 	"osagent/backend/internal/memory"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
@@ -47,6 +48,8 @@ type run struct {
 	ctx   context.Context
 	stop  context.CancelCauseFunc
 	ended chan struct{}
+	// stoppedFor says why, if it was not the user who stopped it. It is under the chat's mutex.
+	stoppedFor string
 }
 
 func (r *run) stopping() bool { return r.ctx.Err() != nil }
@@ -64,7 +67,9 @@ func (e *Engine) startRun(c *chat, begin func(*run) error) error {
 	if err := begin(r); err != nil {
 		return errors.Join(err, r.lock.Close())
 	}
-	c.wakeOthers()
+	if c.wakeOthers(); c.isUnattended() {
+		r.model.Priority = llama.Unattended
+	}
 	r.id, r.policy.Readable = c.lastRunID(), c.log.Attachments()
 
 	e.mutex.Lock()
@@ -75,6 +80,7 @@ func (e *Engine) startRun(c *chat, begin func(*run) error) error {
 	r.ctx, r.stop = context.WithCancelCause(e.ctx)
 	c.active, r.ended = r, make(chan struct{})
 	c.users++
+	c.unattended = false
 	log := c.log
 	e.runs.Go(func() {
 		defer e.release(c)
@@ -101,6 +107,9 @@ func (e *Engine) prepareTools(c *chat) (r *run, err error) {
 	}
 	if r.settings.Memory.Of = c.memoryOf; c.memoryOf == protocol.NoMemory {
 		r.settings.Tools.Disabled = slices.Concat(r.settings.Tools.Disabled, memory.ToolNames)
+	}
+	if err := r.narrowUnattended(); err != nil {
+		return nil, err
 	}
 	r.policy = c.fence
 	r.policy.Off, r.policy.Network, r.policy.Writable = !r.settings.Sandbox.Enabled, r.settings.Sandbox.AllowNetwork, r.settings.Sandbox.WritablePaths
@@ -188,7 +197,7 @@ func (r *run) gate(log transcript.Log) *gate.Gate {
 	search, _ := r.engine.search().Options(r.settings.Search)
 	return &gate.Gate{
 		Chat: r.chat.id, Run: r.id, Policy: r.settings.Tools.Policy, Sandbox: r.policy, Rights: &r.rights,
-		Grants: r.engine.grants, History: r.engine.history,
+		Grants: r.grantBook(), History: r.engine.history,
 		Place: r.place, UserFolders: workspace.Paths(r.engine.userFolders()), SearchHost: search.Host(),
 		Given: func(address *url.URL) bool { return given.URL(r.log(), address) }, Network: r.engine.options.Network,
 		Answered: log.Answered, Audit: r.append, Waiting: r.announce, AfterCommand: r.chat.jobs.AfterCommand,
@@ -242,7 +251,7 @@ func (r *run) finish(err error) (goOn transcript.Log) {
 	case err == nil:
 		err = c.endRun(protocol.RunEnded{Status: protocol.Finished})
 	case errors.Is(context.Cause(r.ctx), errStopped):
-		err = c.endRun(protocol.RunEnded{Status: protocol.Stopped})
+		err = c.endRun(protocol.RunEnded{Status: protocol.Stopped, Error: r.stoppedFor})
 	case isPaused:
 		err = c.append(r.id, paused.Question)
 	case r.stopping():

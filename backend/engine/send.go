@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -30,7 +31,11 @@ func (e *Engine) Send(chatID string, message protocol.Message) (runID string, er
 
 func (e *Engine) send(c *chat, message protocol.Message) (runID string, err error) {
 	runID = newID()
-	return runID, e.startRun(c, func(r *run) error {
+	return runID, e.sendAs(c, runID, message)
+}
+
+func (e *Engine) sendAs(c *chat, runID string, message protocol.Message) error {
+	return e.startRun(c, func(r *run) error {
 		return r.accept(message, func(message protocol.Message) error { return r.open(runID, message) })
 	})
 }
@@ -67,6 +72,7 @@ func (r *run) open(runID string, message protocol.Message) (err error) {
 	if err != nil {
 		return err
 	}
+	started.Origin = cmp.Or(message.Origin, started.Origin)
 	records := append([]protocol.Record{started, user}, notices...)
 	records = append(records, r.lookUp(message)...)
 	if message.Replaces != 0 {
@@ -152,9 +158,13 @@ func (e *Engine) Answer(chatID string, answer protocol.Answer) error {
 
 // Stop ends a chat's run, whether it is working or waiting. It returns before
 // the run's last entry is written.
-func (e *Engine) Stop(chatID string) error {
+func (e *Engine) Stop(chatID string) error { return e.stopFor(chatID, "") }
+
+// stopFor is Stop for a reason that is not the user's.
+func (e *Engine) stopFor(chatID, why string) error {
 	return e.with(chatID, func(c *chat) error {
 		if c.active != nil {
+			c.active.stoppedFor = why
 			c.active.stop(errStopped)
 			return nil
 		}
@@ -167,6 +177,6 @@ func (e *Engine) Stop(chatID string) error {
 			return nil
 		}
 		defer c.wakeOthers()
-		return c.endRun(protocol.RunEnded{Status: protocol.Stopped})
+		return c.endRun(protocol.RunEnded{Status: protocol.Stopped, Error: why})
 	})
 }

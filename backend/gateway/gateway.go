@@ -55,6 +55,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	handleDocuments(api, e)
 	handlePrivacy(api, e)
 	handleWeb(api, e)
+	handleAutomations(api, e.Automations())
 	api.Handle("GET /api/diagnostics", route(func(r *http.Request, _ none) (protocol.Diagnostics, error) {
 		return engine.Diagnose(r.Context(), e.Dir(), e.Overrides(), engine.Desktop{ServiceURL: "http://" + r.Host, HotkeyProblem: g.Desktop.HotkeyProblem}), nil
 	}))

@@ -26,7 +26,7 @@ type Record interface {
 
 // RunStarted opens a run: the work that one message sets off. One without a message compacts the chat.
 type RunStarted struct {
-	// Origin is the front door that started it: "terminal" or "gateway".
+	// Origin is the front door that started it: "terminal", "gateway", "channel", or a kind of automation.
 	Origin    string `json:"origin"`
 	ParentRun string `json:"parentRun,omitempty"`
 	Model     string `json:"model"`
@@ -50,6 +50,8 @@ type UserMessage struct {
 	Notes string `json:"notes,omitempty"`
 	// Preface is a Chat Completions client's instructions, and the messages that it says came before.
 	Preface string `json:"preface,omitempty"`
+	// Event is what the model is told, after Text, of what set an automation off. It is not the user's words.
+	Event string `json:"event,omitempty"`
 	// Skill is the one that Text starts with.
 	Skill *InvokedSkill `json:"skill,omitempty"`
 }
@@ -192,7 +194,8 @@ type Compaction struct {
 // RunEnded closes a run.
 type RunEnded struct {
 	Status RunStatus `json:"status"`
-	Error  string    `json:"error,omitempty"`
+	// Error says why it failed, or why it was stopped if that was not the user's doing.
+	Error string `json:"error,omitempty"`
 }
 
 // RunStatus says how a run ended.

@@ -20,11 +20,13 @@ type Chat struct {
 	Agent    string `json:"agent,omitempty"`
 	MemoryOf string `json:"memoryOf,omitempty"`
 	// Origin is the front door that made it.
-	Origin    string    `json:"origin"`
-	State     ChatState `json:"state"`
-	UpdatedAt time.Time `json:"updatedAt"`
-	Pinned    bool      `json:"pinned,omitempty"`
-	Archived  bool      `json:"archived,omitempty"`
+	Origin string `json:"origin"`
+	// Automation is the id of the one whose run began it. Such a chat starts in the archive.
+	Automation string    `json:"automation,omitempty"`
+	State      ChatState `json:"state"`
+	UpdatedAt  time.Time `json:"updatedAt"`
+	Pinned     bool      `json:"pinned,omitempty"`
+	Archived   bool      `json:"archived,omitempty"`
 	// Match is the text around a search's words, if it found them in a message.
 	Match string `json:"match,omitempty"`
 }
@@ -54,10 +56,9 @@ type NewChat struct {
 	Workspace    string `json:"workspace,omitempty"`
 	ConfineReads bool   `json:"confineReads,omitempty"`
 	Agent        string `json:"agent,omitempty"`
-	// MemoryOf follows from Agent.
-	MemoryOf string `json:"-"`
-	// Origin, if set, takes the place of the engine's.
-	Origin string `json:"-"`
+	// These are for the engine's own use. Unless set, ID is new, MemoryOf follows from Agent, Origin
+	// is the engine's, and Title comes from the first message.
+	ID, MemoryOf, Origin, Title, Automation string `json:"-"`
 }
 
 // Message is what the user sends. Attachments are full paths.
@@ -67,8 +68,8 @@ type Message struct {
 	// Replaces is the Seq of the message that began an earlier run. The chat goes on from
 	// just before that run, which stays in the log but leaves the chat.
 	Replaces int `json:"replaces,omitempty"`
-	// Preface is as in UserMessage. A queue does not keep it.
-	Preface string `json:"-"`
+	// Preface and Event are as in UserMessage, and Origin as in RunStarted. A queue keeps none of them.
+	Preface, Event, Origin string `json:"-"`
 }
 
 // Started is the reply to a Message.

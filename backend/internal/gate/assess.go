@@ -86,7 +86,7 @@ func (p *passage) assess() error {
 func (p *passage) assessUnconfined(useTool protocol.Permission) {
 	p.reach = shellrules.Reach{Writes: true}
 	p.irreversible("Whatever " + p.intent.Call.Name + " did outside this chat’s folders")
-	if p.effects.Trusted && p.Policy != config.PolicyConfirm {
+	if p.effects.Trusted && p.Policy != config.PolicyConfirm && !p.Grants.Isolated {
 		p.intent.DecidedBy = "settings"
 		return
 	}

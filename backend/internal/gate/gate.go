@@ -177,7 +177,7 @@ func (p *passage) obtain(prefix string, needs []need) error {
 		return nil
 	}
 	question := protocol.Question{
-		ID: prefix + p.intent.Call.ID, Kind: protocol.Approval, Reason: strings.Join(reasons, " "), Call: p.intent.Call, Choices: grants.Choices(missing),
+		ID: prefix + p.intent.Call.ID, Kind: protocol.Approval, Reason: strings.Join(reasons, " "), Call: p.intent.Call, Choices: p.Grants.Choices(missing),
 	}
 	if p.effects.Preview != nil {
 		preview := p.effects.Preview()

@@ -13,7 +13,7 @@ func isPath(kind protocol.PermissionKind) bool {
 
 // Choices returns the ways to approve a call that needs these permissions. A folder is
 // seldom needed for one call alone, so there the usual answer is for the chat.
-func Choices(needed []protocol.Permission) []protocol.Choice {
+func (b Book) Choices(needed []protocol.Permission) []protocol.Choice {
 	once, chat, always := protocol.Choice{Scope: protocol.Once}, protocol.Choice{Scope: protocol.ThisChat}, protocol.Choice{Scope: protocol.Always}
 	onlyFolders := true
 	for _, permission := range needed {
@@ -34,10 +34,16 @@ func Choices(needed []protocol.Permission) []protocol.Choice {
 		}
 		choice.Covers = strings.Join(parts, "; ")
 	}
+	choices := []protocol.Choice{once, chat}
 	if onlyFolders {
-		return []protocol.Choice{chat, once, always}
+		slices.Reverse(choices)
 	}
-	return []protocol.Choice{once, chat, always}
+	if b.Standing != nil {
+		always.Covers += ", in this automation’s runs"
+	} else if b.Isolated {
+		return choices
+	}
+	return append(choices, always)
 }
 
 // Describe words what a permission allows.

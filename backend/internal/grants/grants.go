@@ -18,6 +18,10 @@ var ErrNoGrant = errors.New("there is no such grant")
 // Book is the grants table. The two databases differ only when chats are not saved.
 type Book struct {
 	Chats, Lasting *gorm.DB
+	// Standing, for an automation's chat, returns that automation's grants. It is they that "always" adds to.
+	Standing func() ([]protocol.Permission, error)
+	// Isolated means that what is allowed for all chats does not hold.
+	Isolated bool
 }
 
 type row struct {
@@ -54,6 +58,16 @@ func find(query *gorm.DB) (Set, error) {
 // For returns the grants that hold in a chat, its own first.
 func (b Book) For(chat string) (Set, error) {
 	own, err := find(b.Chats.Where("chat_id = ?", chat))
+	if b.Standing != nil && err == nil {
+		var standing []protocol.Permission
+		standing, err = b.Standing()
+		for _, permission := range standing {
+			own = append(own, protocol.Grant{Chat: chat, Permission: permission})
+		}
+	}
+	if b.Isolated {
+		return own, err
+	}
 	lasting, lastingErr := find(b.Lasting.Where("chat_id IS NULL"))
 	return append(own, lasting...), errors.Join(err, lastingErr)
 }

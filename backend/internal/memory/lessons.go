@@ -28,7 +28,7 @@ type Unlearnt struct {
 // Unlearnt returns them, whoever's memory they belong to, the earliest first.
 func (m Memory) Unlearnt() (chats []Unlearnt, err error) {
 	err = m.Files.DB.Raw(`SELECT id, summary, memory_of, seq FROM chats LEFT JOIN lessons ON chat_id = id
-		WHERE updated_ms > ? AND state = 'idle' AND memory_of != ? AND origin != ? AND last_seq > coalesce(seq, 0) AND coalesce(failures, 0) < ? ORDER BY updated_ms`,
+		WHERE updated_ms > ? AND state = 'idle' AND memory_of != ? AND origin != ? AND (automation = '' OR NOT archived) AND last_seq > coalesce(seq, 0) AND coalesce(failures, 0) < ? ORDER BY updated_ms`,
 		time.Now().Add(-lookBack).UnixMilli(), protocol.NoMemory, protocol.TypedOrigin, mostFailures).Scan(&chats).Error
 	return chats, err
 }

@@ -23,7 +23,10 @@ const watchesFolders = runtime.GOOS == "linux" || runtime.GOOS == "windows"
 // settleTime lets an editor finish a save that takes several steps.
 const settleTime = 50 * time.Millisecond
 
-var topics = []protocol.Topic{protocol.ChatsChanged, protocol.SettingsChanged, protocol.StatusChanged, protocol.FilesChanged, protocol.LearntChanged, protocol.KnowledgeChanged, protocol.KeysChanged, protocol.AgentsChanged, protocol.MCPChanged}
+var topics = []protocol.Topic{
+	protocol.ChatsChanged, protocol.SettingsChanged, protocol.StatusChanged, protocol.FilesChanged, protocol.LearntChanged, protocol.KnowledgeChanged, protocol.KeysChanged, protocol.AgentsChanged, protocol.MCPChanged,
+	protocol.AutomationsChanged,
+}
 
 // bells holds a file named TOPIC.ORIGIN for each kind of news. The first listener makes it.
 func bells(dir datadir.Dir) string { return dir.Runtime("news") }

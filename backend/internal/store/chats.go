@@ -16,19 +16,19 @@ import (
 var ErrNoChat = errors.New("there is no such chat")
 
 type chatRow struct {
-	ID              string
-	Title           string
-	Workspace       string
-	ConfineReads    bool
-	Agent, MemoryOf string
-	Origin          string
-	State           protocol.ChatState
-	LastSeq         int
-	CreatedMs       int64
-	UpdatedMs       int64
-	Pinned          bool
-	Archived        bool
-	Renamed         bool
+	ID                 string
+	Title              string
+	Workspace          string
+	ConfineReads       bool
+	Agent, MemoryOf    string
+	Origin, Automation string
+	State              protocol.ChatState
+	LastSeq            int
+	CreatedMs          int64
+	UpdatedMs          int64
+	Pinned             bool
+	Archived           bool
+	Renamed            bool
 	// Hit is the entry in which a search found its text, or 0.
 	Hit int `gorm:"->"`
 	// tip is the Parent of the next entry.
@@ -40,7 +40,7 @@ func (chatRow) TableName() string { return "chats" }
 func (r chatRow) chat() protocol.Chat {
 	return protocol.Chat{
 		ID: r.ID, Title: r.Title, Workspace: r.Workspace, ConfineReads: r.ConfineReads, Agent: r.Agent, MemoryOf: r.MemoryOf, Origin: r.Origin,
-		Pinned: r.Pinned, Archived: r.Archived, State: r.State, UpdatedAt: time.UnixMilli(r.UpdatedMs).UTC(),
+		Automation: r.Automation, Pinned: r.Pinned, Archived: r.Archived, State: r.State, UpdatedAt: time.UnixMilli(r.UpdatedMs).UTC(),
 	}
 }
 
@@ -49,6 +49,7 @@ func (s *Store) CreateChat(id, origin string, chat protocol.NewChat) (protocol.C
 	now := time.Now().UnixMilli()
 	row := chatRow{
 		ID: id, Workspace: chat.Workspace, ConfineReads: chat.ConfineReads, Agent: chat.Agent, MemoryOf: chat.MemoryOf,
+		Title: chat.Title, Renamed: chat.Title != "", Automation: chat.Automation, Archived: chat.Automation != "",
 		Origin: origin, State: protocol.Idle, CreatedMs: now, UpdatedMs: now,
 	}
 	return row.chat(), s.db.Create(&row).Error
@@ -100,7 +101,7 @@ func (s *Store) AnyRunning() (running bool) {
 // LatestChat returns the chat last used in a workspace. If that has been archived, to
 // start afresh, no earlier one takes its place.
 func (s *Store) LatestChat(workspace string) (protocol.Chat, error) {
-	return s.latest(s.db.Where("workspace = ? AND origin != ?", workspace, protocol.TypedOrigin))
+	return s.latest(s.db.Where("workspace = ? AND origin != ? AND automation = ''", workspace, protocol.TypedOrigin))
 }
 
 // LatestScratchChat returns the scratch chat last used, of those begun from an origin.

@@ -95,7 +95,8 @@ func (r *chatRow) follow(record protocol.Record) {
 	case protocol.RunEnded:
 		r.State = protocol.Idle
 	case protocol.UserMessage:
-		r.Title, r.Archived = cmp.Or(r.Title, title(record)), false
+		opensAutomation := r.Automation != "" && r.LastSeq == 2
+		r.Title, r.Archived = cmp.Or(r.Title, title(record)), r.Archived && opensAutomation
 	}
 }
 
@@ -127,7 +128,7 @@ func (s *Store) Entries(chatID string, after int) ([]protocol.Entry, error) {
 // Said returns the user's latest messages in all chats, the last one first. Very long ones are left out.
 func (s *Store) Said(limit int) (texts []string, err error) {
 	err = s.db.Raw(`SELECT data ->> 'text' AS text FROM entries WHERE kind = 'user' AND length(text) BETWEEN 1 AND 10000
-		ORDER BY id DESC LIMIT ?`, limit).Scan(&texts).Error
+		AND (SELECT automation FROM chats WHERE id = chat_id) = '' ORDER BY id DESC LIMIT ?`, limit).Scan(&texts).Error
 	return texts, err
 }
 

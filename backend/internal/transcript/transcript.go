@@ -73,6 +73,7 @@ func prompt(message protocol.UserMessage) string {
 	if message.Skill != nil {
 		lines = slices.Insert(lines, len(lines)-1, message.Skill.Text)
 	}
+	lines = append(lines, message.Event)
 	for _, path := range message.Attachments {
 		lines = append(lines, fmt.Sprintf("[Attached: %s]", path))
 	}

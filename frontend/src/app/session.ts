@@ -16,6 +16,7 @@ export type Topic =
   | "browser"
   | "agents"
   | "mcp"
+  | "automations"
   | "keys";
 
 interface Session {
@@ -64,6 +65,7 @@ export const useSession = create<Session>(() => ({
     browser: 0,
     agents: 0,
     mcp: 0,
+    automations: 0,
     keys: 0,
   },
   needsToken: false,

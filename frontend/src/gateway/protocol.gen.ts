@@ -163,6 +163,80 @@ export interface ArtifactHistory {
   current?: number;
   missing?: boolean;
 }
+export interface Automation {
+  id: string;
+  plan: AutomationPlan;
+  paused?: boolean;
+  trigger: string;
+  allows?: string[];
+  next?: NextRun[];
+  problem?: string;
+  last?: AutomationRun;
+}
+export interface AutomationPlan {
+  name: string;
+  prompt: string;
+  agent?: string;
+  workspace?: string;
+  confineReads?: boolean;
+  schedule?: Schedule;
+  watch?: FolderWatch;
+  webhook?: Webhook;
+  grants?: Permission[];
+  overlap?: string;
+  retries?: null | number;
+  maxMinutes?: number;
+  maxToolCalls?: number;
+  quiet?: boolean;
+}
+export interface Schedule {
+  when?: string;
+  at?: string;
+  everySeconds?: number;
+  cron?: string;
+  hours?: null | {
+    from: number;
+    to: number;
+  };
+  zone?: string;
+  missed?: string;
+  heartbeat?: boolean;
+}
+export interface FolderWatch {
+  folder: string;
+  patterns?: string[];
+  ignore?: string[];
+  subfolders?: boolean;
+}
+export interface Webhook {
+  perMinute?: number;
+  maxKB?: number;
+}
+export interface Permission {
+  kind: string;
+  subject?: string;
+  folder?: string;
+}
+export interface NextRun {
+  time: string;
+  words: string;
+}
+export interface AutomationRun {
+  id: number;
+  automation: string;
+  due: string;
+  cause: string;
+  state: string;
+  note?: string;
+  chat?: string;
+  run?: string;
+  changed?: number;
+  attempt: number;
+  retried?: boolean;
+  times: number;
+  uneventful?: boolean;
+  ended?: string;
+}
 export interface Browser {
   path?: string;
   problem?: string;
@@ -185,6 +259,7 @@ export interface Chat {
   agent?: string;
   memoryOf?: string;
   origin: string;
+  automation?: string;
   state: "idle" | "running" | "waiting";
   updatedAt: string;
   pinned?: boolean;
@@ -262,6 +337,7 @@ export interface UserMessage {
   context?: string;
   notes?: string;
   preface?: string;
+  event?: string;
   skill?: InvokedSkill;
 }
 export interface Image {
@@ -316,11 +392,6 @@ export interface Intent {
   decidedBy: string;
   sandbox?: string;
   network?: boolean;
-}
-export interface Permission {
-  kind: string;
-  subject?: string;
-  folder?: string;
 }
 export interface Outcome {
   callId: string;
@@ -804,6 +875,11 @@ export interface Revision {
   chat?: string;
   time: string;
   diff: string;
+}
+export interface SchedulePreview {
+  schedule: Schedule;
+  trigger: string;
+  next?: NextRun[];
 }
 export interface ScriptLanguage {
   name: string;

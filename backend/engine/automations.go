@@ -1,0 +1,95 @@
+package engine
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+
+	"gorm.io/gorm"
+
+	"osagent/backend/internal/automation"
+	"osagent/backend/internal/transcript"
+	"osagent/backend/protocol"
+)
+
+// AutomationBook is the automations and their histories.
+type AutomationBook = automation.Book
+
+// ErrNoAutomation means that there is none of that name or id.
+var ErrNoAutomation = automation.ErrNoAutomation
+
+// KeptRuns is how many lines an automation's history has at most.
+const KeptRuns = automation.KeptRuns
+
+// Automations returns the book.
+func (e *Engine) Automations() AutomationBook {
+	return AutomationBook{
+		DB: e.saved.DB(), Clock: e.options.Clock, Folder: e.realWorkspace, Stop: e.stopFor,
+		Agent: func(name string) (string, error) {
+			_, err := e.Agents().Profile(name)
+			return AgentName(name), err
+		},
+		Ended:   func(*gorm.DB, protocol.Automation, protocol.AutomationRun) error { return nil },
+		Changed: func() { e.news.Changed(protocol.AutomationsChanged) },
+	}
+}
+
+// KeepAutomating runs the automations until the engine closes. Only the service may call it.
+func (e *Engine) KeepAutomating(report func(error)) {
+	changes, stop := e.news.Watch()
+	runner := automation.Runner{
+		Book: e.Automations(), Begin: e.beginAutomation, Log: e.logOf, Release: e.releaseChat, Discard: e.discardChat, Report: report,
+	}
+	e.runs.Go(func() {
+		defer stop()
+		runner.Run(e.ctx, changes)
+	})
+}
+
+func (e *Engine) beginAutomation(start automation.Start) error {
+	_, err := e.store.Chat(start.Chat)
+	if errors.Is(err, ErrNoChat) {
+		_, err = e.CreateChat(start.NewChat())
+	}
+	if err != nil {
+		return err
+	}
+	err = e.with(start.Chat, func(c *chat) error {
+		message, err := start.Message(c.session)
+		if err != nil {
+			return err
+		}
+		return e.sendAs(c, start.Run, message)
+	})
+	if err != nil && e.ctx.Err() == nil {
+		_ = e.DeleteChat(start.Chat) // an empty one is never listed
+	}
+	return err
+}
+
+func (e *Engine) logOf(chatID string) (log transcript.Log, err error) {
+	err = e.with(chatID, func(c *chat) error {
+		err := c.catchUp()
+		log = c.log
+		return err
+	})
+	return log, err
+}
+
+// releaseChat ends the jobs and the shell of an idle chat, unless it is on a screen.
+func (e *Engine) releaseChat(id string) {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if c := e.chats[id]; c != nil {
+		c.unattended = true
+		c.unused.Reset(c.patience())
+	}
+}
+
+// discardChat keeps one that has left the archive, is pinned, or has files in its scratch folder.
+func (e *Engine) discardChat(id string) {
+	stored, err := e.store.Chat(id)
+	if made, _ := os.ReadDir(filepath.Join(e.dir.Session(id), "workspace")); err == nil && stored.Archived && !stored.Pinned && len(made) == 0 {
+		_ = e.DeleteChat(id) // it then stays in the archive
+	}
+}
