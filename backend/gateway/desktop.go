@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -26,11 +27,11 @@ func (g *gateway) showWindow(_ *http.Request, to protocol.Destination) (none, er
 	const longestName = 64
 	kind, name, named := strings.Cut(to.Page, "/")
 	plain := name != "" && len(name) <= longestName && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
-	switch {
-	case !named && (kind == "" || kind == "new" || kind == "settings"), plain && (kind == "chat" || kind == "settings"):
+	alone, withName := []string{"", "new", "settings", "automations"}, []string{"chat", "settings", "automations"}
+	if !named && slices.Contains(alone, kind) || plain && slices.Contains(withName, kind) {
 		return none{}, g.Desktop.ShowWindow(to)
 	}
-	return none{}, errors.New(`the page must be "", "new", "chat/ID" or "settings/TAB"`)
+	return none{}, errors.New(`the page must be "", "new", "chat/ID", "settings/TAB", "automations" or "automations/ID"`)
 }
 
 func (g *gateway) changeSettings(_ *http.Request, values map[string]json.RawMessage) (protocol.Settings, error) {

@@ -36,7 +36,7 @@ const (
 	Loaded   ModelState = "loaded"
 )
 
-// Destination is a place in the main window: "", "new", "chat/ID" or "settings/TAB".
+// Destination is a place in the main window: "", "new", "chat/ID", "settings/TAB" or "automations/ID". The last two may stop at the slash.
 type Destination struct {
 	Page string `json:"page,omitempty"`
 }

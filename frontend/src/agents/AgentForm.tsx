@@ -1,5 +1,4 @@
 import "../providers/providers.css";
-import "./agents.css";
 import { type ChangeEvent, type FormEvent, type ReactNode, useState } from "react";
 import { Notice } from "../app/Notice";
 import { gateway, reasonOf } from "../app/session";
@@ -49,11 +48,7 @@ export function AgentForm({ agent, close, children }: { agent?: Agent; close: ()
     agents.save(draft.name, { base, profile: profileOf(draft) }).then(close, (error) => setProblem(reasonOf(error)));
   };
   return (
-    <form
-      className="profile-form agent-form"
-      aria-label={agent ? `Agent ${agent.name}` : "New agent"}
-      onSubmit={submit}
-    >
+    <form className="profile-form" aria-label={agent ? `Agent ${agent.name}` : "New agent"} onSubmit={submit}>
       <div className="fields">
         {!agent && (
           <label>

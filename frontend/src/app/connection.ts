@@ -4,7 +4,18 @@ import { Gateway, GatewayError } from "../gateway/client";
 import { gatewayAddress, rememberToken } from "../host/host";
 import { attempt, changed, gateway, get, refresh, set, setGateway, type Topic } from "./session";
 
-const topics: Topic[] = ["chats", "settings", "status", "files", "learnt", "knowledge", "browser", "agents", "mcp", "automations"];
+const topics: Topic[] = [
+  "chats",
+  "settings",
+  "status",
+  "files",
+  "learnt",
+  "knowledge",
+  "browser",
+  "agents",
+  "mcp",
+  "automations",
+];
 
 let stopWatching = () => {};
 let afterConnecting = async () => {};

@@ -47,8 +47,8 @@ interface Session {
   welcoming: boolean;
   /** Keeps the overlay up when it loses the focus. */
   pinned: boolean;
-  /** The tab of the settings, while the main window shows those. */
-  settingsTab?: string;
+  /** What the main window shows in place of the chat, as in "settings/general". */
+  page?: string;
   sidebar: boolean;
   changesPanel: boolean;
 }

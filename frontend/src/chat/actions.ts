@@ -12,7 +12,7 @@ const chatId = () => get().chatId ?? "";
 
 /** Shows a chat, or with none a new one, which is made when it is first needed. A run that is left goes on. */
 export function openChat(id: string | undefined, keepDraft = false): void {
-  set({ problem: "", picker: undefined, settingsTab: undefined });
+  set({ problem: "", picker: undefined, page: undefined });
   if (keepDraft) moveDraftTo(id);
   else void openDraft(id);
   if (id === get().chatId) return;

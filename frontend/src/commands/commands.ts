@@ -4,6 +4,7 @@ import {
   AppWindow,
   Bot,
   Brain,
+  CalendarClock,
   ClipboardPaste,
   Cpu,
   Download,
@@ -32,7 +33,7 @@ import { attach, attachClipboard } from "../composer/draft";
 import { pickFiles } from "../host/files";
 import { bridge } from "../host/host";
 import { exportChat } from "../main/chats";
-import { showSettings } from "../main/navigation";
+import { showPage, showSettings } from "../main/navigation";
 import { moveToMainWindow, resumeLastChat, togglePin } from "../overlay/resume";
 import { hasShortcutKey, isComposing, nameOf } from "./keys";
 
@@ -49,7 +50,7 @@ export interface Command {
 
 const inOverlay = () => get().mode === "overlay";
 const inMain = () => get().mode === "main";
-const composing = () => !get().settingsTab && !(get().welcoming && !get().chatId);
+const composing = () => !get().page && !(get().welcoming && !get().chatId);
 const started = () => get().chat.entries.length > 0;
 const idle = () => runState(get().chat) === "idle";
 const canRestore = () => idle() && get().chat.entries.some(changedFiles);
@@ -141,7 +142,7 @@ const all = (): Command[] => [
     icon: History,
     keys: "J",
     available: inMain,
-    run: () => set((now) => ({ changesPanel: !now.changesPanel, settingsTab: undefined })),
+    run: () => set((now) => ({ changesPanel: !now.changesPanel, page: undefined })),
   },
   {
     name: "sidebar",
@@ -159,6 +160,7 @@ const all = (): Command[] => [
     run: () => exportChat(get().chatId ?? ""),
   },
   { name: "search", title: "Search chats and commands", icon: Search, keys: "K", run: pick("commands") },
+  { name: "automations", title: "Automations", icon: CalendarClock, run: () => showPage("automations") },
   { name: "settings", title: "Settings", icon: Settings, keys: ",", run: () => showSettings("general") },
   { name: "quit", title: "Quit OSagent", icon: Power, keys: "Q", available: () => !!bridge, run: () => bridge?.Quit() },
 ];
@@ -184,9 +186,9 @@ export function listenForKeys(): void {
 
 /** Esc closes the innermost thing that is open, and last of all the overlay. */
 function stepBack(): void {
-  const { picker, editing, settingsTab } = get();
+  const { picker, editing, page } = get();
   if (picker) set({ picker: undefined, problem: "" });
-  else if (settingsTab) set({ settingsTab: undefined, problem: "" });
+  else if (page) set({ page: undefined, problem: "" });
   else if (editing) set({ editing: undefined });
   else if (inOverlay()) void bridge?.Hide();
 }

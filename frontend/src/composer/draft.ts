@@ -70,7 +70,7 @@ export function setDraft(draft: string): void {
 }
 
 export async function attach(files: Incoming[]): Promise<void> {
-  set((now) => ({ uploads: now.uploads + 1, settingsTab: undefined }));
+  set((now) => ({ uploads: now.uploads + 1, page: undefined }));
   await attempt(async () => {
     for (const file of files) {
       const path = typeof file === "string" ? file : (await gateway.upload(file)).path;

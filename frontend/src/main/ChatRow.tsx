@@ -22,7 +22,7 @@ import { changeChat, deleteChat, exportChat, titleOf } from "./chats";
 export function ChatRow({ chat }: { chat: Chat }) {
   const { id, state, pinned, archived, match } = chat;
   const title = titleOf(chat);
-  const current = useSession((session) => session.chatId === id);
+  const current = useSession((session) => session.chatId === id && !session.page);
   const [doing, setDoing] = useState<"menu" | "rename" | "delete">();
   const done = () => setDoing(undefined);
   if (doing === "rename") return <Rename chat={chat} done={done} />;

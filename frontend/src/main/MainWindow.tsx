@@ -17,14 +17,16 @@ import { OpenPicker } from "../picker/OpenPicker";
 import { SettingsPage } from "../settings/SettingsPage";
 import { Start } from "../welcome/Start";
 import { Welcome } from "../welcome/Welcome";
+import { type Page, pages } from "./pages";
 import { Sidebar } from "./Sidebar";
 
 export function MainWindow() {
-  const settingsTab = useSession((session) => session.settingsTab);
+  const [kind, name = ""] = useSession((session) => session.page)?.split("/") ?? [];
   const picking = useSession((session) => session.picker !== undefined);
+  const page = pages.find(({ id }) => id === kind);
   return (
     <div className="window">
-      {settingsTab ? <SettingsPage tab={settingsTab} /> : <Chats />}
+      {kind === "settings" ? <SettingsPage tab={name} /> : page ? <Beside page={page} name={name} /> : <Chats />}
       {picking && (
         <Dialog label="Choose" className="picker-dialog" close={() => set({ picker: undefined, problem: "" })}>
           <OpenPicker />
@@ -33,6 +35,37 @@ export function MainWindow() {
     </div>
   );
 }
+
+function Beside({ page, name }: { page: Page; name: string }) {
+  const sidebar = useSession((session) => session.sidebar);
+  const picking = useSession((session) => session.picker !== undefined);
+  return (
+    <>
+      {sidebar && <Sidebar />}
+      <main className="pane">
+        <header className="pane-header">
+          <SidebarButton />
+        </header>
+        {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
+        <div key={`${page.id}/${name}`} className="settings beside" tabIndex={0}>
+          <div>
+            <page.Content name={name} />
+          </div>
+        </div>
+        <div className="dock">{!picking && <Problem />}</div>
+      </main>
+    </>
+  );
+}
+
+const SidebarButton = () => (
+  <IconButton
+    icon={PanelLeft}
+    label="Show or hide the sidebar"
+    keys={shortcut("B")}
+    onClick={() => runCommand("sidebar")}
+  />
+);
 
 function Chats() {
   const sidebar = useSession((session) => session.sidebar);
@@ -61,12 +94,7 @@ function Header() {
   const title = latest?.id === chatId ? latest?.title : known;
   return (
     <header className="pane-header">
-      <IconButton
-        icon={PanelLeft}
-        label="Show or hide the sidebar"
-        keys={shortcut("B")}
-        onClick={() => runCommand("sidebar")}
-      />
+      <SidebarButton />
       <h1 className={title ? undefined : "unseen"}>
         <bdi>{title || "New chat"}</bdi>
       </h1>

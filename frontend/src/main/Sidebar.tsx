@@ -2,13 +2,14 @@ import { Archive, Search, Settings, SquarePen } from "lucide-react";
 import { Fragment, useCallback, useState } from "react";
 import { daysAgo } from "../app/format";
 import { IconButton } from "../app/IconButton";
-import { gateway, set } from "../app/session";
+import { gateway, set, useSession } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import { newChat } from "../chat/actions";
 import { shortcut } from "../commands/keys";
 import type { Chat } from "../gateway/protocol.gen";
 import { ChatRow } from "./ChatRow";
-import { showSettings } from "./navigation";
+import { showPage, showSettings } from "./navigation";
+import { pages } from "./pages";
 
 const page = 100;
 /** The most that the gateway lists at once. Search reaches the rest. */
@@ -25,6 +26,7 @@ export function Sidebar() {
   const [query, setQuery] = useState("");
   const [archived, setArchived] = useState(false);
   const [limit, setLimit] = useState(page);
+  const shown = useSession((session) => session.page?.split("/")[0]);
   const q = query.trim();
   const { value: chats, problem } = useFetched(
     useCallback(() => gateway.chats({ q, archived: String(archived), limit: String(limit) }), [q, archived, limit]),
@@ -39,6 +41,11 @@ export function Sidebar() {
         <button type="button" className="side-item" onClick={newChat}>
           <SquarePen /> New chat <kbd aria-hidden>{shortcut("N")}</kbd>
         </button>
+        {pages.map(({ id, title, icon: Icon }) => (
+          <button key={id} type="button" className="side-item" aria-current={id === shown} onClick={() => showPage(id)}>
+            <Icon /> {title}
+          </button>
+        ))}
         <label className="side-item search">
           <Search />
           <input

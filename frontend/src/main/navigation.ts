@@ -1,4 +1,4 @@
-// The main window's pages: "new", "chat/ID" and "settings/TAB".
+// The main window's pages: "new", "chat/ID", "settings/TAB", and those in pages.ts.
 
 import { attempt, changed, gateway, get, set, useSession } from "../app/session";
 import { openChat } from "../chat/actions";
@@ -12,10 +12,10 @@ export async function startMainWindow(): Promise<void> {
   set({ sidebar: !narrow.matches });
   narrow.addEventListener("change", () => set({ sidebar: !narrow.matches }));
   window.addEventListener("focus", () => changed("files"));
-  useSession.subscribe(({ settingsTab, chatId }, before) => {
-    if (settingsTab === before.settingsTab && chatId === before.chatId) return;
-    rememberPage(settingsTab ? `settings/${settingsTab}` : chatId ? `chat/${chatId}` : "new");
-    void bridge?.Showing(settingsTab ? "" : (chatId ?? ""));
+  useSession.subscribe(({ page, chatId }, before) => {
+    if (page === before.page && chatId === before.chatId) return;
+    rememberPage(page ?? (chatId ? `chat/${chatId}` : "new"));
+    void bridge?.Showing(page ? "" : (chatId ?? ""));
     if (narrow.matches) set({ sidebar: false });
   });
   const unfinished = (await gateway.chats()).find(({ state }) => state !== "idle");
@@ -26,10 +26,10 @@ export async function startMainWindow(): Promise<void> {
 
 function go(page: string): void {
   const [kind, name] = page.split("/");
-  if (kind === "settings") set({ settingsTab: name || "general", picker: undefined });
-  if (kind !== "chat" && kind !== "new") return;
-  openChat(name);
-  void openDraft(name, true); // the overlay may have handed one over
+  if (kind === "chat" || kind === "new") {
+    openChat(name);
+    void openDraft(name, true); // the overlay may have handed one over
+  } else if (kind) set({ page, picker: undefined });
 }
 
 /** From the overlay. In a browser, the page itself turns into the main window. */
@@ -39,8 +39,10 @@ export async function showInMainWindow(page: string): Promise<void> {
   await bridge.Hide();
 }
 
-export function showSettings(tab: string): void {
+export function showPage(page: string): void {
   set({ picker: undefined, problem: "" });
-  if (get().mode === "main") set({ settingsTab: tab });
-  else void attempt(() => showInMainWindow(`settings/${tab}`));
+  if (get().mode === "main") set({ page });
+  else void attempt(() => showInMainWindow(page));
 }
+
+export const showSettings = (tab: string) => showPage(`settings/${tab}`);

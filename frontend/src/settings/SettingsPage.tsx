@@ -16,7 +16,7 @@ export function SettingsPage({ tab }: { tab: string }) {
           type="button"
           className="side-item muted"
           aria-label="Back to chats"
-          onClick={() => set({ settingsTab: undefined, problem: "" })}
+          onClick={() => set({ page: undefined, problem: "" })}
         >
           <ArrowLeft /> <span>Back to chats</span>
         </button>
