@@ -70,7 +70,7 @@ func (f planFlags) showSaved(in invocation, saved protocol.Automation) error {
 	}
 	show(words.Automation(saved))
 	if !in.serviceRuns() {
-		stdio.Note(noService)
+		stdio.Note(words.NoService)
 	}
 	return nil
 }

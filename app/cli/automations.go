@@ -4,7 +4,6 @@ import (
 	"errors"
 	"slices"
 
-	"osagent/app/remote"
 	"osagent/app/styled"
 	"osagent/app/words"
 	"osagent/backend/engine"
@@ -35,18 +34,13 @@ func listAutomations(in invocation, how listing, kind, empty string) error {
 		}
 		lines := fitted(words.Automations(found))
 		if !in.serviceRuns() {
-			lines = append(lines, styled.Faint.Line(noService))
+			lines = append(lines, styled.Faint.Line(words.NoService))
 		}
 		return lines
 	})
 }
 
-const noService = "Nothing runs while the service is off. Open OSagent, or run `osagent serve`."
-
-func (in invocation) serviceRuns() bool {
-	url, _ := remote.Status(in.ctx, in.dir)
-	return url != ""
-}
+func (in invocation) serviceRuns() bool { return in.dir.HasService() }
 
 // managing is the subcommands that every kind of automation has.
 type managing struct {

@@ -48,7 +48,7 @@ func (f scheduleFlags) schedule(plan *protocol.AutomationPlan, when string) {
 	schedule := plan.Schedule
 	schedule.When, schedule.Zone, schedule.Missed = cmp.Or(when, schedule.When), cmp.Or(f.Zone, schedule.Zone), cmp.Or(protocol.Missed(f.Missed), schedule.Missed)
 	schedule.Heartbeat = *cmp.Or(f.Heartbeat, &schedule.Heartbeat)
-	f.overlapFlag.apply(plan)
+	f.apply(plan)
 }
 
 func (c addScheduleCommand) Run(in invocation) error {

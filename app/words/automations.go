@@ -9,6 +9,9 @@ import (
 	"osagent/backend/protocol"
 )
 
+// NoService goes with automations while nothing is there to run them.
+const NoService = "Nothing runs while the service is off. Open OSagent, or run `osagent serve`."
+
 // Trigger words when an automation runs.
 func Trigger(automation protocol.Automation) string {
 	if watch := automation.Plan.Watch; watch != nil {

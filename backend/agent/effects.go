@@ -12,6 +12,8 @@ const (
 	Mutating Risk = "write"
 	// Disruptive acts on the computer in a way that cannot be undone.
 	Disruptive Risk = "disruptive"
+	// Standing sets up or changes work that later runs by itself. Each such call needs its own approval.
+	Standing Risk = "standing"
 	// Script runs code, whose effects only a sandbox can bound.
 	Script Risk = "script"
 	// Unconfined runs someone else's program outside any sandbox, as an MCP tool does.
@@ -38,7 +40,7 @@ type Effects struct {
 	Command string
 	// Needs is what a Script asks for beyond its sandbox.
 	Needs []string
-	// Action words what a Disruptive call does, to follow "This would", as in "quit Firefox".
+	// Action words what a Disruptive or Standing call does, to follow "This would", as in "quit Firefox".
 	// A lasting approval covers the calls of one tool that have the same Action.
 	// For an Unconfined call it words what would be run, as in "run the MCP server git".
 	// A Mutating call has one if its Writes are by the way, as a browser's downloads are.

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"time"
 
 	"gorm.io/gorm"
 
 	"osagent/backend/internal/automation"
+	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
 )
@@ -91,5 +93,16 @@ func (e *Engine) discardChat(id string) {
 	stored, err := e.store.Chat(id)
 	if made, _ := os.ReadDir(filepath.Join(e.dir.Session(id), "workspace")); err == nil && stored.Archived && !stored.Pinned && len(made) == 0 {
 		_ = e.DeleteChat(id) // it then stays in the archive
+	}
+}
+
+func (r *run) automationTools(disk sandbox.FS, maxOutput int) automation.Tools {
+	like := protocol.AutomationPlan{Agent: r.chat.agent, ConfineReads: r.policy.ConfineReads}
+	if filepath.Dir(r.chat.folder) != r.chat.session {
+		like.Workspace = r.chat.folder
+	}
+	return automation.Tools{
+		Book: r.engine.Automations(), Like: like, Locate: disk.Locate, Served: r.engine.dir.HasService, MaxOutput: maxOutput,
+		Asked: func() time.Time { return r.log().Replied() },
 	}
 }

@@ -38,6 +38,8 @@ type chat struct {
 	// These are as in protocol.Chat.
 	agent, memoryOf, automation string
 	fromOutside                 bool
+	// usersOwn means that no program or automation began the chat.
+	usersOwn bool
 	// fence is the chat's sandbox before any setting or grant.
 	fence   sandbox.Policy
 	store   *store.Store

@@ -136,6 +136,7 @@ func (e *Engine) load(id string) (*chat, error) {
 		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, history: e.history, news: e.news}
 		c.agent, c.memoryOf, c.skills = stored.Agent, stored.MemoryOf, func() Shelf { return e.skillsOf(stored.Agent) }
 		c.automation, c.fromOutside = stored.Automation, stored.FromOutside()
+		c.usersOwn = c.automation == "" && !c.fromOutside && stored.Origin != protocol.APIOrigin
 		c.fence = sandbox.Policy{Workspace: c.folder, Session: c.session, Home: e.home, Data: e.dir, ConfineReads: stored.ConfineReads}
 		c.shell, c.hooks = shell.New(filepath.Join(c.session, ".folder")), e.hookSession(c)
 		c.jobs = jobs.New(c.shell, c.outputDir(), func(running []protocol.Job) { c.feed.Publish(protocol.Jobs{Running: running}) })

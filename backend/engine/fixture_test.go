@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"osagent/backend/engine"
+	"osagent/backend/internal/automation"
 	"osagent/backend/internal/netguard"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
@@ -25,6 +26,7 @@ type fixture struct {
 	chat, work string
 	log        []protocol.Entry
 	network    netguard.Network
+	clock      automation.Clock
 	// prompt is what play sends.
 	prompt string
 }
@@ -54,7 +56,7 @@ func (f *fixture) restart() {
 		testenv.Must(f.t, f.Close())
 	}
 	var err error
-	f.Engine, err = engine.Open(f.dir, engine.Options{Origin: "test", Network: f.network})
+	f.Engine, err = engine.Open(f.dir, engine.Options{Origin: "test", Network: f.network, Clock: f.clock})
 	testenv.Must(f.t, err)
 }
 

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"osagent/backend/internal/artifact"
+	"osagent/backend/internal/automation"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/knowledge"
 	"osagent/backend/internal/transcript"
@@ -101,6 +102,9 @@ func (r *run) brief(user *protocol.UserMessage, earlier transcript.Log) error {
 	if tools := r.settings.Tools; tools.Policy != config.PolicyOff && tools.CanFind(artifact.CreateTool) && artifact.AsksForDocument(user.Text) &&
 		!slices.ContainsFunc(transcript.Records[protocol.UserMessage](earlier), told) {
 		notes = append(notes, artifact.CreateHint)
+	}
+	if tools := r.settings.Tools; tools.Policy != config.PolicyOff && tools.CanFind(automation.CreateTool) {
+		notes = append(notes, automation.Hint(user.Text))
 	}
 	changes, err := c.changesUnknownTo(earlier)
 	user.Notes = joinNotes(append(notes, changes)...)

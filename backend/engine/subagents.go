@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"osagent/backend/internal/agents"
+	"osagent/backend/internal/automation"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/subagent"
@@ -43,7 +44,7 @@ func (r *run) narrowed(request subagent.Request) (settings config.Config, chosen
 	if len(request.Tools) > 0 {
 		settings.Tools.Only = append(slices.Clip(settings.Tools.Only), request.Tools)
 	}
-	settings.Tools.Disabled = slices.Concat(settings.Tools.Disabled, subagent.Withheld)
+	settings.Tools.Disabled = slices.Concat(settings.Tools.Disabled, subagent.Withheld, automation.ToolNames())
 	chosen, err = provider.Resolve(r.engine.dir, settings)
 	chosen.Meter, chosen.Priority = r.model.Meter, r.model.Priority
 	return settings, chosen, err

@@ -78,6 +78,7 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		recall,
 		browsing,
 		r.subagents(maxOutput).Tools(),
+		r.automationTools(disk, maxOutput).All(),
 		git.New(confined, git.Options{MaxOutput: maxOutput}),
 		privacy.New(disk, privacy.Options{MaxOutput: maxOutput}),
 		system.New(system.Options{MaxOutput: maxOutput}),

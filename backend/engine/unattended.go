@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"osagent/backend/internal/automation"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/grants"
 	"osagent/backend/protocol"
@@ -13,6 +14,9 @@ import (
 // narrowUnattended holds a run to its automation's limits, and takes from a chat that is set to work
 // from outside all that the settings allow beyond its own folder.
 func (r *run) narrowUnattended() error {
+	if !r.chat.usersOwn || r.engine.options.Trial != "" { // only the user sets up lasting work
+		r.settings.Tools.Disabled = slices.Concat(r.settings.Tools.Disabled, automation.ToolNames())
+	}
 	if r.chat.fromOutside {
 		r.settings.Tools.Policy = config.Stricter(r.settings.Tools.Policy, config.PolicyAuto)
 		r.settings.Sandbox.WritablePaths, r.settings.Sandbox.AllowNetwork = nil, false

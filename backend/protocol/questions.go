@@ -90,6 +90,8 @@ const (
 	// ChangeFiles is the confirm policy's leave to use the file tools in a folder.
 	ChangeFiles PermissionKind = "change"
 	Action      PermissionKind = "action"
+	// Automate is for one change to the automations. It is never granted for longer.
+	Automate PermissionKind = "automate"
 )
 
 // Grant is a permission that lasts.

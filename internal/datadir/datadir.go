@@ -4,8 +4,11 @@ package datadir
 import (
 	"encoding/json"
 	"fmt"
+	"net"
 	"os"
 	"path/filepath"
+	"strings"
+	"time"
 
 	"github.com/moby/sys/atomicwriter"
 )
@@ -121,4 +124,14 @@ func ReadAddress(path string) (Address, error) {
 		err = json.Unmarshal(data, &address)
 	}
 	return address, err
+}
+
+// HasService reports whether something listens at the service's published address.
+func (d Dir) HasService() bool {
+	address, err := ReadAddress(d.Gateway())
+	if err != nil {
+		return false
+	}
+	connection, err := net.DialTimeout("tcp", strings.TrimPrefix(address.URL, "http://"), time.Second)
+	return err == nil && connection.Close() == nil
 }

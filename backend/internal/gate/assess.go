@@ -58,6 +58,9 @@ func (p *passage) assess() error {
 		action := cmp.Or(effects.Action, useTool.Subject)
 		p.need(protocol.Permission{Kind: protocol.Action, Subject: name + ": " + action}, "This would "+action+", which cannot be undone.")
 		p.irreversible("Used " + name + " to " + action)
+	case effects.Risk == agent.Standing:
+		p.need(protocol.Permission{Kind: protocol.Automate, Subject: effects.Action}, "This would "+effects.Action+".")
+		p.irreversible("Used " + name + " to " + effects.Action)
 	case effects.Risk == agent.Unconfined:
 		p.assessUnconfined(useTool)
 	case effects.Risk == agent.ReadOnly && len(effects.Writes) == 0:

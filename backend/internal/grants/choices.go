@@ -19,7 +19,7 @@ func (b Book) Choices(needed []protocol.Permission) []protocol.Choice {
 	for _, permission := range needed {
 		always.Grants = append(always.Grants, permission)
 		switch permission.Kind {
-		case protocol.WriteOnce, protocol.LoseFiles:
+		case protocol.WriteOnce, protocol.LoseFiles, protocol.Automate:
 			return []protocol.Choice{once}
 		case protocol.Network, protocol.RiskLargeFiles:
 			permission = protocol.Permission{Kind: permission.Kind}

@@ -49,11 +49,12 @@ type listener struct {
 func hear(text string) (phrase, error) {
 	l := listener{words: compiled().word.FindAllString(strings.ToLower(text), -1)}
 	for _, word := range l.words {
-		if word == "morning" {
+		switch word {
+		case "morning":
 			l.half = "am"
-		} else if among(word, "afternoon evening tonight") {
+		case "afternoon", "evening", "tonight":
 			l.half = "pm"
-		} else if among(word, "night nightly") {
+		case "night", "nightly":
 			l.half = "night"
 		}
 	}
@@ -212,13 +213,14 @@ func (l *listener) timeOfDay() bool {
 	minute, _ := strconv.Atoi(parts[2])
 	second, _ := strconv.Atoi(parts[3])
 	half, length := l.half, 1
-	if said := strings.ReplaceAll(l.peek(1), ".", ""); among(said, "am pm") {
+	switch said := strings.ReplaceAll(l.peek(1), ".", ""); {
+	case among(said, "am pm"):
 		half, length = said, 2
-	} else if word[0] == '0' || hour > 12 || hour == 12 && parts[2] != "" {
+	case word[0] == '0' || hour > 12 || hour == 12 && parts[2] != "":
 		half = ""
-	} else if half == "night" && (hour <= 5 || hour == 12) {
+	case half == "night" && (hour <= 5 || hour == 12):
 		half = "am"
-	} else if half == "night" || half == "" && parts[2] == "" && hour <= 6 {
+	case half == "night" || half == "" && parts[2] == "" && hour <= 6:
 		half = "pm"
 	}
 	if hour > 23 || half == "am" && hour > 12 {

@@ -60,7 +60,7 @@ func parseCron(text string) (cron.Schedule, error) {
 	if strings.ContainsAny(text, "=@") { // the library's own zones and intervals
 		return nil, fmt.Errorf("cannot read the cron line %q: give five fields, and the time zone apart", text)
 	}
-	parser := cron.NewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Extended | cron.DowOrDom).WithMaxSearchYears(searchYears)
+	parser := cron.MustNewParser(cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow | cron.Extended | cron.DowOrDom).WithMaxSearchYears(searchYears)
 	parsed, err := parser.Parse("TZ=UTC " + text)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the cron line %q (%w); its fields are minute, hour, day, month and weekday", text, err)

@@ -43,8 +43,14 @@ func (t Table) Words() string {
 	return words
 }
 
-// Say words a time as seen from now, on the schedule's own clocks.
+// Say words a time as seen from now, on the schedule's own clocks. A plain interval has none, and takes this computer's.
 func (t Table) Say(moment, now time.Time) string {
+	if t.schedule.EverySeconds > 0 && t.schedule.Hours == nil {
+		t.zone = time.Local
+	}
+	if t.interval() >= 10*time.Minute {
+		moment = moment.Truncate(time.Minute)
+	}
 	wall, today := wallOf(moment, t.zone), wallOf(now, t.zone).Truncate(day)
 	date := wall.Format("Monday 2 January")
 	if near, isNear := map[time.Duration]string{-day: "yesterday", 0: "today", day: "tomorrow"}[wall.Truncate(day).Sub(today)]; isNear {

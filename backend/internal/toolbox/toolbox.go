@@ -106,6 +106,11 @@ var groups = []struct {
 		{"quit_app", acts, "Ask an app to quit."},
 		{"clipboard_write", acts, "Put text on your clipboard."},
 	}},
+	{"Automations", []entry{
+		{"automation_list", looks, "List your schedules, watchers and webhooks."},
+		{"automation_create", acts, "Set up a schedule or a watcher."},
+		{"automation_change", acts, "Change, pause, resume or remove one."},
+	}},
 	{"Planning", []entry{
 		{"todo", reads, "Show a checklist during a long task."},
 		{"run_subagent", reads, "Hand a task to a sub-agent, whose own calls are judged like any other."},

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/picture"
@@ -145,6 +146,16 @@ func (log Log) Answered(question protocol.Question) (protocol.Answer, bool) {
 		return protocol.Answer{}, false
 	}
 	return last(run, func(a protocol.Answer) bool { return a.QuestionID == question.ID })
+}
+
+// Replied returns when the model last replied.
+func (log Log) Replied() time.Time {
+	for _, entry := range slices.Backward(log) {
+		if _, isReply := entry.Body.Value.(protocol.Reply); isReply {
+			return entry.Time.Truncate(time.Second)
+		}
+	}
+	return time.Time{}
 }
 
 // sameAsStored compares questions after the trip through JSON that a stored one has made.
