@@ -143,7 +143,7 @@ func (l *listener) date() bool {
 	_, monthFollows := monthOf(l.peek(1))
 	date, err := time.Parse(time.DateOnly, strings.TrimSuffix(word, "t"))
 	switch month, isMonth := monthOf(word); {
-	case err == nil && l.year == 0 && date.Year() >= 2000:
+	case err == nil && l.year == 0 && date.Year() >= 2000 && date.Year() < 3000:
 		l.year, l.month, l.days = date.Year(), date.Month(), append(l.days, date.Day())
 	case isMonth && l.month == 0:
 		l.month = month

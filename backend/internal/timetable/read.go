@@ -46,7 +46,7 @@ func readWhen(text string, now time.Time, zone *time.Location) (protocol.Schedul
 	if line, isCron := cronLine(text); isCron {
 		return protocol.Schedule{Cron: line}, nil
 	}
-	if at, err := time.Parse(time.RFC3339, text); err == nil {
+	if at, err := time.Parse(time.RFC3339, text); err == nil && at.Year() < 2999 {
 		return protocol.Schedule{At: at}, nil
 	}
 	said, err := hear(text)
