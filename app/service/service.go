@@ -85,6 +85,7 @@ func Run(ctx context.Context, options Options) (err error) {
 	logger.Printf("OSagent is at %s; its token is in %s", address.URL, options.Dir.Gateway())
 	e.KeepKnowledgeCurrent()
 	e.KeepAutomating(func(err error) { logger.Print(err) })
+	e.KeepWatching(func(err error) { logger.Print(err) })
 	desk.run(ctx, options.Show)
 	return nil
 }

@@ -26,7 +26,7 @@ const KeptRuns = automation.KeptRuns
 // Automations returns the book.
 func (e *Engine) Automations() AutomationBook {
 	return AutomationBook{
-		DB: e.saved.DB(), Clock: e.options.Clock, Folder: e.realWorkspace, Stop: e.stopFor,
+		DB: e.saved.DB(), Clock: e.options.Clock, Folder: e.realWorkspace, Stop: e.stopFor, Watched: e.watchedFolders(),
 		Agent: func(name string) (string, error) {
 			_, err := e.Agents().Profile(name)
 			return AgentName(name), err

@@ -9,6 +9,7 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"osagent/backend/internal/automation"
 	"osagent/backend/internal/config"
@@ -54,6 +55,8 @@ type Options struct {
 	Network netguard.Network
 	// Clock is the automations'. Without one, it is the system's.
 	Clock automation.Clock
+	// Settle is how long a watched file must stay as it is. Without one, it is two seconds.
+	Settle time.Duration
 	// Ephemeral keeps chats in memory only.
 	Ephemeral bool
 	// Trial, for an ephemeral engine, is a temporary folder that holds its undo history. Its

@@ -39,6 +39,22 @@ type Book struct {
 	// Ended is called once for each run that ends, is skipped or is missed, in the transaction that says so.
 	Ended   func(tx *gorm.DB, automation protocol.Automation, run protocol.AutomationRun) error
 	Changed func()
+	Watched Watched
+}
+
+// Watched keeps the files that watchers have seen.
+type Watched interface {
+	// Adopt takes as seen the files that a watch has begun to cover or, afresh, all that are there.
+	Adopt(tx *gorm.DB, id string, watch protocol.FolderWatch, afresh bool) error
+	// Present returns the event of a run that the user asks for.
+	Present(tx *gorm.DB, id string) (string, error)
+}
+
+func (b Book) adoptFiles(tx *gorm.DB, r row, afresh bool) error {
+	if r.Plan.Watch == nil {
+		return nil
+	}
+	return b.Watched.Adopt(tx, r.ID, *r.Plan.Watch, afresh)
 }
 
 type row struct {
@@ -155,7 +171,10 @@ func (b Book) Add(plan protocol.AutomationPlan) (protocol.Automation, error) {
 		} else if count >= mostAutomations {
 			return fmt.Errorf("there are %d automations already; remove one first", mostAutomations)
 		}
-		return tx.Create(&r).Error
+		if err := tx.Create(&r).Error; err != nil {
+			return err
+		}
+		return b.adoptFiles(tx, r, true)
 	})
 	return r.automation(b.Clock.Now()), err
 }
@@ -170,7 +189,10 @@ func (b Book) Replace(nameOrID string, plan protocol.AutomationPlan) (saved prot
 			return errors.New("an automation keeps its kind of trigger; make a new one")
 		}
 		saved.ID = r.ID
-		return b.adopt(tx, r, plan)
+		if err := b.adopt(tx, r, plan); err != nil {
+			return err
+		}
+		return b.adoptFiles(tx, *r, false)
 	})
 	if err != nil {
 		return saved, err
@@ -205,6 +227,8 @@ func (b Book) Pause(nameOrID string, paused bool) error {
 	return b.edit(nameOrID, func(tx *gorm.DB, r *row) error {
 		schedule, was := r.Plan.Schedule, r.Paused
 		switch r.Paused = paused; {
+		case schedule == nil && was && !paused:
+			return b.adoptFiles(tx, *r, true)
 		case schedule == nil || paused == was:
 		case paused:
 			return b.dropQueued(tx, *r, "It was paused first.", triggered, late, retry)

@@ -66,6 +66,11 @@ func (b Book) RunNow(nameOrID string) (protocol.AutomationRun, error) {
 			run = already
 			return err
 		}
+		if of.Plan.Watch != nil {
+			if run.Event, err = b.Watched.Present(tx, of.ID); err != nil {
+				return err
+			}
+		}
 		return b.queue(tx, of, &run)
 	})
 	return run.run(), err

@@ -39,10 +39,9 @@ func (b Book) Check(plan protocol.AutomationPlan) (_ protocol.AutomationPlan, er
 	if plan.Agent, err = b.Agent(plan.Agent); err != nil {
 		return plan, err
 	}
-	if plan.Workspace, err = b.Folder(plan.Workspace); err != nil {
-		return plan, err
-	}
-	return plan, cmp.Or(b.checkTrigger(&plan), checkLimits(&plan), b.checkGrants(&plan))
+	triggerErr := b.checkTrigger(&plan) // first, since a watcher's folder is often its workspace
+	plan.Workspace, err = b.Folder(plan.Workspace)
+	return plan, cmp.Or(triggerErr, err, checkLimits(&plan), b.checkGrants(&plan))
 }
 
 func (b Book) checkTrigger(plan *protocol.AutomationPlan) (err error) {

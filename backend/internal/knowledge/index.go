@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"osagent/backend/internal/ears"
 	"osagent/backend/internal/knowledge/terms"
 	"osagent/backend/internal/reader"
 	"osagent/backend/protocol"
@@ -86,7 +87,7 @@ func (b *Base) indexFolders(ctx context.Context, db *sql.DB) (finished bool, err
 	}
 	var away folders
 	for _, f := range known {
-		if _, err := os.Stat(f.path); f.problem != "" && (err != nil || f.mount && !isMount(f.path)) {
+		if _, err := os.Stat(f.path); f.problem != "" && (err != nil || f.mount && !ears.IsMount(f.path)) {
 			away = append(away, f.path)
 		}
 	}

@@ -86,7 +86,7 @@ func (b *Base) Close() error {
 	b.workers.Wait()
 	b.local.Stop()
 	if w := b.watch.Swap(nil); w != nil {
-		w.ears.close()
+		w.ears.Close()
 	}
 	b.mutex.Lock()
 	defer b.mutex.Unlock()

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"osagent/backend/internal/ears"
 	"path/filepath"
 	"slices"
 )
@@ -92,7 +93,7 @@ func (b *Base) scan(ctx context.Context, db *sql.DB, added folders) (changed boo
 func (s *scan) top(f *folder) {
 	s.entering(f.path, true)
 	entries, err := os.ReadDir(f.path)
-	mount := isMount(f.path)
+	mount := ears.IsMount(f.path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist), err == nil && len(entries) == 0 && f.mount && !mount:
 		f.problem, s.away = "it is unplugged, moved or deleted, so it is searched as it last was", append(s.away, f.path)

@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"osagent/backend/internal/ears"
 	"osagent/backend/protocol"
 )
 
@@ -19,7 +20,7 @@ const (
 
 // watch hears of changes in the folders that the last scan entered. A nil one hears nothing.
 type watch struct {
-	ears *ears
+	ears *ears.Ears
 	// whole means that no change can go unheard, and stirred that one was heard since the scan began.
 	whole, stirred atomic.Bool
 	// These belong to the scan.
@@ -36,13 +37,13 @@ func (w *watch) begin() (entering func(path string, top bool)) {
 	w.entered, w.missed = map[string]bool{}, false
 	return func(path string, top bool) {
 		w.entered[path] = true
-		w.missed = !w.ears.add(path, top) || w.missed
+		w.missed = !w.ears.Add(path, top) || w.missed
 	}
 }
 
 func (w *watch) end(allReached bool) {
 	if w != nil {
-		w.ears.keepOnly(w.entered)
+		w.ears.KeepOnly(w.entered)
 		w.whole.Store(allReached && !w.missed)
 	}
 }
@@ -79,13 +80,13 @@ func (b *Base) reconsider() {
 func (b *Base) startWatch() {
 	w, heard := &watch{}, make(chan struct{}, 1)
 	var err error
-	w.ears, err = openEars(func() {
+	w.ears, err = ears.Open(func() {
 		w.stirred.Store(true)
 		select {
 		case heard <- struct{}{}:
 		default:
 		}
-	})
+	}, func(name string, written bool) bool { return !isUnseen(name) && (!written || isDocument(name)) })
 	if err != nil {
 		return
 	}

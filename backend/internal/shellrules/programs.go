@@ -117,6 +117,9 @@ func names(arguments []string, valued string) []string {
 // fileProgram reports whether it knows the program.
 func (w *walker) fileProgram(name string, arguments []string) bool {
 	r := w.reach
+	if isOneOf(name, "gzip gunzip xz unxz bzip2 bunzip2 unzip tar sed") {
+		r.makes = append(r.makes, target{pattern: unknown})
+	}
 	switch name {
 	case "mkdir", "mktemp", "rmdir":
 		w.aim(&r.creates, names(arguments, "-m")...)
@@ -180,7 +183,9 @@ func (w *walker) transfer(name string, arguments []string) {
 	list := &r.replaces
 	switch {
 	case hasOption(arguments, "n") && name != "ln" && !hasOption(arguments, "f"), slices.Contains(arguments, "--no-clobber"), name == "ln" && !hasOption(arguments, "f"):
-		list = &r.creates
+		if list = &r.creates; name == "cp" {
+			w.aim(&r.makes, to)
+		}
 	case name == "cp":
 		list = &r.overwrites
 	}

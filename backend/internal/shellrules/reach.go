@@ -28,6 +28,8 @@ type Reach struct {
 	// creates are unharmed. Each is a full path that may hold wildcards or an unknown part.
 	overwrites, removes, replaces, creates []target
 	moves                                  []move
+	// makes are new files that it may leave, beside those that it overwrites or moves.
+	makes []target
 }
 
 type target struct {
@@ -92,18 +94,30 @@ func (r Reach) Threats(disk Disk) (overwrites, removes func(path string) bool) {
 		}
 	}
 	removed = append(removed, r.replaces...)
-	test := func(targets []target) func(string) bool {
-		for _, t := range targets {
-			fixed := fixedPart(t.pattern)
-			if resolved, _ := disk.Resolve(fixed); resolved != "" && resolved != fixed {
-				targets = append(targets, target{pattern: resolved + strings.TrimPrefix(t.pattern, fixed), exact: t.exact})
-			}
-		}
-		return func(path string) bool {
-			return r.Opaque || slices.ContainsFunc(targets, func(t target) bool { return t.touches(filepath.ToSlash(path)) })
+	return r.test(disk, written), r.test(disk, removed)
+}
+
+// Makes returns a test of a real path: whether the command may put content there that was nowhere in its folders before.
+func (r Reach) Makes(disk Disk) func(path string) bool {
+	made := slices.Concat(r.overwrites, r.makes)
+	for _, moved := range r.moves {
+		if moved.linked || disk.IsTemp(fixedPart(moved.from)) {
+			made = append(made, target{pattern: moved.to})
 		}
 	}
-	return test(written), test(removed)
+	return r.test(disk, made)
+}
+
+func (r Reach) test(disk Disk, targets []target) func(string) bool {
+	for _, t := range targets {
+		fixed := fixedPart(t.pattern)
+		if resolved, _ := disk.Resolve(fixed); resolved != "" && resolved != fixed {
+			targets = append(targets, target{pattern: resolved + strings.TrimPrefix(t.pattern, fixed), exact: t.exact})
+		}
+	}
+	return func(path string) bool {
+		return r.Opaque || slices.ContainsFunc(targets, func(t target) bool { return t.touches(filepath.ToSlash(path)) })
+	}
 }
 
 // Targets returns the paths that the command plainly changes. For one that is only

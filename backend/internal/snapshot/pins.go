@@ -101,7 +101,7 @@ func (v *Vault) pin(file Entry, identity string) Hold {
 	} else if err != nil {
 		return Unheld
 	}
-	if linked, _ := look(path); linked.ID != file.ID {
+	if linked, _ := Look(path); linked.ID != file.ID {
 		_ = os.Remove(path)
 		return Unheld
 	}

@@ -305,7 +305,7 @@ func (p *planner) keepFolder(path string, withTime bool) {
 // deviceAt returns the disk that a new file at path would be on.
 func deviceAt(path string) uint64 {
 	for folder := filepath.Dir(path); folder != path; path, folder = folder, filepath.Dir(folder) {
-		if state, _ := look(folder); state.Kind == Folder {
+		if state, _ := Look(folder); state.Kind == Folder {
 			return state.ID.Device
 		}
 	}
@@ -318,7 +318,7 @@ type parentCheck map[string]bool
 
 func (c parentCheck) isReal(folder string) bool {
 	if _, known := c[folder]; !known {
-		state, _ := look(folder)
+		state, _ := Look(folder)
 		parent := filepath.Dir(folder)
 		c[folder] = parent == folder || state.Kind == Folder && c.isReal(parent)
 	}
@@ -330,7 +330,7 @@ func (c parentCheck) look(path string) (State, error) {
 	if !c.isReal(filepath.Dir(path)) {
 		return State{}, nil
 	}
-	return look(path)
+	return Look(path)
 }
 
 func reasonOf(err error) string {

@@ -137,7 +137,7 @@ func (r *restorer) place(action Action) error {
 	}
 	ready, err := r.prepare(action)
 	if err == nil && want.Kind != Folder {
-		if now, err = look(ready); err == nil {
+		if now, err = Look(ready); err == nil {
 			err = setAttributes(ready, now, want)
 		}
 	}
@@ -179,7 +179,7 @@ func (r *restorer) prepare(action Action) (string, error) {
 	saved, hold := r.vault.find(want)
 	if action.Source >= 0 {
 		parking := r.Actions[action.Source].Parking
-		if parked, _ := look(parking); parked.Kind != Absent && parked.ID.Device == deviceAt(ready) {
+		if parked, _ := Look(parking); parked.Kind != Absent && parked.ID.Device == deviceAt(ready) {
 			return parking, nil
 		} else if parked.Kind == File && saved == "" {
 			saved, hold = parking, Safe
@@ -218,7 +218,7 @@ func (r *restorer) tidy(action Action) {
 	if action.Parking == "" {
 		return
 	}
-	if parked, _ := look(action.Parking); parked.Kind == Absent {
+	if parked, _ := Look(action.Parking); parked.Kind == Absent {
 		return
 	}
 	r.Left[action.Path] = Obstacle{Reason: "it could not be moved back, and is now at " + action.Parking}

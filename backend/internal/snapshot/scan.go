@@ -69,7 +69,7 @@ func Scan(ctx context.Context, scope Scope, prior *Node, wholes []Entry) (*Tree,
 			s.wholes[whole.ID] = whole.Gap
 		}
 	}
-	state, err := look(scope.Path)
+	state, err := Look(scope.Path)
 	if err != nil || state.Kind == Absent {
 		return s.tree, err
 	}
@@ -92,8 +92,11 @@ func Scan(ctx context.Context, scope Scope, prior *Node, wholes []Entry) (*Tree,
 	return s.tree, err
 }
 
-// look returns what is at path, without following a link there.
-func look(path string) (State, error) {
+// List returns the entries of a folder that was just looked at, in order of name.
+func List(path string, folder State) ([]Node, error) { return list(path, folder.ID) }
+
+// Look returns what is at path, without following a link there.
+func Look(path string) (State, error) {
 	state, err := statPath(path)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return State{}, nil
@@ -167,7 +170,7 @@ func markEnvironment(entries []Node, prior *Node) {
 // unlock opens a folder of the user's own that they cannot enter, as a careless chmod -R 644 leaves it.
 func (s *scanner) unlock(path string, folder State) bool {
 	const enter = 0o500
-	if now, _ := look(path); now != folder || folder.Mode&enter == enter || os.Chmod(path, folder.Mode|enter) != nil {
+	if now, _ := Look(path); now != folder || folder.Mode&enter == enter || os.Chmod(path, folder.Mode|enter) != nil {
 		return false
 	}
 	s.mutex.Lock()
@@ -179,7 +182,7 @@ func (s *scanner) unlock(path string, folder State) bool {
 // Close gives back their modes to the folders that had to be opened. Call it after Copy and Pin.
 func (t *Tree) Close() {
 	for _, folder := range slices.Backward(t.unlocked) {
-		if now, _ := look(folder.Path); now.untouched(folder.Before) {
+		if now, _ := Look(folder.Path); now.untouched(folder.Before) {
 			_ = os.Chmod(folder.Path, folder.Before.Mode)
 		}
 	}

@@ -200,7 +200,7 @@ func (v *Vault) find(state State) (string, Hold) {
 	for _, hold := range []Hold{Safe, Linked} {
 		path := v.pinPath(hold, state.identity())
 		// A linked file that was overwritten in place no longer matches.
-		if pinned, err := look(path); err == nil && pinned.Kind == state.Kind && (hold == Safe && pinned.Size == state.Size || pinned.SameContent(state)) {
+		if pinned, err := Look(path); err == nil && pinned.Kind == state.Kind && (hold == Safe && pinned.Size == state.Size || pinned.SameContent(state)) {
 			return path, hold
 		}
 	}

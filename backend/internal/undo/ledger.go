@@ -32,6 +32,9 @@ type row struct {
 	oldStays, newStays bool
 	lost               string
 	status             status
+	likelihood         Likelihood
+	timeMs, turnedMs   int64
+	obstacle           int
 }
 
 // record saves an operation, and returns its id, or 0 if there was nothing new to save.
@@ -47,7 +50,7 @@ func (h *History) record(token string, origin Origin, attributed bool, differenc
 	if err != nil {
 		return 0, err
 	}
-	rows := h.judge(difference.Changes)
+	rows, likelihood := h.judge(difference.Changes), origin.Command.likelihood()
 	err = h.transaction(func(tx *gorm.DB) error {
 		err := tx.Raw(`INSERT INTO operations (token, chat, run, call_id, label, attributed, time_ms, unseen)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
@@ -60,9 +63,9 @@ func (h *History) record(token string, origin Origin, attributed bool, differenc
 				return err
 			}
 		}
-		return each(tx, `INSERT INTO changes (operation, path, old, new, visible, old_stays, new_stays, pinned, lost, status, turned_ms)
-			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, 'done', 0)`, rows, func(statement *sql.Stmt, r row) error {
-			_, err := statement.Exec(id, r.Path, encode(r.Before), encode(r.After), r.Visible(), r.oldStays, r.newStays, needsPin(r.Before) || needsPin(r.After), r.lost)
+		return each(tx, `INSERT INTO changes (operation, path, old, new, visible, old_stays, new_stays, pinned, lost, likelihood, status, turned_ms)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'done', 0)`, rows, func(statement *sql.Stmt, r row) error {
+			_, err := statement.Exec(id, r.Path, encode(r.Before), encode(r.After), r.Visible(), r.oldStays, r.newStays, needsPin(r.Before) || needsPin(r.After), r.lost, likelihood(r.Path))
 			return err
 		})
 	})
@@ -117,8 +120,8 @@ func (h *History) rows(condition string, values ...any) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := db.Raw(`SELECT changes.id, operation, chat, attributed, path, old, new, displaced, old_stays, new_stays, lost, status
-		FROM changes JOIN operations ON operations.id = operation WHERE `+condition+` ORDER BY changes.id`, values...).Rows()
+	found, err := db.Raw(`SELECT changes.id, operation, chat, attributed, path, old, new, displaced, old_stays, new_stays, lost, status,
+		likelihood, time_ms, turned_ms, obstacle FROM changes JOIN operations ON operations.id = operation WHERE `+condition+` ORDER BY changes.id`, values...).Rows()
 	if err != nil {
 		return nil, err
 	}
@@ -126,7 +129,8 @@ func (h *History) rows(condition string, values ...any) ([]row, error) {
 	for err == nil && found.Next() {
 		var r row
 		var before, after, displaced []byte
-		err = found.Scan(&r.id, &r.operation, &r.chat, &r.attributed, &r.Path, &before, &after, &displaced, &r.oldStays, &r.newStays, &r.lost, &r.status)
+		err = found.Scan(&r.id, &r.operation, &r.chat, &r.attributed, &r.Path, &before, &after, &displaced, &r.oldStays, &r.newStays, &r.lost, &r.status,
+			&r.likelihood, &r.timeMs, &r.turnedMs, &r.obstacle)
 		if err = errors.Join(err, r.Before.UnmarshalBinary(before), r.After.UnmarshalBinary(after)); displaced != nil {
 			r.displaced = new(snapshot.State)
 			err = errors.Join(err, r.displaced.UnmarshalBinary(displaced))

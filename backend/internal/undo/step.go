@@ -16,6 +16,8 @@ type Origin struct {
 	Chat, Run, CallID string
 	// Label is the command, or the tool and its path.
 	Label string
+	// Command is nil for a tool that says what it writes.
+	Command *Command
 }
 
 // Step is a call that may write, between its two checkpoints. It holds a lease on its
@@ -82,6 +84,9 @@ func (h *History) open(ctx context.Context, area Area, waiting func(), origin *O
 			return err
 		}
 		s.origin, s.gaps, s.skipped, s.exposed = *origin, point.gaps, point.skipped, point.exposed
+		if origin.Command != nil {
+			s.origin.Command = &Command{Text: origin.Command.Text, Place: origin.Command.Place, Folders: area.Folders, BesideJob: len(jobs) > 0}
+		}
 		for _, skipped := range s.skipped {
 			s.exposed = append(s.exposed, snapshot.Exposed{Entry: skipped})
 		}

@@ -1,4 +1,4 @@
-package knowledge
+package ears
 
 import (
 	"path/filepath"
@@ -6,20 +6,21 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// ears has one watch on each added folder, for all below it. fsnotify would hold
+// Ears has one watch on each added folder, for all below it. fsnotify would hold
 // every folder open, which keeps those above it from being renamed.
-type ears struct {
+type Ears struct {
 	heard func()
 	// stops has the event that ends each watch.
 	stops map[string]windows.Handle
 }
 
-func openEars(heard func()) (*ears, error) {
-	return &ears{heard: heard, stops: map[string]windows.Handle{}}, nil
+// Open calls heard after a change.
+func Open(heard func(), _ Filter) (*Ears, error) {
+	return &Ears{heard: heard, stops: map[string]windows.Handle{}}, nil
 }
 
-// add reports false, since Windows tells of a write only once it leaves the cache.
-func (e *ears) add(path string, top bool) bool {
+// Add reports false, since Windows tells of a write only once it leaves the cache.
+func (e *Ears) Add(path string, top bool) bool {
 	if !top {
 		return false
 	}
@@ -43,7 +44,7 @@ func (e *ears) add(path string, top bool) bool {
 	return false
 }
 
-func (e *ears) listen(watch, stop windows.Handle) {
+func (e *Ears) listen(watch, stop windows.Handle) {
 	for {
 		if which, err := windows.WaitForMultipleObjects([]windows.Handle{stop, watch}, false, windows.INFINITE); err != nil || which == windows.WAIT_OBJECT_0 {
 			break
@@ -57,14 +58,15 @@ func (e *ears) listen(watch, stop windows.Handle) {
 	_ = windows.CloseHandle(stop)
 }
 
-func (e *ears) remove(path string) {
+func (e *Ears) remove(path string) {
 	if stop, watched := e.stops[path]; watched {
 		_ = windows.SetEvent(stop)
 		delete(e.stops, path)
 	}
 }
 
-func (e *ears) keepOnly(folders map[string]bool) {
+// KeepOnly stops listening to all other folders.
+func (e *Ears) KeepOnly(folders map[string]bool) {
 	for path := range e.stops {
 		if !folders[path] {
 			e.remove(path)
@@ -72,4 +74,5 @@ func (e *ears) keepOnly(folders map[string]bool) {
 	}
 }
 
-func (e *ears) close() { e.keepOnly(nil) }
+// Close stops listening.
+func (e *Ears) Close() { e.KeepOnly(nil) }

@@ -1,4 +1,4 @@
-package knowledge
+package ears
 
 import (
 	"errors"
@@ -9,13 +9,14 @@ import (
 // mostWatched leaves open files for the rest of the program.
 const mostWatched = 2000
 
-// ears has a kqueue watch on each folder. fsnotify would open every file too, placeholders included.
-type ears struct {
+// Ears has a kqueue watch on each folder. fsnotify would open every file too, placeholders included.
+type Ears struct {
 	queue   int
 	folders map[string]int
 }
 
-func openEars(heard func()) (*ears, error) {
+// Open calls heard after a change.
+func Open(heard func(), _ Filter) (*Ears, error) {
 	queue, err := unix.Kqueue()
 	if err != nil {
 		return nil, err
@@ -35,11 +36,11 @@ func openEars(heard func()) (*ears, error) {
 			}
 		}
 	}()
-	return &ears{queue: queue, folders: map[string]int{}}, nil
+	return &Ears{queue: queue, folders: map[string]int{}}, nil
 }
 
-// add reports false, since a folder tells of files that come, go or are replaced, but not of one written in place.
-func (e *ears) add(path string, _ bool) bool {
+// Add reports false, since a folder tells of files that come, go or are replaced, but not of one written in place.
+func (e *Ears) Add(path string, _ bool) bool {
 	old, watched := e.folders[path]
 	if !watched && len(e.folders) >= mostWatched {
 		return false
@@ -57,7 +58,8 @@ func (e *ears) add(path string, _ bool) bool {
 	return false
 }
 
-func (e *ears) keepOnly(folders map[string]bool) {
+// KeepOnly stops listening to all other folders.
+func (e *Ears) KeepOnly(folders map[string]bool) {
 	for path, folder := range e.folders {
 		if !folders[path] {
 			_ = unix.Close(folder)
@@ -66,7 +68,8 @@ func (e *ears) keepOnly(folders map[string]bool) {
 	}
 }
 
-func (e *ears) close() {
-	e.keepOnly(nil)
+// Close stops listening.
+func (e *Ears) Close() {
+	e.KeepOnly(nil)
 	_, _ = unix.Kevent(e.queue, []unix.Kevent_t{{Filter: unix.EVFILT_USER, Fflags: unix.NOTE_TRIGGER}}, nil, nil)
 }

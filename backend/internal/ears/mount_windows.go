@@ -1,0 +1,4 @@
+package ears
+
+// IsMount is false, since an unplugged drive leaves no empty folder behind here.
+func IsMount(string) bool { return false }

@@ -1,0 +1,317 @@
+package folderwatch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"gorm.io/gorm"
+
+	"osagent/backend/internal/automation"
+	"osagent/backend/internal/ears"
+	"osagent/backend/internal/snapshot"
+	"osagent/backend/protocol"
+)
+
+const (
+	// mostInRun is how many files one run is given. The rest wait for the next.
+	mostInRun = 5000
+	// mostEchoes is how many runs in a row may be on files that appeared while a watcher was at work.
+	mostEchoes = 10
+	// mostDownloads bounds the names remembered of unfinished downloads.
+	mostDownloads = 1000
+)
+
+// arrival is a file that waits for its run.
+type arrival struct {
+	stamp
+	// appeared is when it was first found, and changed when it was first found as it is.
+	appeared, changed time.Time
+}
+
+// watcher follows one automation's folder.
+type watcher struct {
+	*Keeper
+	id      string
+	stirred chan struct{}
+	stop    context.CancelFunc
+	// news is how the keeper last found the automation.
+	news *protocol.Automation
+	// ears is nil if the system has none to spare. The folder is then only polled.
+	ears *ears.Ears
+
+	ledger   *ledger
+	arrivals map[string]arrival
+	// root is the folder at the last scan, if every change since then would have been heard.
+	root snapshot.ID
+
+	mutex     sync.Mutex
+	downloads map[string]bool
+}
+
+func (w *watcher) stir() {
+	select {
+	case w.stirred <- struct{}{}:
+	default:
+	}
+}
+
+// notice is the filter of events. A download's growth is of no interest until it has its name.
+func (w *watcher) notice(name string, written bool) bool {
+	if isDownload(name) {
+		w.mutex.Lock()
+		defer w.mutex.Unlock()
+		if len(w.downloads) < mostDownloads {
+			w.downloads[stem(name)] = true
+		}
+	}
+	return !written || !isPassing(name)
+}
+
+func (w *watcher) run(ctx context.Context) {
+	if w.ears, _ = ears.Open(w.stir, w.notice); w.ears != nil {
+		defer w.ears.Close()
+	}
+	for ctx.Err() == nil {
+		began := time.Now()
+		problem, err := w.look(ctx)
+		if err != nil {
+			w.ledger, w.root = nil, snapshot.ID{}
+		}
+		if errors.Is(err, errOutdated) {
+			w.stir()
+		} else if ctx.Err() == nil && !errors.Is(err, automation.ErrPaused) && !errors.Is(err, automation.ErrNoAutomation) {
+			if err != nil {
+				problem = err.Error()
+			}
+			if err := w.Book.SetProblem(w.id, problem); err != nil {
+				w.Report(fmt.Errorf("watchers: %w", err))
+			}
+		}
+		w.rest(ctx, time.Since(began))
+	}
+}
+
+// rest waits for a reason to look again. A folder that never rests is looked at for a tenth of the time at most.
+func (w *watcher) rest(ctx context.Context, took time.Duration) {
+	pause := min(max(w.Settle/4, 9*took), w.poll())
+	wait := max(w.poll(), 200*took)
+	for _, file := range w.arrivals { // one that stays open, or waits for a long run, is looked at ever more seldom
+		wait = min(wait, max(w.Settle/4, time.Since(file.changed)/4))
+	}
+	earliest := time.After(pause)
+	for waiting := true; waiting; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-w.stirred:
+			waiting = false
+		case <-time.After(wait):
+			waiting = len(w.arrivals) == 0 && w.stillHeard()
+		}
+	}
+	select {
+	case <-ctx.Done():
+	case <-earliest:
+	}
+}
+
+// stillHeard is false once the disk has left or a folder above was renamed, of which no event tells.
+func (w *watcher) stillHeard() bool {
+	if w.root == (snapshot.ID{}) {
+		return false
+	}
+	now, _ := snapshot.Look(w.ledger.Watch.Folder)
+	return now.ID == w.root
+}
+
+func (w *watcher) load() error {
+	if stored, err := storedRevision(w.Book.DB, w.id); err != nil || w.ledger != nil && w.ledger.Revision == stored && len(w.ledger.edited) == 0 {
+		return err
+	}
+	return w.Book.DB.Transaction(func(tx *gorm.DB) (err error) {
+		if w.ledger, err = loadLedger(tx, w.id); err == nil && w.ledger.Revision == 0 {
+			return automation.ErrNoAutomation
+		}
+		return err
+	})
+}
+
+func (w *watcher) scan() (*scan, error) {
+	entered, heard := map[string]bool{}, w.ears != nil
+	s, err := scanFolder(w.ledger.Watch, w.Hidden(), w.ledger.Mount, func(path string, top bool) {
+		entered[path], heard = true, w.ears != nil && w.ears.Add(path, top) && heard
+	})
+	if w.ears != nil {
+		w.ears.KeepOnly(entered)
+	}
+	if w.root = (snapshot.ID{}); heard && len(s.unlisted) == 0 {
+		w.root = s.root.ID
+	}
+	for _, name := range s.downloads {
+		w.notice(name, false)
+	}
+	return s, err
+}
+
+// look scans the folder, takes as seen what needs no run, and sets one off if it is time.
+func (w *watcher) look(ctx context.Context) (problem string, err error) {
+	if err := w.load(); err != nil {
+		return "", err
+	}
+	began, l := time.Now(), w.ledger
+	s, err := w.scan()
+	if err != nil {
+		clear(w.arrivals)
+		return "", err
+	}
+	stems := map[string]bool{}
+	for name := range l.files {
+		stems[stem(name)] = true
+	}
+	// Asked after the scan, so that whatever wrote its files is either still at work or on record.
+	unrecorded, err := w.History.Unrecorded(ctx, s.watch.Folder, func(chat string) bool { return w.WatcherOf(chat) != "" })
+	if w.track(s, l.unseen(s)); err != nil || unrecorded {
+		return s.problem(), err // the next look loads what was stored
+	}
+	upstream, err := w.sift(s, stems)
+	if err != nil {
+		return "", err
+	}
+	if len(upstream) == 0 { // or else the history is needed again, to tell where those files came from
+		l.JudgedMs = began.UnixMilli()
+	}
+	if due := w.due(s); len(due) > 0 {
+		if problem, err = w.fire(s, due, upstream, began); problem != "" || err != nil {
+			return problem, err
+		}
+	}
+	if len(l.edited) > 0 || l.Mount != s.mount {
+		l.Mount = s.mount
+		err = w.Book.DB.Transaction(l.save)
+	}
+	return s.problem(), err
+}
+
+func (w *watcher) track(s *scan, unseen []string) {
+	now, arrivals := time.Now(), make(map[string]arrival, len(unseen))
+	for _, name := range unseen {
+		file, known := w.arrivals[name]
+		if !known {
+			file.appeared = now
+		}
+		if current := stampOf(s.files[name]); !known || file.stamp != current {
+			file.stamp, file.changed = current, now
+		}
+		arrivals[name] = file
+	}
+	w.arrivals = arrivals
+}
+
+// sift takes as seen what an undo, a redo or this watcher's runs have left, directly or through other watchers.
+// For each file that is only other watchers' work, it returns those.
+func (w *watcher) sift(s *scan, stems map[string]bool) (upstream map[string][]string, err error) {
+	if len(w.arrivals) == 0 {
+		return nil, nil
+	}
+	judged := time.UnixMilli(w.ledger.JudgedMs)
+	touches, err := w.History.Touches(s.watch.Folder, judged)
+	if err != nil {
+		return nil, err
+	}
+	w.mutex.Lock()
+	known := evidence{judged: judged, stems: stems, downloads: maps.Clone(w.downloads)}
+	w.mutex.Unlock()
+	upstream, lines := map[string][]string{}, map[string][]string{"": nil}
+	for name := range w.arrivals {
+		by := known.authorOf(name, s.files[name], w.ledger.files[name], touches[s.path(name)])
+		if _, traced := lines[by.chat]; !traced {
+			if lines[by.chat], err = w.lineOf(by.chat); err != nil {
+				return nil, err
+			}
+		}
+		if line := lines[by.chat]; by.restored || slices.Contains(line, w.id) {
+			file := seenAs(s.files[name])
+			file.doubtful = by.doubtful
+			w.ledger.put(name, file)
+			delete(w.arrivals, name)
+		} else if len(line) > 0 {
+			upstream[name] = line
+		}
+	}
+	return upstream, nil
+}
+
+// due returns the files for a run, or none while a burst goes on. A file that is still growing holds up no other for long.
+func (w *watcher) due(s *scan) []string {
+	var ready []string
+	bursting, overdue := false, false
+	for name, file := range w.arrivals {
+		if quiet := time.Since(file.changed); quiet >= w.Settle {
+			ready, overdue = append(ready, name), overdue || quiet >= w.longestBurst() && !s.standsIn(name)
+		} else if time.Since(file.appeared) < 2*w.Settle {
+			bursting = true
+		}
+	}
+	if bursting && !overdue {
+		return nil
+	}
+	slices.Sort(ready)
+	return ready
+}
+
+func (w *watcher) fire(s *scan, due []string, upstream map[string][]string, began time.Time) (problem string, err error) {
+	if busy, err := w.Book.Busy(w.id); err != nil || busy {
+		return "", err
+	}
+	if due = s.finished(due); len(due) == 0 {
+		return "", nil
+	}
+	due = due[:min(len(due), mostInRun)]
+	l := w.ledger
+	worked, err := w.lastWork()
+	if err != nil {
+		return "", err
+	} else if slices.ContainsFunc(due, func(name string) bool { return s.files[name].Changed > worked.UnixNano() }) {
+		l.Echoes = -1
+	} else if l.Echoes >= mostEchoes {
+		return fmt.Sprintf("it waits, since its last %d runs may have set each other off; Run now, or a new file, lets it go on", mostEchoes), nil
+	}
+	l.Echoes, l.Upstream = l.Echoes+1, nil
+	var added, changed, doubtful []string
+	for _, name := range due {
+		if _, known := l.files[name]; known {
+			changed = append(changed, name)
+		} else {
+			added = append(added, name)
+		}
+		l.put(name, seenAs(s.files[name]))
+		l.Upstream = slices.Compact(slices.Sorted(slices.Values(append(l.Upstream, upstream[name]...))))
+		delete(upstream, name)
+	}
+	for name, file := range l.files {
+		if file.doubtful {
+			file.doubtful, doubtful = false, append(doubtful, name)
+			l.put(name, file)
+		}
+	}
+	if slices.Sort(doubtful); len(upstream) == 0 {
+		l.JudgedMs = began.UnixMilli()
+	}
+	firing := automation.Firing{Also: l.save}
+	firing.Cause, firing.Event = describe(s.watch.Folder, added, changed, doubtful)
+	if _, err := w.Book.Fire(w.id, firing); err != nil {
+		return "", err
+	}
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	clear(w.downloads)
+	for _, name := range due {
+		delete(w.arrivals, name)
+	}
+	return "", nil
+}

@@ -1,0 +1,136 @@
+package undo
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"osagent/backend/internal/sandbox"
+	"osagent/backend/internal/shellrules"
+	"osagent/backend/internal/snapshot"
+)
+
+// Likelihood says whether what a step found in a file was its own work, and not the user's meanwhile. The numbers are stored.
+type Likelihood int
+
+// The likelihoods. A step can still have moved an Unrelated file.
+const (
+	Named Likelihood = iota
+	Possible
+	Unrelated
+)
+
+// Command is what a step runs. Without a Text, it may do anything.
+type Command struct {
+	Text  string
+	Place shellrules.Place
+	// Begin fills these in.
+	Folders   []string
+	BesideJob bool
+}
+
+// Resolve implements shellrules.Disk.
+func (*Command) Resolve(name string) (string, error) { return sandbox.RealPath(name), nil }
+
+// IsTemp implements shellrules.Disk. The root stands for a path that the text does not show.
+func (c *Command) IsTemp(path string) bool {
+	return path != "/" && !slices.ContainsFunc(c.Folders, func(folder string) bool { return sandbox.Within(sandbox.RealPath(path), folder) })
+}
+
+func (c *Command) likelihood() func(path string) Likelihood {
+	if c == nil {
+		return func(string) Likelihood { return Named }
+	}
+	makes := shellrules.Analyse(c.Text, c.Place).Makes(c)
+	return func(path string) Likelihood {
+		switch {
+		case c.Text != "" && !c.BesideJob && !makes(path):
+			return Unrelated
+		case mentions(c.Text, filepath.Base(path)):
+			return Named
+		}
+		return Possible
+	}
+}
+
+// mentions reports whether a name stands in a command, other than as a part of a longer one.
+func mentions(command, name string) bool {
+	const around = " \t\n'\"`/\\<>=;&|(),:"
+	for rest := " " + command + " "; ; {
+		at := strings.Index(rest[1:len(rest)-1], name) + 1
+		if at == 0 {
+			return false
+		} else if strings.IndexByte(around, rest[at-1]) >= 0 && strings.IndexByte(around, rest[at+len(name)]) >= 0 {
+			return true
+		}
+		rest = rest[at:]
+	}
+}
+
+// Touch is a change to a path, as the history has it.
+type Touch struct {
+	Chat string
+	snapshot.Change
+	Likelihood Likelihood
+	// From is where the step moved it from, if it did.
+	From string
+	// Recent means that the step itself is among those asked for.
+	Recent bool
+	// Restored is when an undo or a redo among them last set the path, or the zero time.
+	Restored time.Time
+}
+
+// Touches returns, by path and oldest first, what steps, undos and redos have done in a folder since a time.
+func (h *History) Touches(folder string, since time.Time) (map[string][]Touch, error) {
+	if h.empty() {
+		return nil, nil
+	}
+	const separator = filepath.Separator
+	rows, err := h.rows(`visible AND operation IN (SELECT operation FROM changes JOIN operations ON operations.id = operation
+		WHERE path > ? AND path < ? AND max(time_ms, turned_ms) >= ?)`, folder+string(separator), folder+string(separator+1), since.UnixMilli())
+	operations, touches := map[int][]snapshot.Change{}, map[string][]Touch{}
+	for _, r := range rows {
+		operations[r.operation] = append(operations[r.operation], r.Change)
+	}
+	for len(rows) > 0 {
+		changes := operations[rows[0].operation] // its rows are together, as one transaction saved them
+		sources := snapshot.Moves(changes)
+		for i, r := range rows[:len(changes)] {
+			touch := Touch{Chat: r.chat, Change: r.Change, Likelihood: r.likelihood, Recent: r.timeMs >= since.UnixMilli()}
+			if from, moved := sources[i]; moved {
+				touch.From = changes[from].Path
+			}
+			if r.turnedMs >= since.UnixMilli() && r.obstacle == 0 {
+				touch.Restored = time.UnixMilli(r.turnedMs)
+			}
+			touches[r.Path] = append(touches[r.Path], touch)
+		}
+		rows = rows[len(changes):]
+	}
+	return touches, err
+}
+
+// Unrecorded reports whether Touches has yet to learn of work in a folder: of an undo or a redo, or of a step
+// or a job in one of some chats. What a crash left half done there it finishes first.
+func (h *History) Unrecorded(ctx context.Context, folder string, among func(chat string) bool) (bool, error) {
+	if _, err := os.Stat(h.dir); err != nil {
+		return false, nil
+	}
+	all, err := h.board.List()
+	all = slices.DeleteFunc(all, func(c *claim) bool {
+		left, found := c.Read()
+		return !found || !c.Overlaps(folder) || left.Restore == nil && !among(left.Origin.Chat)
+	})
+	if err != nil || slices.ContainsFunc(all, func(c *claim) bool { return c.Alive }) {
+		return true, err
+	}
+	for _, dead := range all {
+		if err := h.catchUp(ctx, dead.Folders); err != nil {
+			return true, err
+		}
+	}
+	return len(all) > 0, nil
+}
