@@ -87,6 +87,7 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Nearby](), reflect.TypeFor[protocol.ToolInfo](), reflect.TypeFor[protocol.Diagnostics](),
 		reflect.TypeFor[protocol.Check](), reflect.TypeFor[protocol.NewGrant](), reflect.TypeFor[protocol.Artifact](),
 		reflect.TypeFor[protocol.Preview](), reflect.TypeFor[protocol.ArtifactHistory](), reflect.TypeFor[protocol.Location](), reflect.TypeFor[protocol.Export](),
+		reflect.TypeFor[protocol.Inbox](), reflect.TypeFor[protocol.InboxItem](),
 		reflect.TypeFor[protocol.Change](), reflect.TypeFor[protocol.Destination](), reflect.TypeFor[protocol.ChatChange](),
 		reflect.TypeFor[protocol.PastRun](), reflect.TypeFor[protocol.Memory](), reflect.TypeFor[protocol.MemoryFile](),
 		reflect.TypeFor[protocol.TextEdit](), reflect.TypeFor[protocol.Revision](), reflect.TypeFor[protocol.Fact](),

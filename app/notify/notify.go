@@ -4,8 +4,6 @@ package notify
 import (
 	"strings"
 	"unicode"
-
-	"osagent/backend/protocol"
 )
 
 // The most characters shown.
@@ -13,35 +11,16 @@ const titleLimit, bodyLimit = 80, 240
 
 // Note is one notification.
 type Note struct {
-	// Page is the protocol.Destination that a click opens. A Note replaces the last with the same Page.
-	Page        string
+	// A Note takes the place of the last with the same Key.
+	Key         string
 	Title, Body string
-}
-
-// About words a change in a chat, and returns false if it is not worth a notification.
-func About(change protocol.Change) (Note, bool) {
-	if change.Chat == nil {
-		return Note{}, false
-	}
-	var lead, text string
-	switch ended := change.Ended; {
-	case ended == nil && change.Chat.State == protocol.Waiting:
-		lead, text = "Needs your answer", change.Text
-	case ended == nil, change.Chat.Origin == protocol.APIOrigin: // a program is waiting for that, and not the user
-		return Note{}, false
-	case ended.Status == protocol.Finished:
-		lead, text = "Done", change.Text
-	case ended.Status == protocol.Partial:
-		lead, text = "Partly done", change.Text
-	case ended.Status == protocol.Failed:
-		lead, text = "Failed", ended.Error
-	default: // the user stopped it, or quit
-		return Note{}, false
-	}
-	if change.Chat.Title != "" {
-		lead += ": " + change.Chat.Title
-	}
-	return Note{Page: "chat/" + change.Chat.ID, Title: lead, Body: text}, true
+	// Page is the protocol.Destination that a click opens.
+	Page string
+	// Item is that of the inbox, if it tells of one. Subject names Chat, or its automation.
+	Item          int
+	Chat, Subject string
+	// Run, if set, gives it an Undo button.
+	Run string
 }
 
 // Line makes text one line of at most limit characters, with nothing that D-Bus, XML or a command refuses.

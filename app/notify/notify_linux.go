@@ -2,9 +2,7 @@ package notify
 
 import (
 	"context"
-	"fmt"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/godbus/dbus/v5"
@@ -16,70 +14,50 @@ const (
 	service = "org.freedesktop.Notifications"
 	object  = "/org/freedesktop/Notifications"
 	timeout = 10 * time.Second
+	// clicked is the key that servers give to a click on the note itself.
+	clicked = "default"
 )
 
-// Notifier shows notes through the desktop's notification server. It is safe for concurrent use.
-type Notifier struct {
-	clicked func(page string)
+// system is the desktop's notification server.
+type system struct{ connection *dbus.Conn }
 
-	mutex      sync.Mutex
-	connection *dbus.Conn
-	// shown has the server's id of each page's note.
-	shown map[string]uint32
-}
-
-// New returns a Notifier that calls clicked with the Page of a note that the user clicks.
-func New(clicked func(page string)) *Notifier {
-	return &Notifier{clicked: clicked, shown: map[string]uint32{}}
-}
-
-// Show shows a note.
-func (n *Notifier) Show(note Note) error {
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
+func (s *system) post(n *Notifier, p posted) (id uint32, err error) {
 	var abilities []string
-	err := n.connect()
-	if err == nil {
-		err = n.call("GetCapabilities").Store(&abilities)
+	if err = s.connect(n); err == nil {
+		err = s.call("GetCapabilities").Store(&abilities)
 	}
 	if err != nil {
-		return fmt.Errorf("no notification: %w", err)
+		return 0, err
 	}
-	if note = note.fitted(); slices.Contains(abilities, "body-markup") { // a title is always plain
-		note.Body = escapeMarkup(note.Body)
+	if slices.Contains(abilities, "body-markup") { // a title is always plain
+		p.Body = escapeMarkup(p.Body)
 	}
 	var actions []string
 	if slices.Contains(abilities, "actions") {
-		actions = []string{"default", "Open"}
+		if actions = []string{clicked, "Open"}; p.Run != "" {
+			actions = append(actions, p.key(Undo), "Undo")
+		}
 	}
 	hints := map[string]dbus.Variant{"desktop-entry": dbus.MakeVariant("osagent")}
-	const serverDecidesHowLong = int32(-1)
-	var id uint32
-	if err := n.call("Notify", "OSagent", n.shown[note.Page], "osagent", note.Title, note.Body, actions, hints, serverDecidesHowLong).Store(&id); err != nil {
-		return fmt.Errorf("no notification: %w", err)
-	}
-	n.shown[note.Page] = id
-	return nil
+	const replacesNone, serverDecidesHowLong = uint32(0), int32(-1)
+	err = s.call("Notify", "OSagent", replacesNone, "osagent", p.Title, p.Body, actions, hints, serverDecidesHowLong).Store(&id)
+	return id, err
 }
 
-// Withdraw takes away a page's note, if it has one.
-func (n *Notifier) Withdraw(page string) {
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
-	if id, isShown := n.shown[page]; isShown {
-		delete(n.shown, page)
-		n.call("CloseNotification", id)
+func (s *system) remove(notes []posted) {
+	for _, p := range notes {
+		s.connection.Object(service, object).Go(service+".CloseNotification", dbus.FlagNoReplyExpected|dbus.FlagNoAutoStart, nil, p.id)
 	}
 }
 
-func (n *Notifier) call(method string, arguments ...any) *dbus.Call {
+func (s *system) call(method string, arguments ...any) *dbus.Call {
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()
-	return n.connection.Object(service, object).CallWithContext(ctx, service+"."+method, 0, arguments...)
+	return s.connection.Object(service, object).CallWithContext(ctx, service+"."+method, 0, arguments...)
 }
 
-func (n *Notifier) connect() error {
-	if n.connection != nil && n.connection.Connected() {
+func (s *system) connect(n *Notifier) error {
+	if s.connection != nil && s.connection.Connected() {
 		return nil
 	}
 	connection, err := bus.Connect()
@@ -92,29 +70,30 @@ func (n *Notifier) connect() error {
 	}
 	signals := make(chan *dbus.Signal, 16)
 	connection.Signal(signals)
-	n.connection = connection
+	s.connection = connection
 	go func() {
 		for signal := range signals {
-			if page, isOurs := n.finish(signal); isOurs && signal.Name == service+".ActionInvoked" {
-				n.clicked(page)
-			}
+			n.hear(signal)
 		}
 	}()
 	return nil
 }
 
-// finish forgets the note that a signal says is clicked or gone, and returns its page.
-func (n *Notifier) finish(signal *dbus.Signal) (page string, isOurs bool) {
-	if len(signal.Body) == 0 || signal.Name != service+".ActionInvoked" && signal.Name != service+".NotificationClosed" {
-		return "", false
+// hear takes the server's signals, which are about every program's notifications.
+func (n *Notifier) hear(signal *dbus.Signal) {
+	if len(signal.Body) != 2 {
+		return
 	}
-	n.mutex.Lock()
-	defer n.mutex.Unlock()
-	for page, id := range n.shown {
-		if signal.Body[0] == id {
-			delete(n.shown, page)
-			return page, true
-		}
+	about := func(p posted) bool { return signal.Body[0] == p.id }
+	switch key, _ := signal.Body[1].(string); {
+	case signal.Name == service+".NotificationClosed":
+		n.mutex.Lock()
+		defer n.mutex.Unlock()
+		n.take(about)
+	case signal.Name != service+".ActionInvoked":
+	case key == clicked:
+		n.press(Open, about)
+	default:
+		_ = n.Press(key)
 	}
-	return "", false
 }

@@ -1,22 +1,35 @@
 package notify
 
 import (
-	"context"
 	"os/exec"
 	"syscall"
 
 	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
+
+	"osagent/app/remote"
 )
 
-func command(ctx context.Context, note Note) *exec.Cmd {
-	// Windows drops the toasts of an id that it has no name for.
-	if key, _, err := registry.CreateKey(registry.CURRENT_USER, `Software\Classes\AppUserModelId\`+windowsApp, registry.SET_VALUE); err == nil {
-		_ = key.SetStringValue("DisplayName", "OSagent")
-		_ = key.Close()
+// system is Windows' toasts, by way of PowerShell.
+type system struct{}
+
+func (system) post(_ *Notifier, p posted) (uint32, error) {
+	program, _ := remote.Sibling("osagent-desktop") // without it, a toast has no actions
+	for _, value := range windowsRegistration(program) {
+		if key, _, err := registry.CreateKey(registry.CURRENT_USER, value.key, registry.SET_VALUE); err == nil {
+			_ = key.SetStringValue(value.name, value.text)
+			_ = key.Close()
+		}
 	}
-	argv, env := windowsCommand(note)
-	cmd := exec.CommandContext(ctx, argv[0], argv[1:]...)
-	cmd.Env, cmd.SysProcAttr = append(cmd.Environ(), env...), &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
-	return cmd
+	return 0, powerShell(windowsPost(p, program != ""))
+}
+
+func (system) remove(notes []posted) {
+	_ = powerShell(windowsRemoval(notes)) // a click on one that stays says that it is out of date
+}
+
+func powerShell(script string, env []string) error {
+	return run([]string{"powershell.exe", "-NoProfile", "-NonInteractive", "-Command", script}, func(cmd *exec.Cmd) {
+		cmd.Env, cmd.SysProcAttr = append(cmd.Environ(), env...), &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+	})
 }

@@ -2,6 +2,7 @@
 package remote
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -30,6 +31,23 @@ func ToggleOverlay(ctx context.Context, dir datadir.Dir) error {
 	return ask(ctx, dir, "/api/overlay/toggle", "/api/overlay/show")
 }
 
+// PressNotification passes a click on to the service. For one that is out of date, it brings up the main window.
+func PressNotification(ctx context.Context, dir datadir.Dir, key string) error {
+	if AllowForeground(); post(ctx, dir, "/api/notifications/"+key, nil) == nil {
+		return nil
+	}
+	return ShowWindow(ctx, dir)
+}
+
+// Answer settles a chat's question, and has the service go on with its run.
+func Answer(ctx context.Context, dir datadir.Dir, chat string, answer protocol.Answer) error {
+	body, err := json.Marshal(answer)
+	if err != nil {
+		return err
+	}
+	return post(ctx, dir, "/api/chats/"+chat+"/answer", body)
+}
+
 // StartService starts the service and shows nothing. If there is one already, the new one ends by itself.
 func StartService(dir datadir.Dir) error {
 	_, err := startService(dir, dir.Runtime("service.log"))
@@ -41,7 +59,7 @@ func ask(ctx context.Context, dir datadir.Dir, route, firstRoute string) error {
 	AllowForeground()
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
-	if err := post(ctx, dir, route); !errors.Is(err, errNoService) {
+	if err := post(ctx, dir, route, nil); !errors.Is(err, errNoService) {
 		return err
 	}
 	logPath := dir.Runtime("service.log")
@@ -50,7 +68,7 @@ func ask(ctx context.Context, dir datadir.Dir, route, firstRoute string) error {
 		return err
 	}
 	for {
-		if err := post(ctx, dir, firstRoute); !errors.Is(err, errNoService) {
+		if err := post(ctx, dir, firstRoute, nil); !errors.Is(err, errNoService) {
 			return err
 		}
 		select {
@@ -69,12 +87,12 @@ func ask(ctx context.Context, dir datadir.Dir, route, firstRoute string) error {
 func Status(ctx context.Context, dir datadir.Dir) (url string, status protocol.Status) {
 	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
 	defer cancel()
-	url, status, _ = call[protocol.Status](ctx, dir, http.MethodGet, "/api/status")
+	url, status, _ = call[protocol.Status](ctx, dir, http.MethodGet, "/api/status", nil)
 	return url, status
 }
 
-func post(ctx context.Context, dir datadir.Dir, route string) error {
-	_, failure, err := call[protocol.Failure](ctx, dir, http.MethodPost, route)
+func post(ctx context.Context, dir datadir.Dir, route string, body []byte) error {
+	_, failure, err := call[protocol.Failure](ctx, dir, http.MethodPost, route, body)
 	if failure.Error != "" && err == nil {
 		return errors.New(failure.Error)
 	}
@@ -82,12 +100,12 @@ func post(ctx context.Context, dir datadir.Dir, route string) error {
 }
 
 // call's only error is errNoService.
-func call[Reply any](ctx context.Context, dir datadir.Dir, method, route string) (url string, reply Reply, err error) {
+func call[Reply any](ctx context.Context, dir datadir.Dir, method, route string, body []byte) (url string, reply Reply, err error) {
 	address, err := datadir.ReadAddress(dir.Gateway())
 	if err != nil {
 		return "", reply, errNoService
 	}
-	request, err := http.NewRequestWithContext(ctx, method, address.URL+route, http.NoBody)
+	request, err := http.NewRequestWithContext(ctx, method, address.URL+route, bytes.NewReader(body))
 	if err != nil {
 		return "", reply, errNoService
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log"
+	"sync/atomic"
 	"time"
 
 	"osagent/app/autostart"
@@ -29,15 +30,16 @@ type desktop struct {
 	hotkey        *hotkey.Listener
 	notifier      *notify.Notifier
 	// notices holds calls of the notifier, in order, so that a slow server delays nothing else.
-	notices chan func()
+	notices      chan func()
+	wantsNotices atomic.Bool
 }
 
-func newDesktop(e *engine.Engine, dir datadir.Dir, logger *log.Logger, quit func()) *desktop {
+func newDesktop(ctx context.Context, e *engine.Engine, dir datadir.Dir, logger *log.Logger, quit func()) *desktop {
 	d := &desktop{engine: e, dir: dir, log: logger, quit: quit, notices: make(chan func(), 64)}
 	d.overlay = &window{mode: remote.OverlayMode, title: "overlay", linger: time.Minute, dir: dir, log: logger, reported: d.heard}
 	d.main = &window{mode: remote.MainMode, title: "main window", linger: 2 * time.Second, dir: dir, log: logger, reported: d.heard}
 	d.hotkey = hotkey.New(func() { d.report(d.ToggleOverlay()) }, func(line string) { logger.Print(line) })
-	d.notifier = notify.New(d.open)
+	d.notifier = notify.New(func(note notify.Note, action notify.Action) { d.pressed(ctx, note, action) })
 	return d
 }
 
@@ -50,10 +52,20 @@ func (d *desktop) run(ctx context.Context, show bool) {
 	}
 	changes, stopWatching := d.engine.WatchAll()
 	defer stopWatching()
-	stale := make(chan struct{}, 1)
-	go d.follow(changes, stale)
+	stale, inboxStale := make(chan struct{}, 1), make(chan struct{}, 1)
+	go d.follow(changes, stale, inboxStale)
 	if display.Present() {
-		go d.deliverNotices(ctx)
+		delivered := make(chan struct{})
+		go func() {
+			defer close(delivered)
+			d.deliverNotices(ctx, inboxStale)
+		}()
+		defer func() {
+			select {
+			case <-delivered:
+			case <-time.After(2 * time.Second): // the notification server has hung
+			}
+		}()
 		d.report(tray.Run(ctx, tray.Service{
 			Stale: stale, Facts: d.trayFacts,
 			Do: func(action tray.Action) { d.obeyTray(ctx, action) },
@@ -62,8 +74,8 @@ func (d *desktop) run(ctx context.Context, show bool) {
 	<-ctx.Done()
 }
 
-// follow acts on each change, and marks the tray as stale.
-func (d *desktop) follow(changes <-chan protocol.Change, stale chan<- struct{}) {
+// follow acts on each change, and marks the tray and the inbox as stale.
+func (d *desktop) follow(changes <-chan protocol.Change, stale, inboxStale chan<- struct{}) {
 	settings, err := d.engine.Settings()
 	if err == nil {
 		d.apply(settings)
@@ -74,19 +86,25 @@ func (d *desktop) follow(changes <-chan protocol.Change, stale chan<- struct{}) 
 	for change := range changes {
 		if change.Topic == protocol.SettingsChanged {
 			if now, err := d.engine.Settings(); err == nil { // a half-edited file changes nothing
-				settings = now
-				d.apply(settings)
+				d.apply(now)
 			}
 		}
 		if change.Chat != nil && display.Present() {
-			d.announce(change, settings.Notifications)
+			d.announce(change)
 		}
 		if change.Topic != protocol.FilesChanged {
-			select {
-			case stale <- struct{}{}:
-			default:
-			}
+			mark(stale)
 		}
+		if change.Topic.AltersInbox() {
+			mark(inboxStale)
+		}
+	}
+}
+
+func mark(stale chan<- struct{}) {
+	select {
+	case stale <- struct{}{}:
+	default:
 	}
 }
 
@@ -98,7 +116,7 @@ func (d *desktop) apply(settings protocol.Settings) {
 func (d *desktop) StartAtLogin(on bool) error { return autostart.Set(d.dir, on) }
 
 func (d *desktop) applyToDisplay(settings protocol.Settings) {
-	if display.Present() {
+	if d.wantsNotices.Store(settings.Notifications); display.Present() {
 		d.report(d.overlay.keepReady(settings.KeepOverlayReady))
 		d.hotkey.Set(settings.Hotkey)
 	}
@@ -109,6 +127,7 @@ func (d *desktop) heard(report remote.Report) {
 		d.quit()
 	} else if report.Visible && report.Focused && report.Chat != "" {
 		d.withdraw(report.Chat)
+		d.report(d.engine.Inbox().SeeChat(report.Chat))
 	}
 }
 

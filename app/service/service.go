@@ -63,7 +63,7 @@ func Run(ctx context.Context, options Options) (err error) {
 
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
-	desk := newDesktop(e, options.Dir, logger, quit)
+	desk := newDesktop(ctx, e, options.Dir, logger, quit)
 	address := datadir.Address{URL: "http://" + listener.Addr().String(), Token: rand.Text()}
 	server := &http.Server{
 		Handler: gateway.New(e, gateway.Options{

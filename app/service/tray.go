@@ -8,7 +8,7 @@ import (
 	"osagent/backend/protocol"
 )
 
-// trayChats is how far back the tray looks for a chat that works or waits.
+// trayChats is how far back the tray looks for a chat that works.
 const trayChats = 100
 
 // trayFacts leaves out what cannot be read. The window explains why.
@@ -18,6 +18,7 @@ func (d *desktop) trayFacts() tray.Facts {
 		facts.Hotkey = d.engine.Hotkey()
 	}
 	facts.Chats, _ = d.engine.Chats(trayChats, 0)
+	facts.Inbox, _ = d.engine.Inbox().List()
 	providers, _ := d.engine.Providers().List()
 	facts.Profiles = providers.Profiles
 	return facts
@@ -30,6 +31,9 @@ func (d *desktop) obeyTray(ctx context.Context, action tray.Action) {
 		err = d.ShowOverlay()
 	case tray.Open:
 		err = d.ShowWindow(protocol.Destination{Page: action.Page})
+		if err == nil && action.Item != 0 {
+			err = d.engine.Inbox().See(action.Item)
+		}
 	case tray.Choose:
 		err = d.engine.ChooseModel(ctx, action.Model)
 	case tray.Unload:

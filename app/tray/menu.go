@@ -26,6 +26,7 @@ type Facts struct {
 	Hotkey       string
 	Status       protocol.Status
 	Chats        []protocol.Chat
+	Inbox        protocol.Inbox
 	Profiles     []protocol.Profile
 	ModelIsFixed bool
 }
@@ -33,8 +34,9 @@ type Facts struct {
 // Action is what a line of the menu does.
 type Action struct {
 	Verb Verb
-	// Page goes with Open, and Model with Choose.
+	// Page goes with Open, as does the Item of the inbox that it shows, and Model with Choose.
 	Page  string
+	Item  int
 	Model protocol.ModelChoice
 }
 
@@ -50,8 +52,8 @@ const (
 	Quit
 )
 
-// The most chats and models listed, and the most characters of a name.
-const chatLimit, modelLimit, nameLimit = 8, 20, 48
+// The most chats, items and models listed, and the most characters of a name.
+const chatLimit, itemLimit, modelLimit, nameLimit = 8, 8, 20, 48
 
 type state int
 
@@ -70,17 +72,18 @@ type line struct {
 
 // menu is the part of the tray that changes.
 type menu struct {
-	state          state
-	tooltip        string
-	status, unload line
-	chats, models  []line
+	state                 state
+	tooltip               string
+	status, inbox, unload line
+	chats, items, models  []line
 }
 
 func menuOf(facts Facts) menu {
 	chats := slices.DeleteFunc(slices.Clone(facts.Chats), func(chat protocol.Chat) bool { return chat.Archived })
 	slices.SortStableFunc(chats, func(a, b protocol.Chat) int { return b.UpdatedAt.Compare(a.UpdatedAt) })
 	m := menu{chats: chatLines(chats), models: modelLines(facts), unload: line{label: "Unload from memory"}}
-	m.state, m.status = statusLine(facts.Status, chats)
+	m.inbox, m.items = inboxLines(facts.Inbox)
+	m.state, m.status = statusLine(facts.Status, chats, facts.Inbox)
 	if m.tooltip = "OSagent – " + m.status.label; m.state == idle && facts.Hotkey != "" {
 		m.tooltip += " (" + facts.Hotkey + ")"
 	}
@@ -90,10 +93,26 @@ func menuOf(facts Facts) menu {
 	return m
 }
 
-func statusLine(status protocol.Status, chats []protocol.Chat) (state, line) {
-	in := func(state protocol.ChatState) []protocol.Chat {
-		return slices.DeleteFunc(slices.Clone(chats), func(chat protocol.Chat) bool { return chat.State != state })
+func inboxLines(inbox protocol.Inbox) (heading line, lines []line) {
+	if heading = (line{label: "Inbox", action: Action{Verb: Open, Page: notify.InboxPage}}); inbox.Count > 0 {
+		heading.label = fmt.Sprintf("Inbox (%d)", inbox.Count)
 	}
+	for _, item := range inbox.Items {
+		if item.Pending() && len(lines) < itemLimit {
+			lines = append(lines, line{label: item.Label + ": " + notify.Line(item.Title, nameLimit), action: Action{Verb: Open, Page: item.Page, Item: item.ID}})
+		}
+	}
+	return heading, lines
+}
+
+func statusLine(status protocol.Status, chats []protocol.Chat, inbox protocol.Inbox) (state, line) {
+	var waiting []protocol.Chat
+	for _, item := range inbox.Items {
+		if item.Kind == protocol.InboxQuestion {
+			waiting = append(waiting, protocol.Chat{ID: item.Chat, Title: item.Title})
+		}
+	}
+	running := slices.DeleteFunc(slices.Clone(chats), func(chat protocol.Chat) bool { return chat.State != protocol.Running })
 	about := func(lead string, chats []protocol.Chat) line {
 		first := chatLine(chats[0])
 		if len(chats) > 1 {
@@ -102,7 +121,7 @@ func statusLine(status protocol.Status, chats []protocol.Chat) (state, line) {
 		first.label = lead + ": " + first.label
 		return first
 	}
-	switch waiting, running := in(protocol.Waiting), in(protocol.Running); {
+	switch {
 	case len(waiting) > 0:
 		return needsYou, about("Needs you", waiting)
 	case status.ModelState == protocol.Loading:
@@ -111,6 +130,8 @@ func statusLine(status protocol.Status, chats []protocol.Chat) (state, line) {
 		return working, about("Working", running)
 	case status.ConfigProblem != "":
 		return needsYou, line{label: "Needs you: config.json cannot be read", action: Action{Verb: Open}}
+	case inbox.Count > 0:
+		return needsYou, line{label: fmt.Sprint(inbox.Count, " new in the inbox"), action: Action{Verb: Open, Page: notify.InboxPage}}
 	case status.Model == "":
 		return idle, line{label: "No model yet", action: Action{Verb: Open}}
 	}

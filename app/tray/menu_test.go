@@ -46,10 +46,29 @@ func TestTheMostPressingStateIsShown(t *testing.T) {
 		{loaded, []protocol.Chat{a, b}, working, "Working: 2 chats", "chat/b", false},
 		{loadingModel, []protocol.Chat{a, c}, needsYou, "Needs you: Chat c", "chat/c", false},
 	} {
-		m := menuOf(Facts{Hotkey: "F9", Status: want.status, Chats: want.chats})
+		facts := Facts{Hotkey: "F9", Status: want.status, Chats: want.chats}
+		if slices.Contains(want.chats, c) {
+			facts.Inbox.Items = []protocol.InboxItem{{Kind: protocol.InboxQuestion, Chat: c.ID, Title: c.Title}}
+		}
+		m := menuOf(facts)
 		if m.state != want.state || m.tooltip != "OSagent – "+want.tooltip || m.status.action.Page != want.page || (m.unload.action.Verb == Unload) != want.canUnload {
 			t.Errorf("%s: %+v", want.tooltip, m)
 		}
+	}
+}
+
+func TestTheInboxIsCountedAndWhatIsPendingListed(t *testing.T) {
+	items := []protocol.InboxItem{
+		{ID: 4, Label: "Failed 3 times", Title: "Back\nup", Page: "chat/b"},
+		{ID: 2, Label: "Done", Title: "Notes", Seen: true},
+	}
+	m := menuOf(Facts{Status: protocol.Status{Model: "m"}, Inbox: protocol.Inbox{Items: items, Count: 1}})
+	want := []line{{label: "Failed 3 times: Back up", action: Action{Verb: Open, Page: "chat/b", Item: 4}}}
+	if m.inbox.label != "Inbox (1)" || !slices.Equal(m.items, want) || m.state != needsYou || m.tooltip != "OSagent – 1 new in the inbox" {
+		t.Errorf("%+v", m)
+	}
+	if m := menuOf(Facts{Inbox: protocol.Inbox{Items: slices.Repeat(items, 20), Count: 20}}); len(m.items) != itemLimit {
+		t.Errorf("%+v", m.items)
 	}
 }
 

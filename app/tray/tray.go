@@ -39,10 +39,10 @@ func Run(ctx context.Context, service Service) error {
 // view has a slot for every line that the menu can have. They are hidden and shown,
 // because systray can panic if an item is removed while it is clicked.
 type view struct {
-	status, unload *slot
-	chats, models  []*slot
-	state          state
-	tooltip        string
+	status, inbox, unload *slot
+	chats, items, models  []*slot
+	state                 state
+	tooltip               string
 }
 
 type slot struct {
@@ -76,6 +76,11 @@ func newView(do func(Action)) *view {
 		v.chats = append(v.chats, add(chats.AddSubMenuItem("", ""), line{}))
 	}
 	systray.AddSeparator()
+	v.inbox = top("Inbox", Action{})
+	for range itemLimit {
+		v.items = append(v.items, top("", Action{}))
+	}
+	systray.AddSeparator()
 	models := systray.AddMenuItem("Model", "")
 	for range modelLimit {
 		v.models = append(v.models, add(models.AddSubMenuItemCheckbox("", "", false), line{}))
@@ -98,6 +103,8 @@ func (v *view) show(m menu) {
 	}
 	v.state, v.tooltip = m.state, m.tooltip
 	fill(v.chats, m.chats)
+	fill(v.items, m.items)
+	v.inbox.show(m.inbox)
 	fill(v.models, m.models)
 	v.unload.show(m.unload)
 	v.status.show(m.status)

@@ -20,7 +20,8 @@ var errUsage = errors.New("it takes no arguments; the commands belong to `osagen
 
 // Main runs the program and returns its exit status. With no arguments it starts the
 // service if needed and brings up its main window. `--background [DATA FOLDER]` only
-// starts the service, at login. The service runs each window with --window.
+// starts the service, at login. The service runs each window with --window, and
+// Windows reports a click on a notification with notify.LinkFlag.
 func Main(arguments []string) int {
 	// Older macOS passes a process serial number to an app opened from the Finder.
 	arguments = slices.DeleteFunc(arguments, func(argument string) bool { return strings.HasPrefix(argument, "-psn_") })
@@ -33,7 +34,7 @@ func Main(arguments []string) int {
 		return 2
 	}
 	if len(arguments) == 0 { // started from its icon, it has no terminal
-		_ = notify.New(func(string) {}).Show(notify.Note{Title: "OSagent could not start", Body: err.Error()})
+		_ = notify.New(func(notify.Note, notify.Action) {}).Show(notify.Note{Title: "OSagent could not start", Body: err.Error()})
 	}
 	return 1
 }
@@ -46,6 +47,10 @@ func dispatch(arguments []string) error {
 	case len(arguments) == 1 && arguments[0] == "--background":
 	case len(arguments) == 2 && arguments[0] == "--background":
 		open = func() (datadir.Dir, error) { return datadir.At(arguments[1]) }
+	case len(arguments) == 2 && arguments[0] == notify.LinkFlag && notify.KeyOf(arguments[1]) != "":
+		act = func(dir datadir.Dir) error {
+			return remote.PressNotification(context.Background(), dir, notify.KeyOf(arguments[1]))
+		}
 	case len(arguments) == 3 && arguments[0] == "--window":
 		mode := remote.Mode(arguments[1])
 		pipe, err := strconv.ParseUint(arguments[2], 10, 32)

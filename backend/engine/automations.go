@@ -6,9 +6,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"gorm.io/gorm"
-
 	"osagent/backend/internal/automation"
+	"osagent/backend/internal/inbox"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
@@ -31,7 +30,7 @@ func (e *Engine) Automations() AutomationBook {
 			_, err := e.Agents().Profile(name)
 			return AgentName(name), err
 		},
-		Ended:   func(*gorm.DB, protocol.Automation, protocol.AutomationRun) error { return nil },
+		Ended:   inbox.Record,
 		Changed: func() { e.news.Changed(protocol.AutomationsChanged) },
 	}
 }

@@ -42,7 +42,9 @@ type world struct {
 func (w *world) ShowOverlay() error      { return nil }
 func (w *world) ToggleOverlay() error    { return nil }
 func (w *world) StartAtLogin(bool) error { return nil }
-func (w *world) HotkeyProblem() string   { return "" }
+
+func (w *world) PressNotification(string) error { return nil }
+func (w *world) HotkeyProblem() string          { return "" }
 
 func (w *world) ShowWindow(to protocol.Destination) error {
 	w.pages = append(w.pages, to.Page)

@@ -54,6 +54,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	handleExtending(api, e)
 	handleDocuments(api, e)
 	handlePrivacy(api, e)
+	handleInbox(api, e.Inbox())
 	handleWeb(api, e)
 	handleAutomations(api, e.Automations())
 	api.Handle("GET /api/diagnostics", route(func(r *http.Request, _ none) (protocol.Diagnostics, error) {
@@ -68,6 +69,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("POST /api/overlay/show", action(func(*http.Request) error { return g.Desktop.ShowOverlay() }))
 	api.Handle("POST /api/overlay/toggle", action(func(*http.Request) error { return g.Desktop.ToggleOverlay() }))
 	api.Handle("POST /api/window/show", route(g.showWindow))
+	api.Handle("POST /api/notifications/{key}", action(func(r *http.Request) error { return g.Desktop.PressNotification(r.PathValue("key")) }))
 	api.HandleFunc("GET /ws", g.watch)
 	api.HandleFunc("/", noRoute)
 	guarded := g.authenticate(api, g.handlePublic(api))

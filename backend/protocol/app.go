@@ -9,6 +9,10 @@ type Change struct {
 	// else of the question that the chat waits on.
 	Ended *RunEnded `json:"ended,omitempty"`
 	Text  string    `json:"text,omitempty"`
+	// These are set with Ended: the run's id, its RunStarted.Origin, and how many rows its receipt's changes have.
+	Run     string `json:"run,omitempty"`
+	Origin  string `json:"origin,omitempty"`
+	Changed int    `json:"changed,omitempty"`
 }
 
 func (Change) Tag() string { return "change" }
@@ -36,7 +40,7 @@ const (
 	Loaded   ModelState = "loaded"
 )
 
-// Destination is a place in the main window: "", "new", "chat/ID", "settings/TAB" or "automations/ID". The last two may stop at the slash.
+// Destination is a place in the main window: "", "new", "inbox", "chat/ID", "settings/TAB" or "automations/ID". The last two may stop at the slash.
 type Destination struct {
 	Page string `json:"page,omitempty"`
 }

@@ -11,6 +11,13 @@ import (
 	"osagent/backend/protocol"
 )
 
+const withdrawn = "Its chat was deleted, or its message replaced."
+
+// MetLimit reports whether a run was stopped at a limit, and not by the user or for a later run.
+func MetLimit(run protocol.AutomationRun) bool {
+	return run.State == protocol.AutomationState(protocol.Stopped) && !slices.Contains([]string{"", withdrawn, superseded}, run.Note)
+}
+
 // outcome is how a run stands, by its chat's log.
 type outcome struct {
 	state   protocol.AutomationState
@@ -26,7 +33,7 @@ func outcomeOf(log transcript.Log, runID string) outcome {
 	run := slices.DeleteFunc(slices.Clone(log), func(entry protocol.Entry) bool { return entry.Run != runID })
 	switch {
 	case len(run) == 0:
-		return outcome{state: protocol.AutomationState(protocol.Stopped), note: "Its chat was deleted, or its message replaced."}
+		return outcome{state: protocol.AutomationState(protocol.Stopped), note: withdrawn}
 	case run.State() == protocol.Running:
 		return outcome{state: protocol.RunWorking}
 	}

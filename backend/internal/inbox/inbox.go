@@ -157,7 +157,7 @@ func dismiss(tx *gorm.DB, which string, values ...any) error {
 
 // joined is a row with what it refers to.
 type joined struct {
-	Row                                       row `gorm:"embedded"`
+	Row                                     row `gorm:"embedded"`
 	Title, Automation, Chat, Problem, Asked string
 }
 

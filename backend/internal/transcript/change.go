@@ -14,7 +14,11 @@ func (log Log) Change(chat protocol.Chat) protocol.Change {
 	case protocol.Question:
 		change.Text = record.Reason
 	case protocol.RunEnded:
-		reply, _ := last(log.LastRun(), func(protocol.Reply) bool { return true })
+		run := log.LastRun()
+		started, _ := last(run, func(protocol.RunStarted) bool { return true })
+		receipt, _ := last(run, func(protocol.Receipt) bool { return true })
+		reply, _ := last(run, func(protocol.Reply) bool { return true })
+		change.Run, change.Origin, change.Changed = log[len(log)-1].Run, started.Origin, receipt.Changes.Total
 		if change.Ended = &record; len(reply.Calls) == 0 {
 			change.Text = reply.Text
 		}
