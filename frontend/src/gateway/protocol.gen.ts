@@ -250,6 +250,9 @@ export interface Change {
   chat?: Chat;
   ended?: RunEnded;
   text?: string;
+  run?: string;
+  origin?: string;
+  changed?: number;
 }
 export interface Chat {
   id: string;
@@ -657,6 +660,26 @@ export interface Hook {
   blocks: boolean;
   problem?: string;
   failure?: string;
+}
+export interface Inbox {
+  items: InboxItem[];
+  count: number;
+}
+export interface InboxItem {
+  id: number;
+  kind: string;
+  label: string;
+  title: string;
+  times: number;
+  time: string;
+  note?: string;
+  page: string;
+  automation?: string;
+  chat?: string;
+  run?: string;
+  changed?: number;
+  question?: Question;
+  seen?: boolean;
 }
 export interface Key {
   id: number;
