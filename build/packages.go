@@ -39,6 +39,7 @@ var testPackages = []need{
 	{"command -v gnome-keyring-daemon", "gnome-keyring", "gnome-keyring", "gnome-keyring"},
 	{"command -v tmux && command -v zsh && command -v fish", "tmux zsh fish", "tmux zsh fish", "tmux zsh fish"},
 	{"command -v git", "git", "git", "git"},
+	{"command -v curl && command -v openssl && command -v lsof", "curl openssl lsof", "curl openssl lsof", "curl openssl lsof"},
 	{"command -v xclip", "xclip", "xclip", "xclip"},
 	{"command -v xdg-open && command -v gio", "xdg-utils libglib2.0-bin", "xdg-utils glib2", "xdg-utils glib2"},
 	{"python3 -c 'import ensurepip'", "python3-venv", "python3", "python"},

@@ -100,6 +100,10 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, not bool, argume
 	"needs": func(ts *testscript.TestScript, _ bool, arguments []string) {
 		testenv.Program(worldOf(ts).t, arguments[0])
 	},
+	// freeaddress sets $FREE to a host and port that nothing has.
+	"freeaddress": func(ts *testscript.TestScript, _ bool, _ []string) {
+		ts.Setenv("FREE", testenv.FreeAddress(worldOf(ts).t))
+	},
 	// realmodel sets $GGUF to the test model, and $FREE to a port that nothing has.
 	"realmodel": func(ts *testscript.TestScript, _ bool, _ []string) {
 		listener, err := net.Listen("tcp", "127.0.0.1:0")

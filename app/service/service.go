@@ -86,6 +86,7 @@ func Run(ctx context.Context, options Options) (err error) {
 	e.KeepKnowledgeCurrent()
 	e.KeepAutomating(func(err error) { logger.Print(err) })
 	e.KeepWatching(func(err error) { logger.Print(err) })
+	e.KeepListening(func(err error) { logger.Print(err) })
 	desk.run(ctx, options.Show)
 	return nil
 }

@@ -138,6 +138,7 @@ func (e *Engine) load(id string) (*chat, error) {
 		c.automation, c.fromOutside = stored.Automation, stored.FromOutside()
 		c.usersOwn = c.automation == "" && !c.fromOutside && stored.Origin != protocol.APIOrigin
 		c.fence = sandbox.Policy{Workspace: c.folder, Session: c.session, Home: e.home, Data: e.dir, ConfineReads: stored.ConfineReads}
+		c.fence.NoMemory = c.fromOutside && c.memoryOf == protocol.NoMemory
 		c.shell, c.hooks = shell.New(filepath.Join(c.session, ".folder")), e.hookSession(c)
 		c.jobs = jobs.New(c.shell, c.outputDir(), func(running []protocol.Job) { c.feed.Publish(protocol.Jobs{Running: running}) })
 		c.unused = time.AfterFunc(unloadAfter, func() { e.unloadIfUnused(c) })

@@ -5,6 +5,7 @@ import (
 
 	"osagent/backend/internal/folderwatch"
 	"osagent/backend/internal/sandbox"
+	"osagent/backend/internal/webhook"
 	"osagent/backend/protocol"
 )
 
@@ -27,5 +28,25 @@ func (e *Engine) KeepWatching(report func(error)) {
 	e.runs.Go(func() {
 		defer stop()
 		keeper.Run(e.ctx, changes)
+	})
+}
+
+// WebhookBook has the webhooks' addresses and secrets.
+type WebhookBook = webhook.Book
+
+// Webhooks returns the book.
+func (e *Engine) Webhooks() WebhookBook {
+	return WebhookBook{Automations: e.Automations(), Address: func() (string, error) {
+		settings, err := e.settings()
+		return settings.Webhooks.Address, err
+	}}
+}
+
+// KeepListening takes the webhooks' requests until the engine closes. Only the service may call it.
+func (e *Engine) KeepListening(report func(error)) {
+	changes, stop := e.news.Watch()
+	e.runs.Go(func() {
+		defer stop()
+		e.Webhooks().Listen(e.ctx, changes, report)
 	})
 }

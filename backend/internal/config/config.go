@@ -36,6 +36,7 @@ type Config struct {
 	Knowledge Knowledge           `json:"knowledge"`
 	Documents Documents           `json:"documents"`
 	Privacy   Privacy             `json:"privacy"`
+	Webhooks  Webhooks            `json:"webhooks"`
 	Desktop   Desktop             `json:"desktop"`
 	Hotkey    string              `json:"hotkey"`
 }
@@ -168,6 +169,7 @@ func Default() Config {
 		Hotkey:  "Ctrl+Shift+Space",
 
 		Documents: defaultDocuments,
+		Webhooks:  defaultWebhooks,
 		UserTools: UserTools{TimeoutSeconds: DefaultToolSeconds},
 	}
 }
@@ -220,6 +222,9 @@ func (c Config) check() (key string, err error) {
 	}
 	if key, err := c.Search.check(); err != nil {
 		return key, err
+	}
+	if err := c.Webhooks.check(); err != nil {
+		return "webhooks.address", err
 	}
 	if err := CheckEffort(c.Agent.ReasoningEffort); err != nil {
 		return "agent.reasoningEffort", err

@@ -74,7 +74,11 @@ func (p Policy) apply(support Support) View {
 		}
 	}
 	v.rules = append(v.rules, masks...)
-	for _, path := range append(p.Data.Shared(), p.Session) {
+	shared := p.Data.Shared()
+	if p.NoMemory {
+		shared = []string{p.Data.Skills()}
+	}
+	for _, path := range append(shared, p.Session) {
 		if resolveExisting(path) == path {
 			v.rules = append(v.rules, newRule(path, readOnly))
 		}

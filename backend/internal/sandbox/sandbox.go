@@ -32,6 +32,8 @@ type Policy struct {
 	// ConfineReads allows reading only what may be written, Readable, the chat's
 	// own folder, skills and memory, and what programs need in order to run.
 	ConfineReads bool
+	// NoMemory hides the memory folder.
+	NoMemory bool
 	// Readable names real paths that ConfineReads or the private /tmp would otherwise cover.
 	Readable []string
 	Home     string

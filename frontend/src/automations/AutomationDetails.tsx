@@ -12,6 +12,7 @@ import { AutomationForm } from "./AutomationForm";
 import { automations } from "./api";
 import { Grants } from "./Grants";
 import { History } from "./History";
+import { WebhookAccess } from "./WebhookAccess";
 import { capitalised, kindOf, standing } from "./words";
 
 export function AutomationDetails({ id }: { id: string }) {
@@ -33,6 +34,7 @@ export function AutomationDetails({ id }: { id: string }) {
       ) : (
         <>
           <Summary automation={automation} edit={() => setEditing(true)} />
+          {automation.plan.webhook && <WebhookAccess key={automation.id} id={automation.id} />}
           <Grants automation={automation} />
           <History id={automation.id} />
         </>

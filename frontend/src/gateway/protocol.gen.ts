@@ -1082,3 +1082,10 @@ export interface UserTool {
   timeoutSeconds?: number;
   problem?: string;
 }
+export interface WebhookAccess {
+  url: string;
+  example: string;
+}
+export interface WebhookSecret {
+  secret: string;
+}

@@ -33,4 +33,4 @@ CREATE TABLE webhook_deliveries (
   time_ms       INTEGER NOT NULL,
   PRIMARY KEY (automation_id, mark)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX webhook_deliveries_by_time ON webhook_deliveries (time_ms);
+CREATE INDEX webhook_deliveries_by_time ON webhook_deliveries (automation_id, time_ms);
