@@ -107,6 +107,8 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.WebhookAccess](), reflect.TypeFor[protocol.WebhookSecret](),
 		reflect.TypeFor[protocol.Automation](), reflect.TypeFor[protocol.AutomationPlan](), reflect.TypeFor[protocol.AutomationRun](), reflect.TypeFor[protocol.NextRun](),
 		reflect.TypeFor[protocol.Schedule](), reflect.TypeFor[protocol.SchedulePreview](), reflect.TypeFor[protocol.FolderWatch](), reflect.TypeFor[protocol.Webhook](),
+		reflect.TypeFor[protocol.Channel](), reflect.TypeFor[protocol.ChannelSettings](), reflect.TypeFor[protocol.ChannelDraft](),
+		reflect.TypeFor[protocol.ChannelAccount](), reflect.TypeFor[protocol.ChannelService](), reflect.TypeFor[protocol.PairingCode](),
 	}
 	return schemas.Define("#/$defs/", named, nil)
 }

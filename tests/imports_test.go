@@ -43,7 +43,7 @@ func dependencies(t *testing.T, system string) map[string][]string {
 
 func TestImportsPointDown(t *testing.T) {
 	banned := map[string][]string{
-		"osagent/app/osagent":   {"github.com/wailsapp", "osagent/internal/testenv", "osagent/internal/modeltest"},
+		"osagent/app/osagent":   {"github.com/wailsapp", "osagent/internal/testenv", "osagent/internal/modeltest", "osagent/internal/channeltest"},
 		"osagent":               {"osagent/backend/engine", "gorm.io"},
 		"osagent/backend/agent": {"gorm.io", "os/exec", "osagent/internal", "osagent/backend/protocol"},
 	}

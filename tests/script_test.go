@@ -18,13 +18,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"osagent/internal/channeltest"
 	"osagent/internal/hubtest"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
 )
 
 // TestScripts runs scripts/*.txtar. In each, $WORK is the home, the current folder is $WORK/work, and
-// config.json names the scripted model at $MODEL. $SEARCH answers web searches, and $TAKEN is a port in use.
+// config.json names the scripted model at $MODEL. $SEARCH answers web searches, $BOTS plays Telegram, and $TAKEN is a port in use.
 func TestScripts(t *testing.T) {
 	weights := "GGUF\x03" + strings.Repeat("\x00", 995)
 	hub := hubtest.Start(t, map[string]string{"tiny-Q4_K_M.gguf": weights, "mmproj-tiny.gguf": weights})
@@ -33,6 +34,7 @@ func TestScripts(t *testing.T) {
 		_, _ = fmt.Fprintf(w, `{"results":[{"title":"Found","url":"https://example.com/a","content":%q}]}`, r.Header.Get("Authorization")+" "+string(asked))
 	}))
 	t.Cleanup(search.Close)
+	bots := channeltest.Start(t, "telegram")
 	testscript.Run(t, testscript.Params{
 		Dir: "scripts", WorkdirRoot: testenv.Folder(t), RequireExplicitExec: true, Cmds: scriptCommands,
 		Setup: func(env *testscript.Env) error {
@@ -42,6 +44,7 @@ func TestScripts(t *testing.T) {
 				"HOME=" + env.WorkDir, "PATH=" + filepath.Dir(w.program("osagent")) + ":" + os.Getenv("PATH"), "OSAGENT_KEYRING=off",
 				"MODEL=" + w.model.URL, "SEARCH=" + search.URL, "TAKEN=" + search.URL[strings.LastIndexByte(search.URL, ':')+1:],
 				"HF_ENDPOINT=" + hub.URL, "HF_TOKEN=" + hubtest.Token, "REPO=" + hubtest.Repository,
+				"BOTS=" + bots.URL, "BOT_TOKEN=" + channeltest.Token,
 			})
 			testenv.Write(w.t, filepath.Join(env.WorkDir, ".osagent", "config.json"), testenv.Read(w.t, w.data.Config()))
 			return os.MkdirAll(env.Cd, 0o755)

@@ -84,6 +84,7 @@ func Run(ctx context.Context, options Options) (err error) {
 	defer os.Remove(options.Dir.Gateway())
 	logger.Printf("OSagent is at %s; its token is in %s", address.URL, options.Dir.Gateway())
 	e.KeepKnowledgeCurrent()
+	e.KeepChannelsOpen(func(err error) { logger.Print(err) })
 	e.KeepAutomating(func(err error) { logger.Print(err) })
 	e.KeepWatching(func(err error) { logger.Print(err) })
 	e.KeepListening(func(err error) { logger.Print(err) })

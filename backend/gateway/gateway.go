@@ -58,6 +58,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	handleWeb(api, e)
 	handleAutomations(api, e.Automations())
 	handleWebhooks(api, e.Webhooks())
+	handleChannels(api, e.Channels())
 	api.Handle("GET /api/diagnostics", route(func(r *http.Request, _ none) (protocol.Diagnostics, error) {
 		return engine.Diagnose(r.Context(), e.Dir(), e.Overrides(), engine.Desktop{ServiceURL: "http://" + r.Host, HotkeyProblem: g.Desktop.HotkeyProblem}), nil
 	}))

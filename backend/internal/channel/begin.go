@@ -12,6 +12,7 @@ import (
 	"gorm.io/gorm"
 
 	"osagent/backend/internal/channel/bot"
+	"osagent/backend/internal/store"
 	"osagent/backend/internal/untrusted"
 	"osagent/backend/protocol"
 )
@@ -25,8 +26,10 @@ func (d *desk) begin(ctx context.Context, row inboxRow) (moved bool, err error) 
 		request.MemoryOf = protocol.NoMemory
 	}
 	var letters []letter
-	if chat, err := d.Chat(request.ID); err != nil {
+	if chat, err := d.Chat(request.ID); errors.Is(err, store.ErrNoChat) {
 		request.ID = newID()
+	} else if err != nil {
+		return false, err
 	} else if chat.Agent != request.Agent || chat.ConfineReads != request.ConfineReads || request.MemoryOf == protocol.NoMemory && chat.MemoryOf != protocol.NoMemory {
 		request.ID, letters = newID(), []letter{{Text: "This channel’s settings have changed, so this is a new chat."}}
 		d.Release(chat.ID)

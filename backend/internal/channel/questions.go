@@ -57,14 +57,19 @@ func callWords(question protocol.Question) (text string, whole bool) {
 	for _, name := range slices.Sorted(maps.Keys(arguments)) {
 		value := string(arguments[name])
 		_ = json.Unmarshal(arguments[name], &value) // any other kind stays JSON
-		if question.Diff == "" || name == "path" {
+		if question.Diff == "" || !slices.Contains([]string{"content", "old_str", "new_str"}, name) {
 			lines = append(lines, name+": "+value)
 		}
 	}
 	text, whole = clip(visible(strings.Join(lines, "\n")), longestCall)
 	if change := cmp.Or(question.Diff, question.Preview); change != "" {
-		change, _ = clip(visible(strings.TrimRight(change, "\n")), longestDiff)
-		text += "\n\n" + change
+		grave := len(question.Choices) == 1 // as for a file that can run code later
+		most := longestDiff
+		if grave {
+			most = longestCall
+		}
+		change, all := clip(visible(strings.TrimRight(change, "\n")), most)
+		text, whole = text+"\n\n"+change, whole && (all || !grave)
 	}
 	return text, whole
 }

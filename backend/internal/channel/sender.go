@@ -20,6 +20,8 @@ const (
 	burst = 3
 	// typingEvery is in seconds, and less than any service shows it for.
 	typingEvery = 4
+	// linger is how long closing waits for a message that is on its way, which would otherwise be sent again.
+	linger = 3 * time.Second
 )
 
 // sender empties a line's outbox, in order.
@@ -101,8 +103,11 @@ func (s *sender) sendNext(ctx context.Context) (sent bool, err error) {
 			return false, err
 		}
 	}
-	buttons, failure := s.deliver(ctx, account, next.Body)
-	if failure != nil && ctx.Err() != nil {
+	lingering, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(linger, cancel) })()
+	buttons, failure := s.deliver(lingering, account, next.Body)
+	if failure != nil && lingering.Err() != nil {
 		return false, failure
 	}
 	return true, s.record(account, next, buttons, failure)

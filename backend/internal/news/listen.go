@@ -25,7 +25,7 @@ const settleTime = 50 * time.Millisecond
 
 var topics = []protocol.Topic{
 	protocol.ChatsChanged, protocol.SettingsChanged, protocol.StatusChanged, protocol.FilesChanged, protocol.LearntChanged, protocol.KnowledgeChanged, protocol.KeysChanged, protocol.AgentsChanged, protocol.MCPChanged,
-	protocol.AutomationsChanged, protocol.InboxChanged,
+	protocol.AutomationsChanged, protocol.ChannelsChanged, protocol.InboxChanged,
 }
 
 // bells holds a file named TOPIC.ORIGIN for each kind of news. The first listener makes it.

@@ -15,6 +15,7 @@ const topics: Topic[] = [
   "agents",
   "mcp",
   "automations",
+  "channels",
 ];
 
 let stopWatching = () => {};

@@ -17,6 +17,7 @@ export type Topic =
   | "agents"
   | "mcp"
   | "automations"
+  | "channels"
   | "keys";
 
 interface Session {
@@ -66,6 +67,7 @@ export const useSession = create<Session>(() => ({
     agents: 0,
     mcp: 0,
     automations: 0,
+    channels: 0,
     keys: 0,
   },
   needsToken: false,

@@ -307,6 +307,43 @@ export interface Excepted {
   reason: string;
   forcible?: boolean;
 }
+export interface Channel {
+  id: string;
+  settings: ChannelSettings;
+  bot: string;
+  link?: string;
+  state: string;
+  problem?: string;
+  accounts?: ChannelAccount[];
+  pairingUntil?: string;
+  pairingSpoilt?: boolean;
+}
+export interface ChannelSettings {
+  service: string;
+  name?: string;
+  server?: string;
+  agent?: string;
+  readAnywhere?: boolean;
+  memory?: boolean;
+  localApprovals?: boolean;
+}
+export interface ChannelAccount {
+  id: string;
+  name: string;
+  paired: string;
+  chat?: string;
+  problem?: string;
+}
+export interface ChannelDraft {
+  settings: ChannelSettings;
+  token?: string;
+}
+export interface ChannelService {
+  id: string;
+  name: string;
+  server: string;
+  steps: string[];
+}
 export interface ChatChange {
   title?: null | string;
   pinned?: null | boolean;
@@ -837,6 +874,10 @@ export interface NewUserTool {
   name?: string;
   python?: boolean;
   source?: string;
+}
+export interface PairingCode {
+  code: string;
+  until: string;
 }
 export interface PastRun {
   run: string;
