@@ -7,6 +7,7 @@ import {
   KeyRound,
   Library,
   ListChecks,
+  MessageCircle,
   Plug,
   Puzzle,
   Server,
@@ -16,6 +17,7 @@ import {
   Wrench,
 } from "lucide-react";
 import { AgentsTab } from "../agents/AgentsTab";
+import { ChannelsTab } from "../channels/ChannelsTab";
 import { DocumentsTab } from "../documents/DocumentsTab";
 import { ExtensionsTab } from "../extending/ExtensionsTab";
 import { ApiTab } from "../keys/ApiTab";
@@ -44,6 +46,7 @@ export const tabs = [
   { id: "tools", title: "Tools", icon: Wrench, Content: ToolsTab },
   { id: "mcp", title: "MCP", icon: Plug, Content: McpTab },
   { id: "extensions", title: "Extensions", icon: Puzzle, Content: ExtensionsTab },
+  { id: "channels", title: "Channels", icon: MessageCircle, Content: ChannelsTab },
   { id: "safety", title: "Safety", icon: ShieldCheck, Content: SafetyTab },
   { id: "privacy", title: "Privacy", icon: EyeOff, Content: PrivacyTab },
   { id: "api", title: "HTTP API", icon: KeyRound, Content: ApiTab },
