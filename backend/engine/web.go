@@ -47,7 +47,7 @@ func (r *run) webTools(disk sandbox.FS, maxOutput int) (offered, findable []agen
 	}
 	return offered, browser.Tools{
 		Browser: &r.chat.browser, Place: r.browserPlace(), Visible: r.settings.Browser.Visible, Lasts: !r.engine.options.OneShot,
-		Anonymous: r.chat.fence.ConfineReads || r.engine.options.Trial != "", Disk: disk, Workspace: r.chat.folder, MaxOutput: maxOutput,
+		Anonymous: r.chat.fence.ConfineReads || r.chat.fromOutside || r.engine.options.Trial != "", Disk: disk, Workspace: r.chat.folder, MaxOutput: maxOutput,
 		Given: func(text string) bool { return given.Text(r.log(), text) },
 	}.All()
 }

@@ -3,8 +3,8 @@ import { ConfirmButton } from "../app/ConfirmButton";
 import { reveal, when } from "../app/format";
 import { sentence } from "../app/Notice";
 import { attempt } from "../app/session";
+import { openChat } from "../chat/actions";
 import type { Channel, ChannelAccount } from "../gateway/protocol.gen";
-import { showPage } from "../main/navigation";
 import { Row, Section, SwitchRow } from "../settings/rows";
 import { channels } from "./api";
 import { ChannelForm } from "./ChannelForm";
@@ -86,7 +86,7 @@ function AccountRow({ channel, account }: { channel: string; account: ChannelAcc
       note={problem ? <span className="warning">{reveal(problem)}</span> : `Account ${id} · paired ${when(paired)}`}
     >
       {chat && (
-        <button type="button" className="button small" onClick={() => showPage(`chat/${chat}`)}>
+        <button type="button" className="button small" onClick={() => openChat(chat)}>
           Open its chat
         </button>
       )}

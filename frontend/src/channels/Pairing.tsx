@@ -27,7 +27,7 @@ export function Pairing({ channel }: { channel: Channel }) {
       >
         <CopyButton label="Copy the code" text={() => made.code} />
         {link && (
-          <OutsideLink href={link} className="button small">
+          <OutsideLink href={link} className="button small bot-link">
             Go to the bot
           </OutsideLink>
         )}

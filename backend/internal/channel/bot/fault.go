@@ -48,7 +48,7 @@ func (a Access) Refusal(status int, said string, retryAfter float64) Fault {
 	fault := Fault{Status: status, RetryAfter: a.Seconds(retryAfter)}
 	switch status {
 	case http.StatusUnauthorized:
-		fault.Text, fault.Fatal = "the token was refused; enter the bot's present one", true
+		fault.Text, fault.Fatal = "the token was refused; copy it again from the service", true
 	case http.StatusTooManyRequests:
 		fault.Text = "the service asks for fewer requests"
 	default:

@@ -1,5 +1,4 @@
-// Package discord speaks the part of Discord's API that direct messages need: seven routes, and two events of its
-// gateway. That is less than a library's reconnection alone, and keeps a megabyte out of the binary.
+// Package discord speaks the part of Discord's API that direct messages need.
 package discord
 
 import (
