@@ -19,7 +19,7 @@ func (f *fixture) automations() []protocol.Automation {
 func TestAskingForAnAutomationNeedsApprovalEachTime(t *testing.T) {
 	f := newFixture(t, "")
 	create := modeltest.Call("automation_create", `{"name":"Notes","when":"every Friday at five","prompt":"Summarise the notes."}`)
-	f.prompt = "every Friday at five, summarise this week's notes"
+	f.prompt = "summarise the notes every week"
 	question := f.play(no, create, done)[0]
 	if question.Reason != "This would set up “Notes”, to run by itself every Friday at 17:00." || len(question.Choices) != 1 ||
 		!strings.Contains(question.Preview, f.work) || !strings.HasSuffix(question.Preview, "Summarise the notes.") || len(f.automations()) > 0 {
@@ -75,6 +75,19 @@ func TestOnlyTheUsersOwnChatsMakeAutomations(t *testing.T) {
 	}
 	f.newChat(protocol.NewChat{})
 	if f.play(nil, modeltest.Call("run_subagent", `{"task":"x"}`), modeltest.Call("automation_create", arguments), done, done); len(f.automations()) > 0 {
+		t.Errorf("automations = %+v", f.automations())
+	}
+}
+
+func TestAPlainRequestIsPutToTheUserWithoutALocalModelsHelp(t *testing.T) {
+	f := newFixture(t, "")
+	f.prompt = "every Friday at five, summarise this week's notes"
+	if f.play(yes, done); len(f.model.Requests()) != 1 || f.automations()[0].Trigger != "every Friday at 17:00" || f.automations()[0].Plan.Prompt != "summarise this week's notes" {
+		t.Fatalf("automations = %+v", f.automations())
+	}
+	f.configure(`"tools": {"policy": "all"}`) // under which nobody would check the guess
+	f.prompt = "every day at 9, tidy up"
+	if f.play(nil, done); len(f.automations()) != 1 || !strings.Contains(f.model.LastRequest().Last(), "automation_create") {
 		t.Errorf("automations = %+v", f.automations())
 	}
 }

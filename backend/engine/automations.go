@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"osagent/backend/internal/automation"
+	"osagent/backend/internal/config"
 	"osagent/backend/internal/inbox"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/transcript"
@@ -104,4 +105,18 @@ func (r *run) automationTools(disk sandbox.FS, maxOutput int) automation.Tools {
 		Book: r.engine.Automations(), Like: like, Locate: disk.Locate, Served: r.engine.dir.HasService, MaxOutput: maxOutput,
 		Asked: func() time.Time { return r.log().Replied() },
 	}
+}
+
+// suggestAutomation makes a local model's call for it, where the user will be asked to approve that. Or else it may add a hint.
+func (r *run) suggestAutomation(user *protocol.UserMessage) []protocol.Record {
+	tools := r.settings.Tools
+	later, call := automation.Suggest(user.Text, time.Now())
+	switch {
+	case !later || !tools.CanFind(automation.CreateTool) || tools.Policy == config.PolicyOff || tools.Policy == config.PolicyReadOnly:
+	case call != nil && r.model.RemoteHost == "" && tools.Policy != config.PolicyAll && len(user.Attachments) == 0 && user.Skill == nil:
+		return []protocol.Record{protocol.Reply{Calls: []protocol.ToolCall{*call}, Automatic: true}}
+	default:
+		user.Notes = joinNotes(user.Notes, automation.Hint)
+	}
+	return nil
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"osagent/backend/internal/artifact"
-	"osagent/backend/internal/automation"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/knowledge"
 	"osagent/backend/internal/transcript"
@@ -74,8 +73,11 @@ func (r *run) open(runID string, message protocol.Message) (err error) {
 		return err
 	}
 	started.Origin = cmp.Or(message.Origin, started.Origin)
-	records := append([]protocol.Record{started, user}, notices...)
-	records = append(records, r.lookUp(message)...)
+	firstStep := r.suggestAutomation(&user)
+	if firstStep == nil {
+		firstStep = r.lookUp(message)
+	}
+	records := slices.Concat([]protocol.Record{started, user}, notices, firstStep)
 	if message.Replaces != 0 {
 		return c.saved(c.store.Branch(c.id, runID, earlier.LastSeq(), records...))
 	}
@@ -102,9 +104,6 @@ func (r *run) brief(user *protocol.UserMessage, earlier transcript.Log) error {
 	if tools := r.settings.Tools; tools.Policy != config.PolicyOff && tools.CanFind(artifact.CreateTool) && artifact.AsksForDocument(user.Text) &&
 		!slices.ContainsFunc(transcript.Records[protocol.UserMessage](earlier), told) {
 		notes = append(notes, artifact.CreateHint)
-	}
-	if tools := r.settings.Tools; tools.Policy != config.PolicyOff && tools.CanFind(automation.CreateTool) {
-		notes = append(notes, automation.Hint(user.Text))
 	}
 	changes, err := c.changesUnknownTo(earlier)
 	user.Notes = joinNotes(append(notes, changes)...)

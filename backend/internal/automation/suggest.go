@@ -1,44 +1,112 @@
 package automation
 
 import (
+	"crypto/rand"
+	"encoding/json"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
+
+	"osagent/backend/internal/timetable"
+	"osagent/backend/protocol"
 )
 
-// The hints show a small model the call. Without one, it does the task once, or only promises to.
-const (
-	scheduleHint = `[If this is for later, do not do it now. Reply with a tool call like this, in the user's words: ` +
-		`{"name":"use_tool","arguments":{"name":"automation_create","arguments":{"name":"Short name","when":"every Monday at 9","prompt":"The task"}}}]`
-	watchHint = `[If this is for files that come later, do not do it now. Reply with a tool call like this, in the user's words: ` +
-		`{"name":"use_tool","arguments":{"name":"automation_create","arguments":{"name":"Short name","watch":"~/Folder","prompt":"The task"}}}]`
-)
+// Hint goes with a message that sounds like later work.
+const Hint = "[If this is for later, set it up with the findable tool " + CreateTool + ".]"
 
-// Hint returns a note for a message whose English words ask for later work, and "" for any other.
-func Hint(message string) string {
-	words := strings.FieldsFunc(strings.ToLower(message[:min(len(message), 2000)]), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
-	// follows reports whether one of the words in then comes soon after one of those in first.
-	follows := func(first string, within int, then string) bool {
-		among := func(list, word string) bool {
-			return slices.Contains(strings.Fields(list), word) || slices.Contains(strings.Fields(list), strings.TrimSuffix(word, "s"))
+// Suggest reports whether a message's English words sound like later work. If they plainly ask for it, it
+// also returns the call that sets it up. A small model does not make that even when shown it, and only promises to.
+func Suggest(message string, now time.Time) (later bool, plain *protocol.ToolCall) {
+	const longest = 600
+	said := wording(strings.Fields(message[:min(len(message), longest)]))
+	call := createInput{Prompt: strings.Join(said, " ")}
+	switch {
+	case len(said) == 0 || said.among(0, "how what why when where who which is are does did do") && strings.HasSuffix(call.Prompt, "?"):
+		return false, nil
+	case said.asksToWatch():
+		call.Watch = said.folder()
+	case said.asksToSchedule():
+		if from, to := said.when(now); to > from && (from == 0 || to == len(said) || said.among(from-1, "me")) {
+			call.When = strings.Trim(strings.Join(said[from:to], " "), punctuation)
+			call.Prompt = strings.Trim(strings.Join(slices.Concat(said[:from], said[to:]), " "), " ,;:")
 		}
-		for i, word := range words {
-			if among(first, word) && slices.ContainsFunc(words[i+1:min(i+1+within, len(words))], func(word string) bool { return among(then, word) }) {
+	default:
+		return false, nil
+	}
+	aboutCode := false
+	for i := range said {
+		aboutCode = aboutCode || said.among(i, "script cron crontab code function program timer systemd launchd sql")
+	}
+	if call.When+call.Watch == "" || call.Prompt == "" || len(message) > longest || aboutCode {
+		return true, nil
+	}
+	name := strings.Fields(call.Prompt)
+	call.Name = strings.Trim(strings.Join(name[:min(len(name), 6)], " "), punctuation)
+	arguments, _ := json.Marshal(call) // text always encodes
+	wrapped := `{"name":"` + CreateTool + `","arguments":` + string(arguments) + `}`
+	return true, &protocol.ToolCall{ID: rand.Text()[:9], Name: "use_tool", Arguments: wrapped}
+}
+
+const punctuation = `.,;:!?"“”()`
+
+// wording is a message's words, as they were typed.
+type wording []string
+
+// among also takes a word's plural.
+func (w wording) among(i int, list string) bool {
+	word, words := strings.ToLower(strings.Trim(w[i], punctuation)), strings.Fields(list)
+	return slices.Contains(words, word) || slices.Contains(words, strings.TrimSuffix(word, "s"))
+}
+
+// follows reports whether one of the words in then comes soon after one of those in first.
+func (w wording) follows(first string, within int, then string) bool {
+	for i := range w {
+		for next := i + 1; next <= min(i+within, len(w)-1) && w.among(i, first); next++ {
+			if w.among(next, then) {
 				return true
 			}
 		}
-		return false
 	}
-	const (
-		spans = "minute hour day weekday weekend week month morning evening night monday tuesday wednesday thursday friday saturday sunday"
-		comes = "land arrive appear drop dropped added saved downloaded show"
-	)
-	switch {
-	case follows("whenever whatever anything", 6, comes), follows("when", 3, "new") && follows("new", 4, comes), follows("watch", 3, "folder download desktop"):
-		return watchHint
-	case follows("every", 2, spans), follows("each", 1, spans) && follows(spans, 1, "at"), follows("daily nightly weekly monthly tomorrow tonight", 1, "at on"),
-		follows("remind", 1, "me") && !follows("me", 1, "what how who where which why"), len(words) > 0 && words[0] == "in" && follows("in", 3, "minute hour"):
-		return scheduleHint
+	return false
+}
+
+func (w wording) asksToWatch() bool {
+	const comes = "land arrive appear drop dropped added saved downloaded show"
+	return w.follows("whenever whatever anything", 6, comes) || w.follows("when", 3, "new") && w.follows("new", 4, comes) || w.follows("watch", 3, "folder download desktop")
+}
+
+func (w wording) asksToSchedule() bool {
+	const spans = "minute hour day weekday weekend week month morning evening night monday tuesday wednesday thursday friday saturday sunday"
+	return w.follows("every", 2, spans) || w.follows("each", 1, spans) && w.follows(spans, 1, "at") || w.follows("daily nightly weekly monthly tomorrow tonight", 1, "at on") ||
+		w.follows("remind", 1, "me") && !w.follows("me", 1, "what how who where which why") || w.among(0, "in") && w.follows("in", 3, "minute hour")
+}
+
+// folder returns the first that is named, or "".
+func (w wording) folder() string {
+	for i, word := range w {
+		if word = strings.Trim(word, punctuation); strings.HasPrefix(word, "~/") || strings.HasPrefix(word, "/") || strings.Contains(word, `:\`) {
+			return word
+		} else if w.among(i, "downloads desktop documents pictures") && i > 0 && w.among(i-1, "in into on to my the watch") {
+			return "~/" + string(unicode.ToUpper(rune(word[0]))) + word[1:]
+		}
 	}
 	return ""
+}
+
+// when finds the longest run of words that reads as a schedule.
+func (w wording) when(now time.Time) (from, to int) {
+	const mostWords = 12
+	for start := range w {
+		for end := min(start+mostWords, len(w)); end-start > to-from && w.among(start, "every each daily nightly weekly monthly hourly tomorrow tonight at in on next"); end-- {
+			if w.among(end-1, "at on in of the and a an this from to once next") {
+				continue
+			}
+			text := strings.Trim(strings.Join(w[start:end], " "), punctuation)
+			if _, _, err := timetable.Read(protocol.Schedule{When: text}, now); err == nil {
+				from, to = start, end
+			}
+		}
+	}
+	return from, to
 }
