@@ -72,18 +72,20 @@ type notifications struct {
 	screen
 	mutex sync.Mutex
 	// shown has "TITLE|BODY" at each id, less one.
-	shown  []string
-	closed []uint32
+	shown []string
+	// actions has keys and labels in turn, for each of those.
+	actions [][]string
+	closed  []uint32
 }
 
 func (s screen) serveNotifications() *notifications {
 	n := &notifications{screen: s}
 	s.offer(notificationsName, notificationsPath, map[string]map[string]any{notificationsName: {
 		"GetCapabilities": func() ([]string, *dbus.Error) { return []string{"actions", "body-markup"}, nil },
-		"Notify": func(_ string, _ uint32, _, title, body string, _ []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
+		"Notify": func(_ string, _ uint32, _, title, body string, actions []string, _ map[string]dbus.Variant, _ int32) (uint32, *dbus.Error) {
 			n.mutex.Lock()
 			defer n.mutex.Unlock()
-			n.shown = append(n.shown, title+"|"+body)
+			n.shown, n.actions = append(n.shown, title+"|"+body), append(n.actions, actions)
 			return uint32(len(n.shown)), nil
 		},
 		"CloseNotification": func(id uint32) *dbus.Error {
@@ -117,6 +119,13 @@ func (n *notifications) await(text string) (id uint32) {
 func (n *notifications) awaitClosed(id uint32) {
 	n.t.Helper()
 	n.eventually("the notification is withdrawn", func() bool { return slices.Contains(n.closed, id) })
+}
+
+func (n *notifications) press(id uint32, label string) {
+	n.mutex.Lock()
+	defer n.mutex.Unlock()
+	actions := n.actions[id-1]
+	testenv.Must(n.t, n.bus.Emit(notificationsPath, notificationsName+".ActionInvoked", id, actions[slices.Index(actions, label)-1]))
 }
 
 // click is repeated until the window opens, since the service may not have the id yet.

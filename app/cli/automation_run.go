@@ -49,6 +49,7 @@ func (in invocation) reportRun(e *engine.Engine, run protocol.AutomationRun) err
 		if err != nil {
 			return err
 		}
+		_ = e.Inbox().SeeChat(run.Chat) // or else it stays new there
 		for _, entry := range snapshot.Entries {
 			if reply, isReply := entry.Body.Value.(protocol.Reply); isReply && len(reply.Calls) == 0 {
 				stdio.Say(reply.Text)

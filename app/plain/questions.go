@@ -14,6 +14,7 @@ import (
 func (t Task) answer(ctx context.Context, question protocol.Question) error {
 	answer := protocol.Answer{QuestionID: question.ID}
 	if stdio.CanAsk() {
+		_ = t.Engine.Inbox().SeeChat(t.Chat.ID) // or else the desktop tells of it too
 		stdio.DiscardTyped()
 		ask(question)
 		line, err := stdio.ReadLine(ctx)

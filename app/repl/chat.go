@@ -70,6 +70,9 @@ func (s *session) open(chat protocol.Chat, withSummary bool) {
 	if chat.ID != "" {
 		s.view.space()
 		s.console.Aside(s.console.Wrapped(styled.Faint, fmt.Sprintf("Going on with “%s”, from %s.", chat.Title, words.Ago(chat.UpdatedAt)))...)
+		if chat.Automation != "" {
+			s.console.Aside(s.console.Wrapped(styled.Faint, "It began as a run of "+s.automationName(chat)+".")...)
+		}
 		s.report(s.startWatching())
 	}
 }
@@ -89,6 +92,7 @@ func (s *session) startWatching() error {
 
 func (s *session) leave() {
 	if s.watch != nil {
+		s.seeChat() // a run that ended here came to the inbox a moment later
 		s.watch.stop()
 		s.view.endReply()
 		s.closeQuestion()
@@ -108,6 +112,7 @@ func (s *session) receive(got news) {
 			s.refresh()
 		}
 	}
+	s.seeChat()
 	if s.followQuestion(); got.err != nil { // the next message watches it again, from where this ended
 		s.leave()
 		s.view.state = protocol.Idle

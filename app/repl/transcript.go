@@ -193,6 +193,15 @@ func (t *transcript) showMessage(message protocol.UserMessage) {
 	if len(rows) > mostLines {
 		rows = append(rows[:mostLines-1], styled.Faint.Line("  … "+words.Size(int64(len(message.Text)))+" in all"))
 	}
+	if message.Event != "" {
+		var event []styled.Line
+		for _, line := range styled.Faint.Lines(message.Event) {
+			event = append(event, line.Bullet(styled.Spaces(2), t.console.Width())...)
+		}
+		if rows = append(rows, event[:min(len(event), mostLines)]...); len(event) > mostLines {
+			t.whole, rows = event, append(rows, styled.Faint.Line("  … Ctrl-O shows all"))
+		}
+	}
 	if message.Skill != nil {
 		rows = append(rows, styled.Faint.Line("  With the skill "+message.Skill.Name))
 	}

@@ -94,7 +94,8 @@ func (e *Engine) Export(id string) (document protocol.Export, err error) {
 		stored, err := e.store.Chat(id)
 		if err == nil {
 			err = c.catchUp()
-			document = export.Markdown(stored, c.log)
+			automation, _ := e.Automations().Find(stored.Automation) // there may be none
+			document = export.Markdown(stored, automation.Plan.Name, c.log)
 		}
 		return err
 	})

@@ -22,11 +22,15 @@ type document struct {
 }
 
 // Markdown returns what was said and done in a chat, without reasoning, tools' output or what only the model is told.
-func Markdown(chat protocol.Chat, log transcript.Log) protocol.Export {
+// Automation names the one whose run began it, if any.
+func Markdown(chat protocol.Chat, automation string, log transcript.Log) protocol.Export {
 	title := cmp.Or(chat.Title, "Chat")
 	d := document{calls: map[string]protocol.ToolCall{}, blocks: []string{"# " + plain(title)}}
 	if len(log) > 0 {
 		d.blocks = append(d.blocks, log[0].Time.Local().Format("2 January 2006, 15:04"))
+	}
+	if automation != "" {
+		d.blocks = append(d.blocks, "A run of the automation “"+plain(automation)+"”.")
 	}
 	for _, entry := range log {
 		d.add(entry.Body.Value)
@@ -44,6 +48,9 @@ func (d *document) add(record protocol.Record) {
 	case protocol.UserMessage:
 		d.speaker = ""
 		d.say(user, inert(record.Text))
+		if record.Event != "" {
+			d.say(user, "*Its trigger added:*\n\n"+block(record.Event))
+		}
 		for _, path := range record.Attachments {
 			d.item(user, "Attached "+code(path))
 		}
@@ -138,6 +145,15 @@ func plain(text string) string {
 		escaped.WriteRune(r)
 	}
 	return escaped.String()
+}
+
+// block returns text as a code block that nothing in it can close.
+func block(text string) string {
+	fence := "```"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + "text\n" + text + "\n" + fence
 }
 
 func code(text string) string {

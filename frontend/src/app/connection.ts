@@ -16,6 +16,7 @@ const topics: Topic[] = [
   "mcp",
   "automations",
   "channels",
+  "inbox",
 ];
 
 let stopWatching = () => {};
@@ -37,6 +38,7 @@ export function connect(then = afterConnecting): Promise<boolean> {
 function notice(name: string): void {
   const topic = topics.find((known) => known === name);
   if (topic) changed(topic);
+  if (topic === "chats" || topic === "automations") changed("inbox");
   if (topic === "settings" || topic === "status") refresh().catch(checkService);
 }
 

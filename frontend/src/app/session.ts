@@ -18,6 +18,7 @@ export type Topic =
   | "mcp"
   | "automations"
   | "channels"
+  | "inbox"
   | "keys";
 
 interface Session {
@@ -68,6 +69,7 @@ export const useSession = create<Session>(() => ({
     mcp: 0,
     automations: 0,
     channels: 0,
+    inbox: 0,
     keys: 0,
   },
   needsToken: false,

@@ -3,7 +3,7 @@ import { type FormEvent, useEffect, useState } from "react";
 import { reveal, withTilde } from "../app/format";
 import { get, useSession } from "../app/session";
 import { hasShortcutKey, shortcut } from "../commands/keys";
-import type { Choice, Question } from "../gateway/protocol.gen";
+import type { Answer, Choice, Question } from "../gateway/protocol.gen";
 import { Arguments } from "./Arguments";
 import { answer } from "./actions";
 import { Diff } from "./Diff";
@@ -24,11 +24,23 @@ export function QuestionCard({ question }: { question: Question }) {
     return () => window.removeEventListener("keydown", approve);
   }, [question.id, question.kind]);
 
+  return <QuestionForm question={question} answer={answer} />;
+}
+
+interface Asking {
+  question: Question;
+  answer: (reply: Answer) => Promise<unknown>;
+  /** Away from its chat, there is neither a composer to answer in nor a key to approve with. */
+  standalone?: boolean;
+}
+
+export function QuestionForm(asking: Asking) {
+  const { question } = asking;
   return (
     <section className="question" aria-label="Question">
-      {question.kind === "approval" && <Approval question={question} />}
-      {question.kind === "tool_limit" && <Limit question={question} />}
-      {question.kind === "clarify" && <Clarification question={question} />}
+      {question.kind === "approval" && <Approval {...asking} />}
+      {question.kind === "tool_limit" && <Limit {...asking} />}
+      {question.kind === "clarify" && <Clarification {...asking} />}
     </section>
   );
 }
@@ -39,7 +51,7 @@ const choiceLabels: Record<Choice["scope"], string> = {
   always: "Always allow",
 };
 
-function Approval({ question }: { question: Question }) {
+function Approval({ question, answer, standalone }: Asking) {
   const home = useSession((session) => session.status?.home);
   const [reason, setReason] = useState("");
   const choices = question.choices ?? [];
@@ -71,7 +83,7 @@ function Approval({ question }: { question: Question }) {
             className={i === 0 ? "button primary" : "button"}
             onClick={() => answer({ questionId: question.id, approved: true, scope })}
           >
-            {choiceLabels[scope]} {i === 0 && <kbd aria-hidden>{shortcut("↵")}</kbd>}
+            {choiceLabels[scope]} {i === 0 && !standalone && <kbd aria-hidden>{shortcut("↵")}</kbd>}
           </button>
         ))}
         <button type="submit" className="button">
@@ -97,7 +109,7 @@ function Covers({ choices, home }: { choices: Choice[]; home?: string }) {
   return <p className="covers">{withTilde(text, home)}</p>;
 }
 
-function Limit({ question }: { question: Question }) {
+function Limit({ question, answer, standalone }: Asking) {
   return (
     <>
       <h2>Keep going?</h2>
@@ -106,7 +118,7 @@ function Limit({ question }: { question: Question }) {
         <button
           type="button"
           className="button primary"
-          title={shortcut("Enter")}
+          title={standalone ? undefined : shortcut("Enter")}
           onClick={() => answer({ questionId: question.id, approved: true })}
         >
           Keep going
@@ -119,22 +131,40 @@ function Limit({ question }: { question: Question }) {
   );
 }
 
-/** The answer is typed in the composer. */
-function Clarification({ question }: { question: Question }) {
+function Clarification({ question, answer, standalone }: Asking) {
+  const [text, setText] = useState("");
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    void answer({ questionId: question.id, approved: true, text: text.trim() });
+  };
   return (
     <>
       <p className="asked" dir="auto">
         {question.reason}
       </p>
-      <div className="choices">
+      <form className="choices" onSubmit={submit}>
+        {standalone && (
+          <>
+            <input
+              aria-label="Your answer"
+              placeholder="Your answer"
+              dir="auto"
+              value={text}
+              onChange={(event) => setText(event.target.value)}
+            />
+            <button type="submit" className="button primary" disabled={!text.trim()}>
+              Answer
+            </button>
+          </>
+        )}
         <button
           type="button"
-          className="button small"
+          className={standalone ? "button" : "button small"}
           onClick={() => answer({ questionId: question.id, approved: false })}
         >
           Let it decide
         </button>
-      </div>
+      </form>
     </>
   );
 }

@@ -1,7 +1,9 @@
 import { Pencil } from "lucide-react";
 import { type KeyboardEvent, useState } from "react";
+import { reveal } from "../app/format";
 import { CopyButton, IconButton } from "../app/IconButton";
 import { set, useSession } from "../app/session";
+import { RunOf } from "../automations/RunOf";
 import { isComposing } from "../commands/keys";
 import { Attachments } from "../composer/Attachments";
 import type { UserMessage } from "../gateway/protocol.gen";
@@ -10,10 +12,13 @@ import { runState } from "./state";
 
 /** A pasted document is cut to this many characters until it is opened. */
 const shownAtFirst = 1200;
+/** The message that began a chat follows the start of its run. */
+const openingSeq = 2;
 
 export function UserBubble({ message, seq, editable }: { message: UserMessage; seq: number; editable: boolean }) {
   const editing = useSession((session) => session.editing?.seq === seq);
   const running = useSession((session) => runState(session.chat) === "running");
+  const automation = useSession(({ chat }) => (seq === openingSeq ? chat.info?.automation : undefined));
   const [whole, setWhole] = useState(false);
   if (editing) return <Editor message={message} seq={seq} />;
   const cut = !whole && message.text.length > shownAtFirst * 1.5;
@@ -26,11 +31,18 @@ export function UserBubble({ message, seq, editable }: { message: UserMessage; s
         )}
       </div>
       <div className="bubble">
+        {automation && <RunOf id={automation} />}
         {message.text && <p dir="auto">{cut ? `${message.text.slice(0, shownAtFirst)}…` : message.text}</p>}
         {cut && (
           <button type="button" className="link" aria-expanded={false} onClick={() => setWhole(true)}>
             Show all
           </button>
+        )}
+        {message.event && (
+          // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it
+          <section className="event" aria-label="What its trigger added" tabIndex={0}>
+            {reveal(message.event)}
+          </section>
         )}
         <Attachments paths={[...new Set(message.attachments)]} />
       </div>

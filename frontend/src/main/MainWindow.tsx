@@ -13,6 +13,7 @@ import { Transcript } from "../chat/Transcript";
 import { runCommand } from "../commands/commands";
 import { shortcut } from "../commands/keys";
 import { Composer } from "../composer/Composer";
+import { useSeeing } from "../inbox/useSeeing";
 import { OpenPicker } from "../picker/OpenPicker";
 import { SettingsPage } from "../settings/SettingsPage";
 import { Start } from "../welcome/Start";
@@ -24,6 +25,7 @@ export function MainWindow() {
   const [kind, name = ""] = useSession((session) => session.page)?.split("/") ?? [];
   const picking = useSession((session) => session.picker !== undefined);
   const page = pages.find(({ id }) => id === kind);
+  useSeeing();
   return (
     <div className="window">
       {kind === "settings" ? <SettingsPage tab={name} /> : page ? <Beside page={page} name={name} /> : <Chats />}

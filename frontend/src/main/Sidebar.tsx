@@ -41,9 +41,9 @@ export function Sidebar() {
         <button type="button" className="side-item" onClick={newChat}>
           <SquarePen /> New chat <kbd aria-hidden>{shortcut("N")}</kbd>
         </button>
-        {pages.map(({ id, title, icon: Icon }) => (
+        {pages.map(({ id, title, icon: Icon, Count }) => (
           <button key={id} type="button" className="side-item" aria-current={id === shown} onClick={() => showPage(id)}>
-            <Icon /> {title}
+            <Icon /> {title} {Count && <Count />}
           </button>
         ))}
         <label className="side-item search">

@@ -1,8 +1,10 @@
 // The pages that the main window shows beside its sidebar, in place of a chat.
 
-import { CalendarClock, type LucideIcon } from "lucide-react";
+import { CalendarClock, Inbox, type LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
 import { AutomationsPage } from "../automations/AutomationsPage";
+import { InboxCount } from "../inbox/InboxCount";
+import { InboxPage } from "../inbox/InboxPage";
 
 export interface Page {
   id: string;
@@ -10,8 +12,11 @@ export interface Page {
   icon: LucideIcon;
   /** Its name is what follows the id and a slash, or "". */
   Content: ComponentType<{ name: string }>;
+  /** Follows its title in the sidebar. */
+  Count?: ComponentType;
 }
 
 export const pages: Page[] = [
+  { id: "inbox", title: "Inbox", icon: Inbox, Content: InboxPage, Count: InboxCount },
   { id: "automations", title: "Automations", icon: CalendarClock, Content: AutomationsPage },
 ];

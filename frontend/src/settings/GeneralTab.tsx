@@ -32,7 +32,7 @@ export function GeneralTab() {
         <Switch
           setting="desktop.notifications"
           label="Notifications"
-          note="When a task that you are not watching ends, or needs an answer."
+          note="When a task that you are not watching ends, or something comes to the inbox."
         />
         {bridge && (
           <Row
