@@ -93,8 +93,7 @@ func TestSomeApprovalsAreOnlyForTheComputer(t *testing.T) {
 		long := `{"needs":["host"],"command":"echo \u202e` + strings.Repeat("word ", 1300) + `"}`
 		f.say("run", modeltest.Call("bash", long), modeltest.Say("Fine."))
 		f.hear("May I?", "echo <U+202E>word")
-		for part := f.hear(); !strings.Contains(part.Text, "only on your computer"); part = f.hear() {
-		}
+		f.skipTo("only on your computer")
 		f.say("yes")
 		f.hear("only on your computer")
 		f.say("no")

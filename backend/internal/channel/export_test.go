@@ -2,7 +2,7 @@ package channel
 
 import "time"
 
-// Second is what stands for one in these tests.
-const Second = 5 * time.Millisecond
+// Tick stands for a second in these tests.
+const Tick = 5 * time.Millisecond
 
-func init() { second = Second }
+func init() { second = Tick }

@@ -17,7 +17,7 @@ import (
 // wantPaced allows three at once and then one a second, with one to spare for the first one's way.
 func (f *fixture) wantPaced(sent []channeltest.Sent, since time.Time) {
 	f.t.Helper()
-	if took := sent[len(sent)-1].Time.Sub(since); took < time.Duration(len(sent)-4)*channel.Second {
+	if took := sent[len(sent)-1].Time.Sub(since); took < time.Duration(len(sent)-4)*channel.Tick {
 		f.t.Errorf("%d messages took %v", len(sent), took)
 	}
 }
@@ -87,7 +87,7 @@ func TestAnAnswerOutlastsFaults(t *testing.T) {
 		began := time.Now()
 		f.service.Fail(channeltest.Send, f.service.Refusal(429, "Too Many Requests", 60))
 		f.say("two", modeltest.Say("Two."))
-		if waited := f.hear("Two.").Time.Sub(began); waited < 60*channel.Second {
+		if waited := f.hear("Two.").Time.Sub(began); waited < 60*channel.Tick {
 			f.t.Errorf("it tried again after %v", waited)
 		}
 
@@ -126,8 +126,7 @@ func TestARestartRepeatsNothingAndLosesNothing(t *testing.T) {
 			f.await(protocol.ChannelConnected, "")
 			f.say("three")
 		}
-		for !strings.Contains(f.hear().Text, "One.") { // "two" may have had to wait
-		}
+		f.skipTo("One.") // "two" may have had to wait
 		f.hear("OSagent quit")
 		question := f.hear("May I?")
 

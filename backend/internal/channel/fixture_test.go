@@ -160,6 +160,12 @@ func (f *fixture) hear(texts ...string) channeltest.Sent {
 	return next
 }
 
+func (f *fixture) skipTo(text string) {
+	if !strings.Contains(f.hear().Text, text) {
+		f.skipTo(text)
+	}
+}
+
 // settle returns once all that has been done so far has been dealt with, and checks that it drew no message.
 func (f *fixture) settle() {
 	f.t.Helper()

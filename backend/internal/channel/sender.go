@@ -38,11 +38,12 @@ func (l *line) keepSending(ctx context.Context) error {
 		if err == nil && !sent {
 			err = s.idle(ctx)
 		}
-		if bot.FaultOf(err).Fatal {
+		switch {
+		case bot.FaultOf(err).Fatal:
 			return err
-		} else if err == nil {
+		case err == nil:
 			failures = 0
-		} else {
+		default:
 			_ = bot.Pause(ctx, backOff(failures, err))
 			failures++
 		}

@@ -18,8 +18,9 @@ import (
 )
 
 const (
-	// patience covers a long poll. A file gets FilePatience.
-	patience     = time.Minute
+	// patience covers a long poll.
+	patience = time.Minute
+	// FilePatience is for one file, either way.
 	FilePatience = 5 * time.Minute
 	// MaxReply is several times a hundred of the longest messages.
 	MaxReply = 16 << 20
