@@ -30,8 +30,8 @@ func (s *session) summary() []styled.Line {
 		folder = folder.Add(styled.Faint, ". To work in one of yours, start there, or name it after an @")
 	}
 	table.Field("Folder", folder)
-	if box, _ := s.engine.Inbox().List(); box.Count > 0 { // /inbox reports a failure
-		table.Field("Inbox", styled.Yellow.Line(words.Count(box.Count, "item")).Add(styled.Faint, " (/inbox)"))
+	if count, _ := s.engine.Inbox().Count(); count > 0 { // /inbox reports a failure
+		table.Field("Inbox", styled.Yellow.Line(words.Count(count, "item")).Add(styled.Faint, " (/inbox)"))
 	}
 	return append(heading.Wrap(s.console.Width()), styled.Indent(styled.Spaces(2), table.Lines(s.console.Width()-2))...)
 }

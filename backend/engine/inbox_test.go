@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"osagent/backend/engine"
+	"osagent/backend/internal/automation"
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
@@ -113,4 +114,16 @@ func TestAChatOfTheUsersOwnIsInTheInboxOnlyWhileItWaits(t *testing.T) {
 	a.awaitInbox(1, "Needs your answer|tidy up|Which?")
 	testenv.Must(t, a.Stop(a.chat))
 	a.awaitInbox(0)
+}
+
+func TestAnExportNamesTheAutomationAndKeepsItsEventAsText(t *testing.T) {
+	a := newAway(t, done)
+	notes, err := a.Automations().Find("Notes")
+	testenv.Must(t, err)
+	_, err = a.Automations().Fire(notes.ID, automation.Firing{Event: "a\n```\n<img src=x>\n"})
+	testenv.Must(t, err)
+	exported, err := a.Export(a.awaitInbox(1, "Done")[0].Chat)
+	if text := exported.Markdown; err != nil || !strings.Contains(text, "A run of the automation “Notes”.") || !strings.Contains(text, "````text\n[a\n```\n<img src=x>\n]\n````\n") {
+		t.Errorf("%s, %v", text, err)
+	}
 }

@@ -74,9 +74,17 @@ func (b Box) List() (box protocol.Inbox, err error) {
 		if box.Items, err = items(tx, "TRUE"); err != nil {
 			return err
 		}
-		return tx.Raw("SELECT count(*) FROM inbox WHERE kind = 'question' OR stage IN ('new', 'announced')").Scan(&box.Count).Error
+		return tx.Raw(countPending).Scan(&box.Count).Error
 	})
 	return box, err
+}
+
+const countPending = "SELECT count(*) FROM inbox WHERE kind = 'question' OR stage IN ('new', 'announced')"
+
+// Count returns List's count alone, which is much quicker.
+func (b Box) Count() (count int, err error) {
+	err = b.current(func(tx *gorm.DB) error { return tx.Raw(countPending).Scan(&count).Error })
+	return count, err
 }
 
 // Find returns one item.

@@ -143,16 +143,24 @@ func TestAnswersNeitherPileUpNorCrowdOutTrouble(t *testing.T) {
 	fill(w)
 	box, err := w.List()
 	testenv.Must(t, err)
-	if len(box.Items) != 200 || box.Items[19].Title != "Notes 10" || box.Items[20].Title != "Notes 9" || box.Items[199].Title != "Backup" {
+	if count, _ := w.Count(); count != 200 || len(box.Items) != 200 || box.Items[19].Title != "Notes 10" || box.Items[20].Title != "Notes 9" || box.Items[199].Title != "Backup" {
 		t.Errorf("%d items: %+v", len(box.Items), box.Items)
 	}
 }
 
-func BenchmarkListingAFullInbox(b *testing.B) {
+func BenchmarkAFullInbox(b *testing.B) {
 	w := newWorld(b)
 	fill(w)
-	for b.Loop() {
-		_, err := w.List()
-		testenv.Must(b, err)
-	}
+	b.Run("list", func(b *testing.B) {
+		for b.Loop() {
+			_, err := w.List()
+			testenv.Must(b, err)
+		}
+	})
+	b.Run("count", func(b *testing.B) {
+		for b.Loop() {
+			_, err := w.Count()
+			testenv.Must(b, err)
+		}
+	})
 }
