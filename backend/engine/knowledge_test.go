@@ -57,10 +57,11 @@ func TestAConfinedChatSeesOnlyTheDocumentsThatItCouldRead(t *testing.T) {
 }
 
 func TestATrialHasNoKnowledge(t *testing.T) {
+	trial := t.TempDir() // first, so that it outlasts the engine
 	f := withDocuments(t)
 	testenv.Must(t, f.Close())
 	var err error
-	f.Engine, err = engine.Open(f.dir, engine.Options{Origin: "test", Ephemeral: true, Trial: t.TempDir()})
+	f.Engine, err = engine.Open(f.dir, engine.Options{Origin: "test", Ephemeral: true, Trial: trial})
 	testenv.Must(t, err)
 	chat, err := f.CreateChat(protocol.NewChat{Workspace: f.work})
 	testenv.Must(t, err)
