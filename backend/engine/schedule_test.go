@@ -329,6 +329,13 @@ func TestAHeartbeatWithNothingToSayIsUneventful(t *testing.T) {
 	if runs := s.runs(); !runs[0].Uneventful || runs[1].Uneventful || runs[1].Note != "The disk is full." {
 		t.Errorf("runs = %+v", runs)
 	}
+	s.chat = s.runs()[0].Chat
+	s.model.Add(done)
+	_, err := s.Send(s.chat, protocol.Message{Text: "Look again.", Replaces: 2})
+	testenv.Must(t, err)
+	if await[protocol.RunEnded](s.fixture); !strings.Contains(s.model.LastRequest().Last(), "Look again.\n[If nothing needs") {
+		t.Errorf("sent again as %s", s.model.LastRequest().Last())
+	}
 }
 
 func TestRemovingAnAutomationStopsItsRun(t *testing.T) {

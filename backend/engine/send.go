@@ -48,6 +48,7 @@ func (r *run) open(runID string, message protocol.Message) (err error) {
 		if earlier, err = c.log.Before(message.Replaces); err != nil {
 			return err
 		}
+		message.Event = c.log[len(earlier)+1].Body.Value.(protocol.UserMessage).Event // what set it off is still so
 	}
 	if c.log.State() == protocol.Waiting {
 		if err := c.endRun(protocol.RunEnded{Status: protocol.Stopped}); err != nil {
