@@ -160,7 +160,7 @@ func (s *Server) discordSocket(w http.ResponseWriter, r *http.Request) {
 	defer cancel()
 	s.locked(func() { s.gateway.socket, s.gateway.deaf = socket, false })
 	send := func(frame object) { _ = wsjson.Write(ctx, socket, frame) }
-	send(object{"op": 10, "d": object{"heartbeat_interval": 500}})
+	send(object{"op": 10, "d": object{"heartbeat_interval": 1500}})
 	for {
 		var frame struct {
 			Op int
