@@ -53,7 +53,7 @@ func (c listWebhooksCommand) Run(in invocation) error {
 
 func (f webhookFlags) limit(plan *protocol.AutomationPlan) {
 	plan.Webhook.PerMinute, plan.Webhook.MaxKB = cmp.Or(f.PerMinute, plan.Webhook.PerMinute), cmp.Or(f.MaxKB, plan.Webhook.MaxKB)
-	f.overlapFlag.apply(plan)
+	f.apply(plan)
 }
 
 func (c addWebhookCommand) Run(in invocation) error {

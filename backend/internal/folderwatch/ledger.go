@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"gorm.io/gorm"
@@ -96,17 +97,21 @@ func (l *ledger) save(tx *gorm.DB) error {
 	if err := tx.Save(&l.folderRow).Error; err != nil {
 		return err
 	}
-	defer clear(l.edited)
-	for name := range l.edited {
-		query, values := "DELETE FROM watched_files WHERE automation_id = ? AND name = ?", []any{l.AutomationID, []byte(name)}
+	// One statement over JSON is several times faster than one for each file, and other writers are waiting.
+	var kept, gone []string
+	for _, name := range slices.Sorted(maps.Keys(l.edited)) {
 		if file, there := l.files[name]; there {
-			query, values = "INSERT OR REPLACE INTO watched_files VALUES (?, ?, ?, ?, ?, ?, ?)", append(values, file.size, file.modified, file.born, file.inode, file.doubtful)
-		}
-		if _, err := tx.Statement.ConnPool.ExecContext(tx.Statement.Context, query, values...); err != nil {
-			return err
+			kept = append(kept, fmt.Sprintf(`["%x",%d,%d,%d,%d,%t]`, name, file.size, file.modified, file.born, file.inode, file.doubtful))
+		} else {
+			gone = append(gone, fmt.Sprintf(`"%x"`, name))
 		}
 	}
-	return nil
+	clear(l.edited)
+	array := func(items []string) string { return "[" + strings.Join(items, ",") + "]" }
+	return errors.Join(
+		tx.Exec("DELETE FROM watched_files WHERE automation_id = ? AND name IN (SELECT unhex(value) FROM json_each(?))", l.AutomationID, array(gone)).Error,
+		tx.Exec(`INSERT OR REPLACE INTO watched_files SELECT ?, unhex(value ->> 0), value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5
+			FROM jsonb_each(?)`, l.AutomationID, array(kept)).Error)
 }
 
 // unseen drops the files that are gone, follows those that were only renamed, and returns the rest of what differs.

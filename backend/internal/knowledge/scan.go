@@ -8,9 +8,11 @@ import (
 	"io/fs"
 	"maps"
 	"os"
-	"osagent/backend/internal/ears"
+
 	"path/filepath"
 	"slices"
+
+	"osagent/backend/internal/ears"
 )
 
 // mostFiles bounds the index, over all its folders.

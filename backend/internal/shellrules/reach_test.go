@@ -174,3 +174,21 @@ func FuzzAnalyse(f *testing.F) {
 		}
 	})
 }
+
+func TestWhichFilesACommandMayMake(t *testing.T) {
+	for command, want := range map[string]bool{
+		"mkdir -p Docs && mv *.pdf Docs/":           false,
+		`for f in *; do mv -n "$f" "$(x)/"; done`:   true,
+		`for f in *; do mv -n "$f" "$to/"; done`:    false,
+		"rm -f *.pdf; echo a > log.txt; cp a b.txt": false,
+		"cp -n old.pdf new.pdf":                     true,
+		"cp /home/other/*.pdf .":                    true,
+		"mv /tmp/out/* .":                           true,
+		"gunzip *.gz":                               true,
+		"python3 make.py":                           true,
+	} {
+		if got := analyseBash(command, Place{Home: "/home/me", Folder: "/work"}).Makes(plainDisk{})("/work/new.pdf"); got != want {
+			t.Errorf("%s: %t", command, got)
+		}
+	}
+}
