@@ -28,6 +28,8 @@ type repetition struct {
 	// lastStep has every outcome of the turn, and counts those since the last new one.
 	lastStep, counts map[[sha256.Size]byte]int
 	warned, stuck    bool
+	// told is set once a replayed result has stopped the turn.
+	told bool
 }
 
 // repetitionIn picks up a turn that was paused.
@@ -42,7 +44,7 @@ func (a *Agent) repetitionIn(history []model.Message) *repetition {
 		}
 		i := slices.IndexFunc(calls, func(call model.ToolCall) bool { return call.ID == message.ToolCallID })
 		if i >= 0 && message.Content != clearedOutput && !a.config.NoRepair {
-			content := strings.TrimSuffix(strings.TrimSuffix(message.Content, repeatWarning), repeatStop)
+			content := withoutNote(message.Content)
 			r.note(a.unwrap(calls[i]), content, strings.HasPrefix(content, `{"ok":false`) || strings.HasPrefix(content, "[FAILED"))
 		}
 	}
@@ -50,6 +52,19 @@ func (a *Agent) repetitionIn(history []model.Message) *repetition {
 	told := func(m model.Message) bool { return m.Role == model.Tool && strings.HasSuffix(m.Content, repeatStop) }
 	r.stuck = slices.ContainsFunc(recent, told)
 	return r
+}
+
+func withoutNote(content string) string {
+	return strings.TrimSuffix(strings.TrimSuffix(content, repeatWarning), repeatStop)
+}
+
+// replay counts a result that has had its note. That alone says whether the turn was stuck, since a record does not show which calls waited.
+func (r *repetition) replay(call model.ToolCall, content string, failed bool) {
+	r.note(call, withoutNote(content), failed)
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.told = r.told || strings.HasSuffix(content, repeatStop)
+	r.stuck = r.told
 }
 
 // note returns what to add to a result, if anything. A failure is the same outcome
@@ -84,7 +99,10 @@ func (r *repetition) note(call model.ToolCall, content string, failed bool) stri
 // watch adds a word to a result that the model keeps getting.
 func (t *turn) watch(call model.ToolCall, result Result, took time.Duration) Result {
 	failed := result.Status == Failed || result.Status == Blocked
-	if t.config.NoRepair || !failed && took >= waitingTime {
+	if result.Replayed {
+		t.repetition.replay(call, result.Content, failed)
+		return result
+	} else if t.config.NoRepair || !failed && took >= waitingTime {
 		return result
 	}
 	if note := t.repetition.note(call, result.Content, failed); note != "" {

@@ -27,6 +27,8 @@ type Result struct {
 	Display Display
 	// Answer, from a step's last call, ends the turn with this as the model's reply.
 	Answer string
+	// Replayed is for a Gate that answers from a Recorder's record. The loop then adds nothing to Content.
+	Replayed bool
 }
 
 // Display is a result as a person should see it.

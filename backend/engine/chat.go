@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -46,6 +47,7 @@ type chat struct {
 	history *undo.History
 	news    *news.Hub
 	skills  func() skills.Shelf
+	trace   func(chat string, log transcript.Log, status protocol.RunStatus)
 	jobs    *jobs.List
 	shell   *shell.Shell
 	hooks   *hooks.Session
@@ -122,6 +124,11 @@ func (c *chat) endRun(end protocol.RunEnded, shortfalls ...string) error {
 		records = append(records, summary)
 	}
 	c.history.Finish(c.lastRunID())
+	ending := slices.Clip(c.log)
+	for _, record := range records {
+		ending = append(ending, protocol.Entry{Run: c.lastRunID(), Time: c.log[len(c.log)-1].Time, Body: protocol.Tagged[protocol.Record]{Value: record}})
+	}
+	c.trace(c.id, ending, end.Status) // first, so that whoever sees the end finds it
 	if err := c.append(c.lastRunID(), append(records, end)...); err != nil {
 		return err
 	}

@@ -133,7 +133,7 @@ func (e *Engine) load(id string) (*chat, error) {
 		if err != nil {
 			return nil, err
 		}
-		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, history: e.history, news: e.news}
+		c = &chat{id: id, folder: e.Folder(stored), session: e.dir.Session(id), store: e.store, history: e.history, news: e.news, trace: e.trace}
 		c.agent, c.memoryOf, c.skills = stored.Agent, stored.MemoryOf, func() Shelf { return e.skillsOf(stored.Agent) }
 		c.automation, c.fromOutside = stored.Automation, stored.FromOutside()
 		c.usersOwn = c.automation == "" && !c.fromOutside && stored.Origin != protocol.APIOrigin

@@ -13,6 +13,7 @@ import (
 	"osagent/backend/internal/artifact"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/digest"
+	"osagent/backend/internal/ledger"
 	"osagent/backend/internal/reader"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/tables"
@@ -45,7 +46,7 @@ func (r *run) readAttachments(setup agent.Config, log transcript.Log) (transcrip
 		if hasTool(setup.Findable, artifact.CreateTool) && artifact.AsksForDocument(message.Text) {
 			job.MakeHint = artifact.TableHint
 		}
-		for read := range job.Read(r.ctx, message.Attachments) {
+		for read := range job.Read(ledger.For(r.ctx, protocol.ForAttachment), message.Attachments) {
 			var records []protocol.Record
 			if read.Text != "" {
 				reading := protocol.Reading{Message: entry.Seq, Path: read.Path, Method: read.Method, Text: read.Text}

@@ -28,7 +28,7 @@ const MostResults = knowledge.MostResults
 
 func (e *Engine) openKnowledge() *knowledge.Base {
 	return knowledge.Open(knowledge.Options{
-		Dir: e.dir, Home: e.home, Provider: e.embeddings, InCloud: cloud.Holds,
+		Dir: e.dir, Home: e.home, Provider: e.embeddings, InCloud: cloud.Holds, Note: e.account(protocol.ForEmbedding).Note,
 		Hidden:  sandbox.Policy{Home: e.home, Data: e.dir}.Hidden,
 		Changed: func() { e.news.Changed(protocol.KnowledgeChanged) },
 		Reader:  func() reader.Options { return e.reading(e.lasting()) },

@@ -119,7 +119,7 @@ func (e *Engine) learner(asked bool) (learn.Learner, error) {
 	case chosen.RemoteHost != "" && settings.Memory.Learn != config.LearnAlways:
 		return learn.Learner{}, errors.New("learning would send chats to " + chosen.RemoteHost + " again, which is allowed only if memory.learn is always")
 	}
-	if !asked {
+	if chosen.Account = e.account(protocol.ForLearning); !asked {
 		chosen.Priority = llama.Optional
 	}
 	learner := learn.Learner{Store: e.saved, Memory: e.memoryWith(settings), Skills: e.shelfWith(settings), Progress: func(int, int) {}}

@@ -70,7 +70,7 @@ func (e *Engine) DeleteChat(id string) error {
 		if len(c.log) > 0 {
 			e.history.Finish(c.lastRunID()) // which may be waiting
 		}
-		if err = errors.Join(e.Memory().Of(c.memoryOf).ForgetChat(id), e.Skills().ForgetChat(id)); err == nil {
+		if err = errors.Join(e.Memory().Of(c.memoryOf).ForgetChat(id), e.Skills().ForgetChat(id), e.Traces().Forget(id)); err == nil {
 			err = e.store.DeleteChat(id)
 		}
 		if err := errors.Join(err, lock.Close()); err != nil {

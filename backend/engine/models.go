@@ -28,7 +28,7 @@ var (
 func (e *Engine) Models() *Library { return e.models }
 
 // Providers returns the data folder's Profiles.
-func (e *Engine) Providers() Profiles { return Profiles{Dir: e.dir} }
+func (e *Engine) Providers() Profiles { return Profiles{Dir: e.dir, Ledger: e.Ledger()} }
 
 // CanChooseModel says why a choice would have no effect in this process.
 func (e *Engine) CanChooseModel() error {

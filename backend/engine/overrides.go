@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"errors"
+	"fmt"
 
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/provider"
@@ -23,6 +24,7 @@ type Overrides struct {
 	Effort       string
 	Sandbox      *bool
 	ConfineReads bool
+	MaxCostUSD   *float64
 	// Search outranks SEARCH_PROVIDER.
 	Search string
 	// NoRepair is for measuring what repair is worth.
@@ -38,6 +40,11 @@ func (o Overrides) Check() error {
 	}
 	if o.Provider != "" && o.ModelURL != "" {
 		return errors.New("--provider and --model-url each name a server; give one of them")
+	}
+	if o.MaxCostUSD != nil {
+		if err := config.CheckCostLimit(*o.MaxCostUSD); err != nil {
+			return fmt.Errorf("--max-cost %w", err)
+		}
 	}
 	return cmp.Or(config.CheckEffort(o.Effort), cmp.Or(config.Policy(o.Policy), config.PolicyAuto).Check())
 }
@@ -63,6 +70,7 @@ func (o Overrides) apply(settings config.Config) (_ config.Config, err error) {
 	}
 	settings.Sandbox.ConfineReads = settings.Sandbox.ConfineReads || o.ConfineReads
 	settings.Tools.Policy = cmp.Or(config.Policy(o.Policy), settings.Tools.Policy)
+	settings.Agent.MaxCostUSD = *cmp.Or(o.MaxCostUSD, &settings.Agent.MaxCostUSD)
 	settings.Model.Port = cmp.Or(int(o.Port), settings.Model.Port)
 	if settings.Search, err = websearch.Override(settings.Search, o.Search); err != nil {
 		return settings, err

@@ -88,6 +88,7 @@ func (e *Engine) startRun(c *chat, begin func(*run) error) error {
 			log = r.finish(r.advance(r.ctx, log))
 		}
 		_ = e.history.Tidy() // the next run tries again
+		e.prune()
 	})
 	return nil
 }
@@ -100,7 +101,19 @@ func (e *Engine) prepare(c *chat) (r *run, err error) {
 }
 
 // prepareTools returns a run that has no model.
-func (e *Engine) prepareTools(c *chat) (r *run, err error) {
+func (e *Engine) prepareTools(c *chat) (*run, error) {
+	r, err := e.configure(c)
+	if err == nil && filepath.Dir(c.folder) == c.session {
+		err = os.MkdirAll(c.folder, 0o700)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return r, r.policy.Check()
+}
+
+// configure returns a run with its chat's settings, and changes nothing.
+func (e *Engine) configure(c *chat) (r *run, err error) {
 	r = &run{engine: e, chat: c}
 	if r.settings, err = e.settingsFor(c.agent); err != nil {
 		return nil, err
@@ -114,19 +127,14 @@ func (e *Engine) prepareTools(c *chat) (r *run, err error) {
 	r.policy = c.fence
 	r.policy.Off, r.policy.Network, r.policy.Writable = !r.settings.Sandbox.Enabled, r.settings.Sandbox.AllowNetwork, r.settings.Sandbox.WritablePaths
 	r.policy.ConfineReads = r.policy.ConfineReads || r.settings.Sandbox.ConfineReads
-	if filepath.Dir(c.folder) == c.session {
-		if err := os.MkdirAll(c.folder, 0o700); err != nil {
-			return nil, err
-		}
-	}
-	return r, r.policy.Check()
+	return r, nil
 }
 
 func (r *run) advance(ctx context.Context, log transcript.Log) error {
 	r.engine.advancing.Add(1)
 	defer r.engine.advancing.Add(-1)
 	var meter traffic.Meter
-	r.model.Meter = meter.Around
+	r.model.Meter, r.model.Account = meter.Around, r.account()
 	defer func() { _ = meter.Save(r.engine.saved.DB()) }() // a count is not worth failing the run for
 	setup, err := r.connect(ctx, log.Pinned(), r.announce)
 	if err != nil {

@@ -55,6 +55,9 @@ func (r *run) prepareSubagent(ctx context.Context, request subagent.Request) (pr
 	if err != nil {
 		return prepared, err
 	}
+	if chosen.Account = r.account(); chosen.Account.Purpose == protocol.ForChat {
+		chosen.Account.Purpose, chosen.Account.Subagent = protocol.ForSubagent, subagent.CallID(ctx)
+	}
 	setup, err := chosen.Connect(ctx, r.engine.keeper, &r.engine.servers, r.engine.privacyOf(r.chat.id), r.announce)
 	if err != nil {
 		return prepared, err

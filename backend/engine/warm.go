@@ -10,6 +10,7 @@ import (
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/workspace"
 	"osagent/backend/model"
+	"osagent/backend/protocol"
 )
 
 // Warm loads the managed model, and has it read what every new chat starts with, so
@@ -25,7 +26,7 @@ func (e *Engine) Warm(ctx context.Context) error {
 	if r.model, err = provider.Resolve(e.dir, settings); err != nil {
 		return err
 	}
-	r.model.Priority = llama.Optional
+	r.model.Priority, r.model.Account = llama.Optional, e.account(protocol.ForWarmUp)
 	pinned, _ := r.pinned()
 	setup, err := r.connect(ctx, pinned, func(string) {})
 	if err != nil {

@@ -54,4 +54,5 @@ func TestTwoHundredStepsInASmallWindow(t *testing.T) {
 	if sent := f.model.LastRequest(); !strings.HasSuffix(*sent.Messages[1].Content, "\ngo") || !strings.Contains(*sent.Messages[2].Content, "datetime_now: ") {
 		t.Errorf("the task or the found tool is lost: %s", sent.Raw)
 	}
+	f.replays(len(f.model.Requests()), 200)
 }

@@ -29,11 +29,11 @@ func (g *gateway) showWindow(_ *http.Request, to protocol.Destination) (none, er
 	const longestName = 64
 	kind, name, named := strings.Cut(to.Page, "/")
 	plain := name != "" && len(name) <= longestName && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
-	alone, withName := []string{"", "new", "settings", "inbox", "automations"}, []string{"chat", "settings", "automations"}
+	alone, withName := []string{"", "new", "settings", "inbox", "automations", "activity"}, []string{"chat", "settings", "automations", "activity"}
 	if !named && slices.Contains(alone, kind) || plain && slices.Contains(withName, kind) {
 		return none{}, g.Desktop.ShowWindow(to)
 	}
-	return none{}, errors.New(`the page must be "", "new", "chat/ID", "settings/TAB", "inbox", "automations" or "automations/ID"`)
+	return none{}, errors.New(`the page must be "", "new", "chat/ID", "settings/TAB", "inbox", "automations[/ID]" or "activity[/RUN]"`)
 }
 
 func (g *gateway) changeSettings(_ *http.Request, values map[string]json.RawMessage) (protocol.Settings, error) {

@@ -54,6 +54,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	handleExtending(api, e)
 	handleDocuments(api, e)
 	handlePrivacy(api, e)
+	handleActivity(api, e)
 	handleInbox(api, e.Inbox())
 	handleWeb(api, e)
 	handleAutomations(api, e.Automations())

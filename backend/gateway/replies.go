@@ -49,7 +49,7 @@ func statusOf(err error) int {
 		return own.status
 	case is(engine.ErrUploadTooLarge):
 		return http.StatusRequestEntityTooLarge
-	case is(engine.ErrNoChat, engine.ErrNoRequest, engine.ErrNoGrant, engine.ErrNoJob, engine.ErrNoDownload, engine.ErrNoProfile, engine.ErrNoArtifact, engine.ErrNoFact, engine.ErrNoSkill, engine.ErrNoAgent, engine.ErrNoMCPServer, engine.ErrNoUserTool, engine.ErrNoHook, engine.ErrNoRevision, engine.ErrNoKey, engine.ErrNoAutomation, engine.ErrNoChannel, engine.ErrNoItem):
+	case is(engine.ErrNoChat, engine.ErrNoRun, engine.ErrNotKept, engine.ErrNoRequest, engine.ErrNoGrant, engine.ErrNoJob, engine.ErrNoDownload, engine.ErrNoProfile, engine.ErrNoArtifact, engine.ErrNoFact, engine.ErrNoSkill, engine.ErrNoAgent, engine.ErrNoMCPServer, engine.ErrNoUserTool, engine.ErrNoHook, engine.ErrNoRevision, engine.ErrNoKey, engine.ErrNoAutomation, engine.ErrNoChannel, engine.ErrNoItem):
 		return http.StatusNotFound
 	case is(engine.ErrBusy, engine.ErrElsewhere, engine.ErrNotWaiting, engine.ErrNothing, engine.ErrModelInUse, engine.ErrChanged):
 		return http.StatusConflict

@@ -95,6 +95,18 @@ type ToolCall struct {
 	Arguments string `json:"arguments"`
 }
 
+// Unwrapped returns the call inside one to use_tool, and any other as it is.
+func (c ToolCall) Unwrapped() ToolCall {
+	var inner struct {
+		Name      string
+		Arguments json.RawMessage
+	}
+	if c.Name != "use_tool" || json.Unmarshal([]byte(c.Arguments), &inner) != nil || inner.Name == "" {
+		return c
+	}
+	return ToolCall{ID: c.ID, Name: inner.Name, Arguments: cmp.Or(string(inner.Arguments), "{}")}
+}
+
 // Label words a call on one line: its command, or its name and what it acts on.
 func (c ToolCall) Label() string {
 	var subject struct{ Command, Path, Pattern, Query, URL, Target, Name, Text, Old, Task, Code, Action string }

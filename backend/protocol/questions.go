@@ -1,6 +1,9 @@
 package protocol
 
-import "time"
+import (
+	"strings"
+	"time"
+)
 
 // Question pauses a run until it is answered.
 type Question struct {
@@ -26,6 +29,12 @@ const (
 	ToolLimit QuestionKind = "tool_limit"
 	Clarify   QuestionKind = "clarify"
 )
+
+// CostQuestion starts the id of a question about a run's cost. A no to it stops the run at once.
+const CostQuestion = "cost-"
+
+// IsAboutCost tells the two limits apart.
+func (q Question) IsAboutCost() bool { return strings.HasPrefix(q.ID, CostQuestion) }
 
 // Choice is one way to approve a call.
 type Choice struct {

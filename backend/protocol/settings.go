@@ -14,8 +14,13 @@ type Settings struct {
 	Thinking          bool   `json:"agent.thinking"`
 	ReasoningEffort   string `json:"agent.reasoningEffort"`
 	// ContextWindowSize is absent unless the user chose one. Null unsets it.
-	ContextWindowSize *int `json:"agent.contextWindowSize,omitempty"`
-	MaxToolCalls      int  `json:"agent.maxToolCalls"`
+	ContextWindowSize *int    `json:"agent.contextWindowSize,omitempty"`
+	MaxToolCalls      int     `json:"agent.maxToolCalls"`
+	MaxCostUSD        float64 `json:"agent.maxCostUsd"`
+
+	Traces           bool `json:"traces.enabled"`
+	TracesKeepDays   int  `json:"traces.keepDays"`
+	ActivityKeepDays int  `json:"activity.keepDays"`
 
 	Policy        string   `json:"tools.policy"`
 	DisabledTools []string `json:"tools.disabled,omitempty"`

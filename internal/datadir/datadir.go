@@ -83,6 +83,12 @@ func (d Dir) Uploads() string { return d.join(".uploads") }
 // Undo holds the checkpoints and their history.
 func (d Dir) Undo() string { return d.join(".undo") }
 
+// Traces holds a file of JSON lines for each chat.
+func (d Dir) Traces() string { return d.join(".traces") }
+
+// Prices is what was last fetched from models.dev.
+func (d Dir) Prices() string { return d.join(".prices.json") }
+
 // Cache holds what can be made again.
 func (d Dir) Cache() string { return d.join(".cache") }
 

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"osagent/backend/protocol"
 )
 
 // The default model settings, which together mean "the managed llama-server".
@@ -22,23 +24,26 @@ const (
 type Config struct {
 	Model Model `json:"model"`
 	// Providers holds the saved profiles, by name. Choosing one copies it to Model.
-	Providers map[string]Endpoint `json:"providers"`
-	Search    Search              `json:"search"`
-	Browser   Browser             `json:"browser"`
-	Agent     Agent               `json:"agent"`
-	Sandbox   Sandbox             `json:"sandbox"`
-	Tools     Tools               `json:"tools"`
-	UserTools UserTools           `json:"userTools"`
-	Hooks     Hooks               `json:"hooks"`
-	Undo      Undo                `json:"undo"`
-	Memory    Memory              `json:"memory"`
-	Skills    Skills              `json:"skills"`
-	Knowledge Knowledge           `json:"knowledge"`
-	Documents Documents           `json:"documents"`
-	Privacy   Privacy             `json:"privacy"`
-	Webhooks  Webhooks            `json:"webhooks"`
-	Desktop   Desktop             `json:"desktop"`
-	Hotkey    string              `json:"hotkey"`
+	Providers map[string]Endpoint       `json:"providers"`
+	Search    Search                    `json:"search"`
+	Browser   Browser                   `json:"browser"`
+	Agent     Agent                     `json:"agent"`
+	Sandbox   Sandbox                   `json:"sandbox"`
+	Tools     Tools                     `json:"tools"`
+	UserTools UserTools                 `json:"userTools"`
+	Hooks     Hooks                     `json:"hooks"`
+	Undo      Undo                      `json:"undo"`
+	Memory    Memory                    `json:"memory"`
+	Skills    Skills                    `json:"skills"`
+	Knowledge Knowledge                 `json:"knowledge"`
+	Documents Documents                 `json:"documents"`
+	Privacy   Privacy                   `json:"privacy"`
+	Traces    Traces                    `json:"traces"`
+	Activity  Activity                  `json:"activity"`
+	Prices    map[string]protocol.Price `json:"prices"`
+	Desktop   Desktop                   `json:"desktop"`
+	Hotkey    string                    `json:"hotkey"`
+	Webhooks  Webhooks                  `json:"webhooks"`
 }
 
 // Model says which model to use.
@@ -63,6 +68,8 @@ type Agent struct {
 	Thinking          bool   `json:"thinking"`
 	ReasoningEffort   string `json:"reasoningEffort"`
 	MaxToolCalls      int    `json:"maxToolCalls"`
+	// MaxCostUSD is for one run, and 0 for no limit.
+	MaxCostUSD float64 `json:"maxCostUsd"`
 	// MaxThinkingTokens is nil unless the user chose a cap, and 0 for none.
 	MaxThinkingTokens *int `json:"maxThinkingTokens"`
 	// Persona is what an agent's profile adds to the system text.
@@ -168,6 +175,8 @@ func Default() Config {
 		Desktop: Desktop{Theme: "system", KeepOverlayReady: true, Notifications: true},
 		Hotkey:  "Ctrl+Shift+Space",
 
+		Traces:    Traces{Enabled: true, RedactPaths: true, KeepDays: 90},
+		Activity:  Activity{KeepDays: 30},
 		Documents: defaultDocuments,
 		Webhooks:  defaultWebhooks,
 		UserTools: UserTools{TimeoutSeconds: DefaultToolSeconds},
@@ -220,6 +229,9 @@ func (c Config) check() (key string, err error) {
 	if key, err := c.Documents.check(); err != nil {
 		return key, err
 	}
+	if key, err := c.checkCosts(); err != nil {
+		return key, err
+	}
 	if key, err := c.Search.check(); err != nil {
 		return key, err
 	}
@@ -254,6 +266,7 @@ func (c Config) check() (key string, err error) {
 		{"undo.minFreeMB", c.Undo.MinFreeMB, 0, mostMB}, {"undo.keepDays", c.Undo.KeepDays, 1, 36500}, {"userTools.timeoutSeconds", c.UserTools.TimeoutSeconds, 1, MostToolSeconds},
 		{"model.requestTimeoutSeconds", c.Model.RequestTimeoutSeconds, 0, week}, {"model.streamIdleSeconds", c.Model.StreamIdleSeconds, 1, week},
 		{"model.idleUnloadSeconds", c.Model.IdleUnloadSeconds, 0, week}, {"model.port", c.Model.Port, 0, 65535},
+		{"traces.keepDays", c.Traces.KeepDays, 0, 36500}, {"activity.keepDays", c.Activity.KeepDays, 1, 36500},
 	} {
 		if number.value < number.least || number.value > number.most {
 			return number.key, fmt.Errorf("must be from %d to %d", number.least, number.most)

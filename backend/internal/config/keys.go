@@ -16,9 +16,9 @@ type Setting struct {
 	kind  reflect.Type
 }
 
-// Flat returns every key that holds a value, in the order of Config. Profiles are left out.
+// Flat returns every key that holds a value, in the order of Config. Profiles and prices are left out.
 func (c Config) Flat() []Setting {
-	return slices.DeleteFunc(flatten("", reflect.ValueOf(c)), func(setting Setting) bool { return setting.Key == "providers" })
+	return slices.DeleteFunc(flatten("", reflect.ValueOf(c)), func(setting Setting) bool { return setting.Key == "providers" || setting.Key == PricesKey })
 }
 
 func flatten(prefix string, value reflect.Value) (flat []Setting) {

@@ -42,6 +42,8 @@ type Options struct {
 	Settings func() (config.Knowledge, error)
 	// Provider returns a saved provider's server, for a model on it.
 	Provider func(name, model string) (embedder.Endpoint, error)
+	// Note, if set, is told of each request for embeddings.
+	Note embedder.Note
 	// Hidden lists the real paths that are never read.
 	Hidden func() []string
 	// InCloud reports whether reading a file would download it.
@@ -72,7 +74,7 @@ type Base struct {
 
 // Open returns a base. It reads and creates nothing.
 func Open(options Options) *Base {
-	b := &Base{options: options, local: embedder.NewLocal(options.Dir, embedderIdle)}
+	b := &Base{options: options, local: embedder.NewLocal(options.Dir, embedderIdle, options.Note)}
 	b.ctx, b.quit = context.WithCancel(context.Background())
 	b.indexing, b.embedding = chore{base: b, work: b.index}, chore{base: b, work: b.embed}
 	return b

@@ -41,6 +41,7 @@ func (b *Base) model(chosen config.Embeddings) (model embedder.Model, on bool, e
 	if err != nil {
 		return model, true, err
 	}
+	at.Note = b.options.Note
 	return embedder.Remote(at, chosen.Model), true, nil
 }
 

@@ -123,7 +123,7 @@ func TestARealServerEmbedsAndEndsWhenIdle(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.txt": "The cat sleeps.", "b.txt": "Taxes are due."}).add()
 	model := filepath.Join(f.home, "embedder.gguf")
 	testenv.Must(t, os.Symlink(testenv.Model(t), model))
-	f.local = embedder.NewLocal(f.dir, time.Second)
+	f.local = embedder.NewLocal(f.dir, time.Second, nil)
 	testenv.Must(t, errors.Join(f.ChooseEmbeddings(t.Context(), protocol.EmbeddingChoice{File: model}), f.Embed(t.Context())))
 	if found := f.search("kitten"); len(found.Passages) != 2 || len(found.Notes) > 0 {
 		t.Errorf("%+v", found)

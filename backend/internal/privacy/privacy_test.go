@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/pii"
 	"osagent/backend/internal/store"
 	"osagent/backend/model"
 	"osagent/backend/protocol"
@@ -195,7 +196,7 @@ func FuzzRoundTrip(f *testing.F) {
 		}
 		var before, after []string
 		document, _ := json.Marshal([]string{text})
-		back := filter.Restore(rewriteJSON(string(document), func(text string) string { return mask(t, filter, text) }))
+		back := filter.Restore(pii.RewriteJSON(string(document), func(text string) string { return mask(t, filter, text) }))
 		if err := errors.Join(json.Unmarshal(document, &before), json.Unmarshal([]byte(back), &after)); err != nil || before[0] != after[0] {
 			t.Fatalf("%s came back as %s: %v", document, back, err)
 		}

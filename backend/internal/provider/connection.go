@@ -15,6 +15,7 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/ledger"
 	"osagent/backend/model"
 	"osagent/backend/protocol"
 )
@@ -92,7 +93,7 @@ func (p Profiles) begin(ctx context.Context, draft protocol.ProfileDraft) (t tri
 	}
 	settings.Model.Profile, settings.Model.Endpoint = "", e.Endpoint
 	t.model = endpointModel(p.Dir, settings)
-	t.model.client.APIKey, t.model.client.Attempts = apiKey, 1
+	t.model.client.APIKey, t.model.client.Attempts, t.model.Account = apiKey, 1, ledger.Account{Ledger: p.Ledger, Purpose: protocol.ForTest}
 	return t, nil
 }
 
@@ -134,7 +135,7 @@ var trialRequest = model.Request{
 func (t *trial) converse(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, replyTimeout)
 	defer cancel()
-	setup, request := t.model.setUp(t.server), trialRequest
+	setup, request := t.model.setUp(t.server, lesson{}), trialRequest
 	if setup.ToolsInPrompt {
 		request.Tools = nil
 	}

@@ -27,7 +27,7 @@ func (p Profiles) Embeddings(profile, modelName string, book privacy.Book) (embe
 	}
 	at.Name = modelName
 	endpoint := embedder.Endpoint{
-		URL: model.BaseURL(at.URL), Host: cmp.Or(remoteHost(at), address.Host), Headers: at.Headers,
+		URL: model.BaseURL(at.URL), Host: cmp.Or(remoteHost(at), address.Host), Headers: at.Headers, Local: runsHere(remoteHost(at), vendorOf(at)),
 		Key: func(ctx context.Context) (string, error) { return key(ctx, p.secrets(), profile, at, "") },
 	}
 	if settings.Privacy.Covers(remoteHost(at)) {

@@ -85,11 +85,7 @@ func (m Model) connectEndpoint(ctx context.Context, memory *Memory) agent.Config
 			memory.update(asked, func(known *lesson) { known.server = &server })
 		}
 	}
-	setup := m.setUp(server)
-	if server.ContextWindow == 0 {
-		setup.ContextWindow = min(setup.ContextWindow, cmp.Or(known.window, setup.ContextWindow))
-	}
-	setup.NoVision = setup.NoVision || known.noVision && server.Vision == nil
+	setup := m.setUp(server, known)
 	setup.Client = learning{setup.Client, memory, asked}
 	return setup
 }
@@ -123,8 +119,8 @@ func chatModels(names []string) []string {
 	})
 }
 
-// setUp fits the client, and the agent's window, to what a server has said.
-func (m Model) setUp(server model.Server) agent.Config {
+// setUp fits the client, and the agent's window, to what a server has said, now or in earlier refusals.
+func (m Model) setUp(server model.Server, known lesson) agent.Config {
 	m.client.Vendor, m.client.Model = server.Vendor, modelOn(server, m.client.Model)
 	window := server.ContextWindow
 	switch {
@@ -135,8 +131,10 @@ func (m Model) setUp(server model.Server) agent.Config {
 	case server.Vendor == model.Ollama, server.Vendor == model.LMStudio && server.LargestWindow > 0:
 		window = cmp.Or(window, smallWindow)
 	}
-	return agent.Config{
-		Client: m.newClient(), ContextWindow: min(cmp.Or(window, m.ceiling), m.ceiling),
-		NoVision: server.Vision != nil && !*server.Vision, ToolsInPrompt: server.Tools != nil && !*server.Tools,
+	if window = min(cmp.Or(window, m.ceiling), m.ceiling); server.ContextWindow == 0 {
+		window = min(window, cmp.Or(known.window, window))
 	}
+	return m.withClient(agent.Config{
+		ContextWindow: window, NoVision: !*cmp.Or(server.Vision, new(!known.noVision)), ToolsInPrompt: server.Tools != nil && !*server.Tools,
+	})
 }

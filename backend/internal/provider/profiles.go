@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/ledger"
 	"osagent/backend/internal/secrets"
 	"osagent/backend/model"
 	"osagent/backend/protocol"
@@ -22,7 +23,11 @@ import (
 var ErrNoProfile = errors.New("there is no such provider")
 
 // Profiles is the saved servers of one data folder.
-type Profiles struct{ Dir datadir.Dir }
+type Profiles struct {
+	Dir datadir.Dir
+	// Ledger, if set, keeps the calls that test one.
+	Ledger ledger.Ledger
+}
 
 func (p Profiles) secrets() secrets.Store { return secrets.Store{Dir: p.Dir} }
 

@@ -27,7 +27,7 @@ func newBook(t *testing.T, settings string) book {
 			t.Setenv(preset.KeyVariable, "")
 		}
 	}
-	b := book{Profiles{testenv.DataDir(t)}, t}
+	b := book{Profiles{Dir: testenv.DataDir(t)}, t}
 	testenv.Write(t, b.Dir.Config(), settings)
 	return b
 }
@@ -163,8 +163,8 @@ func TestTheWindowIsTheServersOwn(t *testing.T) {
 		{model.Server{Vendor: model.Ollama, LargestWindow: 8192}, "", 8192},
 		{model.Server{Vendor: model.Ollama, LargestWindow: 99999}, "responses", 4096},
 	} {
-		if chosen.api = c.api; chosen.setUp(c.server).ContextWindow != c.want {
-			t.Errorf("%+v: %d", c, chosen.setUp(c.server).ContextWindow)
+		if chosen.api = c.api; chosen.setUp(c.server, lesson{}).ContextWindow != c.want {
+			t.Errorf("%+v: %d", c, chosen.setUp(c.server, lesson{}).ContextWindow)
 		}
 	}
 }

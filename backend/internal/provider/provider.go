@@ -7,11 +7,13 @@ import (
 	"context"
 	"net/http"
 	"os"
+	"slices"
 	"time"
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/gguf"
+	"osagent/backend/internal/ledger"
 	"osagent/backend/internal/llama"
 	"osagent/backend/internal/privacy"
 	"osagent/backend/internal/secrets"
@@ -33,6 +35,8 @@ type Model struct {
 	Priority llama.Priority
 	// Meter, if set, is put around the transport of its replies.
 	Meter func(http.RoundTripper) http.RoundTripper
+	// Account is the one that its calls are kept under.
+	Account ledger.Account
 
 	// privacy is nil unless the filter covers the model, and filter is set by Connect.
 	privacy *config.Privacy
@@ -124,7 +128,24 @@ func (m Model) Filtered() bool { return m.privacy != nil }
 // WithholdsImages reports whether the filter keeps them from it.
 func (m Model) WithholdsImages() bool { return m.Filtered() && !m.privacy.SendImages }
 
+// withClient completes an agent's setup with a client, whose calls go in the ledger.
+func (m Model) withClient(setup agent.Config) agent.Config {
+	setup.NoVision = setup.NoVision || m.WithholdsImages()
+	server := ledger.Server{Model: m.client.Model, Local: runsHere(m.RemoteHost, m.client.Vendor)}
+	if m.spec == nil {
+		server.URL = m.client.URL
+	}
+	setup.Client = m.Account.Around(m.newClient(), server, ledger.Shape{ContextWindow: setup.ContextWindow, ToolsInPrompt: setup.ToolsInPrompt, NoVision: setup.NoVision})
+	return setup
+}
+
+// runsHere is false for an unknown server on this computer, which may be a proxy to one that charges.
+func runsHere(remoteHost string, vendor model.Vendor) bool {
+	return remoteHost == "" && slices.Contains([]model.Vendor{model.LlamaCpp, model.Ollama, model.LMStudio, model.VLLM}, vendor)
+}
+
 func (m Model) newClient() (client model.Client) {
+	m.client.Transport = ledger.Tap(m.client.Transport)
 	if m.filter != nil {
 		m.client.Transport = m.filter.Recording(m.client.Transport)
 	}
@@ -159,7 +180,7 @@ func (m Model) Connect(ctx context.Context, keeper *llama.Client, memory *Memory
 	} else if announcing("Waiting for the keyring", onWait, func() { m.client.APIKey, err = m.key(ctx) }); err == nil {
 		setup = m.connectEndpoint(ctx, memory)
 	}
-	setup.Client, setup.NoVision = narrated{setup.Client, onWait}, setup.NoVision || m.WithholdsImages()
+	setup.Client = narrated{setup.Client, onWait}
 	return setup, err
 }
 
@@ -167,7 +188,7 @@ func (m Model) connectManaged(ctx context.Context, keeper *llama.Client) (agent.
 	loaded, err := keeper.Load(ctx, *m.spec, m.Priority)
 	m.client.Transport = keeper.Transport(*m.spec, m.Priority)
 	window := min(cmp.Or(loaded.ContextSize, m.ceiling), m.ceiling)
-	return agent.Config{Client: m.newClient(), ContextWindow: window, ToolsInPrompt: loaded.IgnoresTools, NoVision: !loaded.Vision}, err
+	return m.withClient(agent.Config{ContextWindow: window, ToolsInPrompt: loaded.IgnoresTools, NoVision: !loaded.Vision}), err
 }
 
 // announcing names the wait for work, if there is one to speak of.

@@ -67,6 +67,15 @@ func (s Store) Where(name string) Place {
 	return entries[name].place()
 }
 
+// InFile returns the secrets that are not in the keyring.
+func (s Store) InFile() (values []string) {
+	entries, _ := s.read() // Get reports a damaged file
+	for _, found := range entries {
+		values = append(values, found.Value)
+	}
+	return values
+}
+
 // Get returns "" if there is no such secret.
 func (s Store) Get(ctx context.Context, name string) (string, error) {
 	entries, err := s.read()

@@ -68,6 +68,9 @@ type passage struct {
 
 type passageKey struct{}
 
+// CallID returns that of the call which Parent.Prepare is called for.
+func CallID(ctx context.Context) string { return ctx.Value(passageKey{}).(*passage).callID }
+
 // Gate makes a sub-agent's question pause the whole run. After the answer the call is made again, and goes on from the record.
 func Gate(next agent.Gate) agent.Gate {
 	return func(ctx context.Context, call agent.Call, effects agent.Effects, run func(context.Context) agent.Result) (agent.Result, error) {

@@ -12,6 +12,9 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"osagent/backend/internal/ledger"
+	"osagent/backend/model"
 )
 
 // Endpoint is a server with OpenAI's API for embeddings.
@@ -19,12 +22,18 @@ type Endpoint struct {
 	// URL is the API's base, and Host where text ends up, as a user would name it.
 	URL, Host string
 	Headers   map[string]string
+	// Local means that the model is known to run on this computer. Note, if set, is told of each request.
+	Local bool
+	Note  Note
 	// Key may have to unlock the keyring.
 	Key func(context.Context) (string, error)
 	// Mask and Transport are the privacy filter's, if that is on.
 	Mask      func(context.Context, []string) ([]string, error)
 	Transport http.RoundTripper
 }
+
+// Note keeps a request in the ledger.
+type Note func(ctx context.Context, server ledger.Server, start time.Time, usage model.Usage, err error)
 
 // Model is ready to be asked.
 type Model struct {
@@ -134,7 +143,7 @@ func (at Endpoint) client() *http.Client {
 
 const mostReplyBytes = 64 << 20
 
-func (at Endpoint) post(ctx context.Context, model string, texts []string) ([]Vector, error) {
+func (at Endpoint) post(ctx context.Context, name string, texts []string) (_ []Vector, err error) {
 	key, err := at.Key(ctx)
 	if err == nil && at.Mask != nil {
 		texts, err = at.Mask(ctx, texts)
@@ -145,7 +154,7 @@ func (at Endpoint) post(ctx context.Context, model string, texts []string) ([]Ve
 	body, _ := json.Marshal(struct { // text always encodes
 		Model string   `json:"model"`
 		Input []string `json:"input"`
-	}{model, texts})
+	}{name, texts})
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, at.URL+"/embeddings", bytes.NewReader(body))
 	if err != nil {
 		return nil, err
@@ -155,6 +164,11 @@ func (at Endpoint) post(ctx context.Context, model string, texts []string) ([]Ve
 	}
 	for name, value := range at.Headers {
 		request.Header.Set(name, value)
+	}
+	if start := time.Now(); at.Note != nil {
+		defer func() {
+			at.Note(ctx, ledger.Server{URL: at.URL, Model: name, Local: at.Local}, start, usageOf(body), err)
+		}()
 	}
 	response, err := at.client().Do(request)
 	if err != nil {
@@ -168,7 +182,7 @@ func (at Endpoint) post(ctx context.Context, model string, texts []string) ([]Ve
 	}
 	vectors, whole := vectorsOf(body, len(texts))
 	if !whole {
-		return nil, fmt.Errorf("%s did not answer with embeddings; check that %s is an embedding model", at.Host, filepath.Base(model))
+		return nil, fmt.Errorf("%s did not answer with embeddings; check that %s is an embedding model", at.Host, filepath.Base(name))
 	}
 	return vectors, nil
 }
@@ -184,6 +198,17 @@ func messageOf(body []byte, key string, status int) string {
 		return strings.ReplaceAll(message, key, "(the key)")
 	}
 	return message
+}
+
+func usageOf(body []byte) model.Usage {
+	var reply struct {
+		Usage struct {
+			PromptTokens int `json:"prompt_tokens"`
+			Cost         *float64
+		}
+	}
+	_ = json.Unmarshal(body, &reply) // it is then unknown
+	return model.Usage{PromptTokens: reply.Usage.PromptTokens, CostUSD: reply.Usage.Cost}
 }
 
 func vectorsOf(body []byte, count int) (vectors []Vector, whole bool) {

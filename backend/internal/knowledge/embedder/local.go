@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"osagent/backend/internal/llama"
@@ -14,6 +15,7 @@ import (
 type Local struct {
 	dir  datadir.Dir
 	idle time.Duration
+	note Note
 	// turn is held for a request, and guards the rest.
 	turn   chan struct{}
 	server *llama.Embedding
@@ -24,8 +26,8 @@ type Local struct {
 }
 
 // NewLocal starts nothing.
-func NewLocal(dir datadir.Dir, idle time.Duration) *Local {
-	return &Local{dir: dir, idle: idle, turn: make(chan struct{}, 1)}
+func NewLocal(dir datadir.Dir, idle time.Duration, note Note) *Local {
+	return &Local{dir: dir, idle: idle, note: note, turn: make(chan struct{}, 1)}
 }
 
 // Model returns the one in a file.
@@ -69,7 +71,8 @@ func (l *Local) post(ctx context.Context, path string, texts []string) (_ []Vect
 	}
 	defer func() { l.ending = time.AfterFunc(l.idle, l.Stop) }()
 	address := l.server.Address()
-	return Endpoint{URL: address.URL, Host: "llama-server", Key: func(context.Context) (string, error) { return address.Token, nil }}.post(ctx, path, texts)
+	at := Endpoint{URL: address.URL, Host: "llama-server", Key: func(context.Context) (string, error) { return address.Token, nil }, Local: true, Note: l.note}
+	return at.post(ctx, filepath.Base(path), texts)
 }
 
 // Stop ends the server, after the request in hand. The next one starts it again.
