@@ -21,6 +21,7 @@ type globalFlags struct {
 	NoThinking   bool             `help:"Ask the model to answer without reasoning first."`
 	Reasoning    string           `placeholder:"EFFORT" complete:"efforts" help:"How much the model reasons: none, minimal, low, medium, high, xhigh or max."`
 	Policy       string           `placeholder:"P" complete:"policies" help:"What runs without asking: auto, confirm, readonly, off or all."`
+	MaxCost      *float64         `placeholder:"USD" help:"Ask before a run goes on past this cost. 0 is no limit."`
 	NoSandbox    bool             `help:"Run commands with all your rights. Under the auto policy, each one asks."`
 	ConfineReads bool             `help:"Let the model read only the chat's own folders."`
 	Reset        bool             `help:"Archive this folder's last chat, and start afresh."`
@@ -35,6 +36,7 @@ func (f *globalFlags) overrides() engine.Overrides {
 	overrides := engine.Overrides{
 		Agent:    f.Agent,
 		Provider: f.Provider, ModelURL: f.ModelURL, Model: f.Model, Port: f.Port, Effort: f.Reasoning, Policy: f.Policy, ConfineReads: f.ConfineReads,
+		MaxCostUSD: f.MaxCost,
 	}
 	if f.NoThinking {
 		overrides.Thinking = new(false)
@@ -60,7 +62,7 @@ func (f *globalFlags) check(command string) error {
 
 // refuseUnsaved is for a command that saves work for later, which the flags of this process would not reach.
 func (f *globalFlags) refuseUnsaved() error {
-	if f.overrides().NamesModel() || f.Policy != "" || f.NoSandbox || f.NoThinking || f.Reasoning != "" {
+	if f.overrides().NamesModel() || f.Policy != "" || f.NoSandbox || f.NoThinking || f.Reasoning != "" || f.MaxCost != nil {
 		return usageError{errors.New("a model or a policy is not saved with it; make an agent that has them, with `osagent agents`, and give --agent")}
 	}
 	return nil

@@ -77,7 +77,7 @@ func (f profileFlags) save(in invocation, draft protocol.ProfileDraft) (err erro
 // tested returns the draft with the address and model that worked. A person is asked for a key that is missing.
 func tested(in invocation, draft protocol.ProfileDraft) (protocol.ProfileDraft, error) {
 	stdio.Note("Testing…")
-	result, err := in.profiles().Test(in.ctx, draft)
+	result, err := in.testProfile(draft)
 	switch {
 	case in.ctx.Err() != nil:
 		return draft, errInterrupted

@@ -36,6 +36,15 @@ type providersCommand struct {
 
 func (in invocation) profiles() engine.Profiles { return engine.Profiles{Dir: in.dir} }
 
+// testProfile goes through an engine, whose ledger has the call.
+func (in invocation) testProfile(draft protocol.ProfileDraft) (result protocol.Connection, err error) {
+	err = in.withEngine(false, func(e *engine.Engine) error {
+		result, err = e.Providers().Test(in.ctx, draft)
+		return err
+	})
+	return result, err
+}
+
 type listProvidersCommand struct {
 	listing
 }
@@ -82,7 +91,7 @@ type testProviderCommand struct {
 
 func (c testProviderCommand) Run(in invocation) error {
 	stdio.Note("Testing…")
-	result, err := in.profiles().Test(in.ctx, protocol.ProfileDraft{Replaces: c.Name, Model: in.flags.Model})
+	result, err := in.testProfile(protocol.ProfileDraft{Replaces: c.Name, Model: in.flags.Model})
 	if err != nil {
 		return err
 	}

@@ -13,12 +13,13 @@ const (
 	filesGroup   = "Files"
 	learntGroup  = "What it knows"
 	awayGroup    = "While you are away"
+	pastGroup    = "What it did"
 	extendGroup  = "Extensions"
 	setupGroup   = "Setup"
 	desktopGroup = "Desktop"
 )
 
-var groups = []string{chatGroup, filesGroup, learntGroup, awayGroup, extendGroup, setupGroup, desktopGroup}
+var groups = []string{chatGroup, filesGroup, learntGroup, awayGroup, pastGroup, extendGroup, setupGroup, desktopGroup}
 
 type subcommand struct {
 	group, name string

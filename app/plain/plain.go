@@ -93,7 +93,9 @@ func (t Task) end(run []protocol.Entry, end protocol.RunEnded) error {
 		return errors.New("the task is only partly done")
 	case protocol.Failed:
 		return errors.New(end.Error)
-	default:
-		return ErrStopped
 	}
+	if end.Error != "" { // the stop was not the user's
+		return errors.New("the task was stopped. " + end.Error)
+	}
+	return ErrStopped
 }

@@ -25,7 +25,7 @@ func (t Task) answer(ctx context.Context, question protocol.Question) error {
 		answer.Reason = "there is no terminal to ask on. " + question.Reason
 		switch question.Kind {
 		case protocol.ToolLimit:
-			stdio.Note(question.Reason + " Raise agent.maxToolCalls to allow more.")
+			stdio.Note(question.Reason + " Raise " + map[bool]string{true: "agent.maxCostUsd", false: "agent.maxToolCalls"}[question.IsAboutCost()] + " to allow more.")
 		case protocol.Clarify:
 			stdio.Note("The model asked, with no terminal to answer on: " + question.Reason)
 		}

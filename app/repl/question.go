@@ -196,7 +196,7 @@ func (s *session) questionFrame(width, height int) console.Frame {
 	}
 	heading, choices := "Allow it?", append(words.Yeses(q.Question), words.Yes{Key: "n", Label: "no"}, words.Yes{Key: "t", Label: "no, and tell it why"})
 	if q.Kind == protocol.ToolLimit {
-		heading, choices = "Go on?", []words.Yes{{Key: "y", Label: "yes"}, {Key: "n", Label: "no, let it sum up"}}
+		heading, choices = "Go on?", []words.Yes{{Key: "y", Label: "yes"}, {Key: "n", Label: "no, wrap up"}}
 	}
 	hint, keyStyle := " Press a key · Esc stops the task", styled.Bold|styled.Cyan
 	if q.held != nil {

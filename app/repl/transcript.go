@@ -3,6 +3,7 @@ package repl
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"osagent/app/console"
@@ -230,7 +231,7 @@ func (t *transcript) showEnd(end protocol.RunEnded) {
 	case protocol.Failed:
 		t.block(t.marked(styled.Red, "✗ ", end.Error)...)
 	case protocol.Stopped:
-		t.block(styled.Yellow.Line("Stopped."))
+		t.block(t.console.Wrapped(styled.Yellow, strings.TrimSpace("Stopped. "+end.Error))...)
 	case protocol.Interrupted:
 		t.block(t.console.Wrapped(styled.Yellow, "Interrupted: OSagent quit during this task. Its finished steps are kept.")...)
 	}
