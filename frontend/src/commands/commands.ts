@@ -5,6 +5,7 @@ import {
   Bot,
   Brain,
   CalendarClock,
+  ChartNoAxesGantt,
   ClipboardPaste,
   Cpu,
   Download,
@@ -163,6 +164,7 @@ const all = (): Command[] => [
   { name: "search", title: "Search chats and commands", icon: Search, keys: "K", run: pick("commands") },
   { name: "inbox", title: "Inbox", icon: Inbox, run: () => showPage("inbox") },
   { name: "automations", title: "Automations", icon: CalendarClock, run: () => showPage("automations") },
+  { name: "activity", title: "Activity", icon: ChartNoAxesGantt, run: () => showPage("activity") },
   { name: "settings", title: "Settings", icon: Settings, keys: ",", run: () => showSettings("general") },
   { name: "quit", title: "Quit OSagent", icon: Power, keys: "Q", available: () => !!bridge, run: () => bridge?.Quit() },
 ];

@@ -163,6 +163,46 @@ export interface ArtifactHistory {
   current?: number;
   missing?: boolean;
 }
+export interface AuditRecord {
+  id: number;
+  time: string;
+  chat: string;
+  chatTitle: string;
+  run: string;
+  label: string;
+  intent: Intent;
+  outcome?: Outcome;
+}
+export interface Intent {
+  call: ToolCall;
+  risk: string;
+  reads?: string[];
+  writes?: string[];
+  hosts?: string[];
+  permissions?: Permission[];
+  irreversible?: string[];
+  allowed: boolean;
+  decidedBy: string;
+  sandbox?: string;
+  network?: boolean;
+}
+export interface ToolCall {
+  id: string;
+  name: string;
+  arguments: string;
+}
+export interface Permission {
+  kind: string;
+  subject?: string;
+  folder?: string;
+}
+export interface Outcome {
+  callId: string;
+  succeeded: boolean;
+  durationMs: number;
+  summary?: string;
+  problem?: string;
+}
 export interface Automation {
   id: string;
   plan: AutomationPlan;
@@ -211,11 +251,6 @@ export interface FolderWatch {
 export interface Webhook {
   perMinute?: number;
   maxKB?: number;
-}
-export interface Permission {
-  kind: string;
-  subject?: string;
-  folder?: string;
 }
 export interface NextRun {
   time: string;
@@ -408,37 +443,12 @@ export interface Reply {
   partial?: boolean;
   automatic?: boolean;
 }
-export interface ToolCall {
-  id: string;
-  name: string;
-  arguments: string;
-}
 export interface Usage {
   promptTokens: number;
   cachedTokens: number;
   completionTokens: number;
   reasoningTokens: number;
   costUsd?: null | number;
-}
-export interface Intent {
-  call: ToolCall;
-  risk: string;
-  reads?: string[];
-  writes?: string[];
-  hosts?: string[];
-  permissions?: Permission[];
-  irreversible?: string[];
-  allowed: boolean;
-  decidedBy: string;
-  sandbox?: string;
-  network?: boolean;
-}
-export interface Outcome {
-  callId: string;
-  succeeded: boolean;
-  durationMs: number;
-  summary?: string;
-  problem?: string;
 }
 export interface ToolResult {
   callId: string;
@@ -567,6 +577,23 @@ export interface Check {
   optional?: boolean;
   detail: string;
   fix?: string;
+}
+export interface Comparison {
+  model: string;
+  steps: {
+    verdict: string;
+    recorded: PromptPart;
+    other: PromptPart;
+    error?: string;
+    recordedMs: number;
+    otherMs: number;
+  }[];
+}
+export interface PromptPart {
+  role: string;
+  text?: string;
+  calls?: ToolCall[];
+  images?: number;
 }
 export interface Connection {
   problem?: string;
@@ -836,9 +863,32 @@ export interface MemoryFile {
   cap: number;
   problem?: string;
 }
+export interface ModelCall {
+  id: number;
+  time: string;
+  purpose: string;
+  model: string;
+  server?: string;
+  run?: string;
+  status: string;
+  attempts: number;
+  waitMs: number;
+  durationMs: number;
+  usage: Usage;
+  costSource?: string;
+  cacheMiss?: string;
+}
 export interface ModelChoice {
   file?: string;
   profile?: string;
+}
+export interface ModelPrice {
+  model: string;
+  price: {
+    input: number;
+    output: number;
+    cacheRead?: null | number;
+  };
 }
 export interface Models {
   machine: Machine;
@@ -848,6 +898,22 @@ export interface Models {
   installed?: LocalModel[];
   catalogue?: LocalModel[];
   downloads?: Download[];
+}
+export interface NamedSpending {
+  name: string;
+  spending: Spending;
+}
+export interface Spending {
+  calls: number;
+  failed: number;
+  promptTokens: number;
+  cachedTokens: number;
+  completionTokens: number;
+  durationMs: number;
+  costUsd: number;
+  priced: number;
+  unpriced: number;
+  uncounted: number;
 }
 export interface Nearby {
   preset: string;
@@ -900,6 +966,12 @@ export interface Preview {
   text?: string;
   note?: string;
 }
+export interface Prices {
+  own?: ModelPrice[];
+  listed: number;
+  updated?: string;
+  unpriced?: string[];
+}
 export interface Profile {
   name: string;
   preset: string;
@@ -925,6 +997,21 @@ export interface Providers {
   presets: Preset[];
   profiles?: Profile[];
 }
+export interface RecordedCall {
+  parts: PromptPart[];
+  repeated: number;
+  body: string;
+  reply: PromptPart;
+  reasoning?: string;
+}
+export interface Replay {
+  modelCalls: number;
+  toolCalls: number;
+  divergence?: null | {
+    what: string;
+    diff?: string;
+  };
+}
 export interface Restored {
   files?: FileChange[];
   total: number;
@@ -939,6 +1026,35 @@ export interface Revision {
   chat?: string;
   time: string;
   diff: string;
+}
+export interface RunActivity {
+  run: RunSummary;
+  spans: Span[];
+}
+export interface RunSummary {
+  id: string;
+  chat: string;
+  title: string;
+  origin: string;
+  model?: string;
+  time: string;
+  state: string;
+  error?: string;
+  durationMs: number;
+  toolCalls: number;
+  spending: Spending;
+}
+export interface Span {
+  kind: string;
+  label: string;
+  startMs: number;
+  durationMs: number;
+  status: string;
+  nested?: boolean;
+  arguments?: string;
+  detail?: string;
+  decidedBy?: string;
+  call?: ModelCall;
 }
 export interface SchedulePreview {
   schedule: Schedule;
@@ -996,6 +1112,10 @@ export interface Settings {
   "agent.reasoningEffort": string;
   "agent.contextWindowSize"?: null | number;
   "agent.maxToolCalls": number;
+  "agent.maxCostUsd": number;
+  "traces.enabled": boolean;
+  "traces.keepDays": number;
+  "activity.keepDays": number;
   "tools.policy": string;
   "tools.disabled"?: string[];
   "browser.visible": boolean;
@@ -1107,11 +1227,37 @@ export interface ToolInfo {
   policy: string;
   unavailable?: string;
 }
+export interface TraceExport {
+  text: string;
+}
+export interface TraceStats {
+  sessions: number;
+  turns: number;
+  finished: number;
+  bytes: number;
+  first?: string;
+  last?: string;
+  medianMs: number;
+  models: {
+    [k: string]: number;
+  };
+  tools: {
+    [k: string]: number;
+  };
+  toolFails: number;
+  unreadable: number;
+}
 export interface UndoUsage {
   copiedBytes: number;
   quotaBytes: number;
   heldBytes: number;
   runs: number;
+}
+export interface UsageReport {
+  total: Spending;
+  byDay: NamedSpending[];
+  byModel?: NamedSpending[];
+  byPurpose?: NamedSpending[];
 }
 export interface UserTool {
   name?: string;

@@ -1,7 +1,8 @@
 // The pages that the main window shows beside its sidebar, in place of a chat.
 
-import { CalendarClock, Inbox, type LucideIcon } from "lucide-react";
+import { CalendarClock, ChartNoAxesGantt, Inbox, type LucideIcon } from "lucide-react";
 import type { ComponentType } from "react";
+import { ActivityPage } from "../activity/ActivityPage";
 import { AutomationsPage } from "../automations/AutomationsPage";
 import { InboxCount } from "../inbox/InboxCount";
 import { InboxPage } from "../inbox/InboxPage";
@@ -19,4 +20,5 @@ export interface Page {
 export const pages: Page[] = [
   { id: "inbox", title: "Inbox", icon: Inbox, Content: InboxPage, Count: InboxCount },
   { id: "automations", title: "Automations", icon: CalendarClock, Content: AutomationsPage },
+  { id: "activity", title: "Activity", icon: ChartNoAxesGantt, Content: ActivityPage },
 ];
