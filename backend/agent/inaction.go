@@ -13,6 +13,7 @@ import (
 const (
 	actNudge    = "Which tool call does that? Reply with the JSON of the call alone."
 	memoryNudge = "Which call of the memory tool adds that? Reply with the JSON of the call alone."
+	moveNudge   = "Nothing has moved yet. Which call of the bash tool makes those folders and moves the files? Reply with the JSON of the call alone."
 	fetchNudge  = "Which call of the web_fetch tool reads that address? Reply with the JSON of the call alone."
 )
 
@@ -35,6 +36,9 @@ var (
 		return regexp.MustCompile(`(?i)\bI(?:['’]ve| have)? (?:written|wrote|created|made|saved|moved|copied|renamed|deleted|removed|changed|updated|added|fixed|sorted)\b[^\n:]*(?:\w\.[a-z]{2,4}\b|\bfiles?\b|\bfolders?\b)` +
 			`|\bI(?:['’]ve| have)? (?:created|made|prepared|generated) (?:an?|the|your) (?:\S+ )?(?:spreadsheet|workbook|PowerPoint|PDF|Word document)\b` +
 			"|\\bI(?:['’]ve| have)? (?:ran|run|used|called) (?:the )?(?:command )?[`'\"]")
+	})
+	claimsSorting = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)\bI(?:['’]ve| have)? (?:sorted|organi[sz]ed|moved)\b[^\n:]*\binto\b[^\n:]*folders\b`)
 	})
 	promisesMemory = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bI(?:['’]ll| will) (?:remember|keep (?:that|this|it) in mind)\b|\bI(?:['’]ve| have) (?:noted|remembered)\b`)
@@ -68,6 +72,9 @@ func (a *Agent) nudgeToAct(before []model.Message, reply model.Message) string {
 	hasAddress := a.offers("web_fetch") && strings.Contains(before[len(before)-1].Content, "://")
 	if hasAddress && !hasActed && (deniesWeb().MatchString(reply.Content) || claimsVisit().MatchString(reply.Content)) {
 		return fetchNudge
+	}
+	if !hasActed && a.offers("bash") && claimsSorting().MatchString(reply.Content) {
+		return moveNudge
 	}
 	if !hasActed && (deniesAccess().MatchString(reply.Content) || claimsChange().MatchString(reply.Content)) {
 		return actNudge

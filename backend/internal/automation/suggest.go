@@ -3,6 +3,7 @@ package automation
 import (
 	"crypto/rand"
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -41,8 +42,11 @@ func Suggest(message string, now time.Time) (later bool, plain *protocol.ToolCal
 	if call.When+call.Watch == "" || call.Prompt == "" || len(message) > longest || aboutCode {
 		return true, nil
 	}
-	name := strings.Fields(call.Prompt)
-	call.Name = strings.Trim(strings.Join(name[:min(len(name), 6)], " "), punctuation)
+	name := wording(strings.Fields(call.Prompt))
+	for len(name) > 6 || len(name) > 1 && name.among(len(name)-1, "into in to the a an of by and for from with my on at") {
+		name = name[:len(name)-1]
+	}
+	call.Name = strings.Trim(fmt.Sprintf("%.*s", longestName, strings.Join(name, " ")), punctuation)
 	arguments, _ := json.Marshal(call) // text always encodes
 	wrapped := `{"name":"` + CreateTool + `","arguments":` + string(arguments) + `}`
 	return true, &protocol.ToolCall{ID: rand.Text()[:9], Name: "use_tool", Arguments: wrapped}

@@ -14,6 +14,7 @@ var hints = map[string]string{
 	"Remind me tomorrow at 9 to call the bank":          `"prompt":"Remind me to call the bank","when":"tomorrow at 9"`,
 	"in 2 hours, empty the build folder":                `"prompt":"empty the build folder","when":"in 2 hours"`,
 	"each morning at 8 list what is due":                `"prompt":"list what is due","when":"each morning at 8"`,
+	"sort whatever lands in Downloads into folders":     `"name":"sort whatever lands in Downloads",`,
 	"sort whatever lands in downloads":                  `"prompt":"sort whatever lands in downloads","watch":"~/Downloads"`,
 	"Whenever a PDF arrives in ~/Scans, rename it":      `"watch":"~/Scans"`,
 	"when a new invoice is added, file it":              "later",
