@@ -112,7 +112,7 @@ func New(config Config) *Agent {
 		agent.config.Tools = append(slices.Clip(config.Tools), findTools(func() []Tool { return agent.findable() }), useTool())
 	}
 	for _, tool := range agent.config.Tools {
-		agent.specs = append(agent.specs, tool.spec)
+		agent.specs = append(agent.specs, tool.Spec())
 	}
 	agent.meter = newMeter(cmp.Or(max(config.ContextWindow, 0), 65536), config.System, agent.specs)
 	if config.ToolsInPrompt {

@@ -32,7 +32,7 @@ func (a *Agent) discover(ctx context.Context) []Tool {
 	}
 	all := slices.Clone(a.config.Findable)
 	for _, tool := range more {
-		if named(tool.spec.Name, a.config.Tools, all).bind == nil {
+		if named(tool.name, a.config.Tools, all).bind == nil {
 			all = append(all, tool)
 		}
 	}
@@ -49,7 +49,7 @@ func (a *Agent) tool(name string) Tool {
 
 func named(name string, lists ...[]Tool) Tool {
 	for _, tools := range lists {
-		if i := slices.IndexFunc(tools, func(tool Tool) bool { return tool.spec.Name == name }); i >= 0 {
+		if i := slices.IndexFunc(tools, func(tool Tool) bool { return tool.name == name }); i >= 0 {
 			return tools[i]
 		}
 	}
@@ -70,7 +70,7 @@ func findTools(list func() []Tool) Tool {
 			}
 			text := foundHeader
 			for _, tool := range found {
-				text += describe(tool.spec)
+				text += describe(tool.Spec())
 			}
 			text += siblings(found, findable)
 			return Result{Content: text, Display: Display{Summary: fmt.Sprint(len(found), " found"), Text: namesOf(found)}}
@@ -81,7 +81,7 @@ func findTools(list func() []Tool) Tool {
 func namesOf(tools []Tool) string {
 	names := make([]string, len(tools))
 	for i, tool := range tools {
-		names[i] = tool.spec.Name
+		names[i] = tool.name
 	}
 	return strings.Join(names, ", ")
 }
@@ -90,7 +90,7 @@ func namesOf(tools []Tool) string {
 func overview(tools []Tool) string {
 	var names []string
 	for _, tool := range tools {
-		if name, _, _ := strings.Cut(tool.spec.Name, "__"); !slices.Contains(names, name) {
+		if name, _, _ := strings.Cut(tool.name, "__"); !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
@@ -100,10 +100,10 @@ func overview(tools []Tool) string {
 // siblings names the other tools of the best match's server, since words often find the server but miss the tool.
 func siblings(found, all []Tool) string {
 	const most = 30
-	server, _, has := strings.Cut(found[0].spec.Name, "__")
+	server, _, has := strings.Cut(found[0].name, "__")
 	var names []string
 	for _, tool := range all {
-		if own, its := strings.CutPrefix(tool.spec.Name, server+"__"); has && its && named(tool.spec.Name, found).bind == nil {
+		if own, its := strings.CutPrefix(tool.name, server+"__"); has && its && named(tool.name, found).bind == nil {
 			names = append(names, own)
 		}
 	}
@@ -118,7 +118,7 @@ func siblings(found, all []Tool) string {
 func bestFor(query string, tools []Tool) (found []Tool) {
 	texts := make([]rank.Tool, len(tools))
 	for i, tool := range tools {
-		texts[i] = rank.Tool{Name: tool.spec.Name, Description: tool.spec.Description, Keywords: tool.keywords}
+		texts[i] = rank.Tool{Name: tool.name, Description: tool.description, Keywords: tool.keywords}
 	}
 	for _, i := range rank.Best(texts, query, mostFound) {
 		found = append(found, tools[i])

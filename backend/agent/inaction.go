@@ -61,7 +61,7 @@ func (a *Agent) nudgeToAct(before []model.Message, reply model.Message) string {
 	}
 	for _, match := range handsOver().FindAllStringSubmatch(reply.Content, -1) {
 		name := firstWord().FindString(match[1])
-		if a.offers(name) || slices.ContainsFunc(a.config.Findable, func(tool Tool) bool { return strings.HasPrefix(tool.spec.Name+"_", name+"_") }) {
+		if a.offers(name) || slices.ContainsFunc(a.config.Findable, func(tool Tool) bool { return strings.HasPrefix(tool.name+"_", name+"_") }) {
 			return actNudge
 		}
 	}

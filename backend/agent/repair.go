@@ -19,7 +19,7 @@ func (a *Agent) resolve(asked string) (string, bool) {
 	}
 	var names []string
 	for _, tool := range slices.Concat(a.config.Tools, a.findable()) {
-		names = append(names, tool.spec.Name)
+		names = append(names, tool.name)
 	}
 	return conform.Tool(asked, names)
 }
@@ -36,11 +36,11 @@ func (a *Agent) repairCall(call model.ToolCall) model.ToolCall {
 		call.Arguments = mended
 	}
 	tool := a.tool(call.Name)
-	if tool.schema == nil || !isObject(call.Arguments) {
+	if tool.schemas == nil || !isObject(call.Arguments) {
 		return call
 	}
 	var changes []string
-	call.Arguments, changes = conform.Arguments(nearjson.MapStrings(call.Arguments, defuse.Restore), tool.schema)
+	call.Arguments, changes = conform.Arguments(nearjson.MapStrings(call.Arguments, defuse.Restore), tool.schemas().full)
 	if len(changes) > 0 {
 		a.emit(Repair{Kind: "arguments", Detail: call.Name + ": " + strings.Join(changes, ", ")})
 	}

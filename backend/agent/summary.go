@@ -94,7 +94,7 @@ func (a *Agent) foundTools(history []model.Message, tokens int) string {
 		for line := range strings.Lines(lines) {
 			name, _, _ := strings.Cut(line, ":")
 			tool := a.tool(name)
-			if line = describe(tool.spec); tool.bind != nil && !strings.Contains(found, line) && guessTokens(found+line) <= tokens {
+			if line = describe(tool.Spec()); tool.bind != nil && !strings.Contains(found, line) && guessTokens(found+line) <= tokens {
 				found += line
 			}
 		}

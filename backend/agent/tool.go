@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -20,13 +21,20 @@ import (
 
 // Tool is something the model can call. Make one with NewTool or NewToolWithSchema.
 type Tool struct {
-	spec   model.ToolSpec
-	schema *jsonschema.Schema
+	name, description string
+	schemas           func() schemas
 	// written is the schema as it was given, if it was.
 	written   json.RawMessage
 	keywords  string
 	exclusive bool
 	bind      func(arguments json.RawMessage) (boundCall, error)
+}
+
+// schemas has the one that the model reads, and the full one that calls are held to.
+type schemas struct {
+	offered json.RawMessage
+	full    *jsonschema.Schema
+	resolve func() (*jsonschema.Resolved, error)
 }
 
 // boundCall is a tool with valid arguments.
@@ -52,15 +60,17 @@ type Definition[Input any] struct {
 	Run func(ctx context.Context, input Input, live io.Writer) Result
 }
 
-// NewTool builds a tool. It panics if Input has no JSON Schema, as for a struct
-// that holds a channel.
+// derived holds a func() schemas for each type of input.
+var derived sync.Map
+
+// NewTool builds a tool. Its schema is made when it is first offered, found or called, and that
+// panics if Input has no JSON Schema, as for a struct that holds a channel.
 func NewTool[Input any](definition Definition[Input]) Tool {
-	offered, schema, err := schemasFor[Input]()
-	if err != nil {
-		panic(fmt.Sprintf("agent: tool %s: %v", definition.Name, err))
+	lazy, known := derived.Load(reflect.TypeFor[Input]())
+	if !known {
+		lazy, _ = derived.LoadOrStore(reflect.TypeFor[Input](), sync.OnceValue(func() schemas { return schemasFor(reflect.TypeFor[Input]()) }))
 	}
-	// Resolving is half the cost of a tool, and most are never called.
-	return definition.tool(offered, schema, sync.OnceValues(func() (*jsonschema.Resolved, error) { return schema.Resolve(nil) }))
+	return definition.tool(lazy.(func() schemas))
 }
 
 // NewToolWithSchema builds a tool whose JSON Schema was written elsewhere, as an MCP
@@ -71,7 +81,8 @@ func NewToolWithSchema[Input any](definition Definition[Input], written json.Raw
 	if err != nil {
 		return Tool{}, fmt.Errorf("the schema of tool %s cannot be used: %w", definition.Name, err)
 	}
-	tool := definition.tool(offered, enforced.Schema(), func() (*jsonschema.Resolved, error) { return enforced, nil })
+	prepared := schemas{offered, enforced.Schema(), func() (*jsonschema.Resolved, error) { return enforced, nil }}
+	tool := definition.tool(func() schemas { return prepared })
 	tool.written = written
 	return tool, nil
 }
@@ -80,16 +91,18 @@ func asWritten(tools []Tool) []Tool {
 	tools = slices.Clone(tools)
 	for i, tool := range tools {
 		if tool.written != nil {
-			tools[i].spec.Parameters = tool.written
+			unabridged := tool.schemas()
+			unabridged.offered = tool.written
+			tools[i].schemas = func() schemas { return unabridged }
 		}
 	}
 	return tools
 }
 
-func (d Definition[Input]) tool(offered json.RawMessage, schema *jsonschema.Schema, resolve func() (*jsonschema.Resolved, error)) Tool {
+func (d Definition[Input]) tool(schemas func() schemas) Tool {
 	bind := func(arguments json.RawMessage) (boundCall, error) {
 		var input Input
-		enforced, err := resolve()
+		enforced, err := schemas().resolve()
 		if err == nil {
 			err = validate(enforced, arguments)
 		}
@@ -97,16 +110,23 @@ func (d Definition[Input]) tool(offered json.RawMessage, schema *jsonschema.Sche
 			err = json.Unmarshal(arguments, &input)
 		}
 		if err != nil {
-			return boundCall{}, fmt.Errorf("bad arguments for %s: %w. Send %s", d.Name, err, conform.Example(schema))
+			return boundCall{}, fmt.Errorf("bad arguments for %s: %w. Send %s", d.Name, err, conform.Example(schemas().full))
 		}
 		return d.bind(input), nil
 	}
-	spec := model.ToolSpec{Name: d.Name, Description: d.Description, Parameters: offered}
-	return Tool{spec: spec, schema: schema, keywords: d.Keywords, exclusive: d.Exclusive, bind: bind}
+	return Tool{name: d.Name, description: d.Description, schemas: schemas, keywords: d.Keywords, exclusive: d.Exclusive, bind: bind}
 }
 
 // Spec returns the tool as it is offered to the model.
-func (t Tool) Spec() model.ToolSpec { return t.spec }
+func (t Tool) Spec() model.ToolSpec {
+	if t.schemas == nil {
+		return model.ToolSpec{}
+	}
+	return model.ToolSpec{Name: t.name, Description: t.description, Parameters: t.schemas().offered}
+}
+
+// Name returns the tool's, without making its schema.
+func (t Tool) Name() string { return t.name }
 
 func (d Definition[Input]) bind(input Input) boundCall {
 	return boundCall{
@@ -128,17 +148,19 @@ func (d Definition[Input]) bind(input Input) boundCall {
 	}
 }
 
-// schemasFor returns the schema that the model reads, without the keywords that
-// only cost tokens, and the full one that calls are held to.
-func schemasFor[Input any]() (json.RawMessage, *jsonschema.Schema, error) {
-	schema, err := jsonschema.For[Input](nil)
-	if err != nil {
-		return nil, nil, err
+// schemasFor offers a schema without the keywords that only cost tokens.
+func schemasFor(input reflect.Type) schemas {
+	schema, err := jsonschema.ForType(input, nil)
+	var offered json.RawMessage
+	if err == nil {
+		brief := schema.CloneSchemas()
+		abridge(brief)
+		offered, err = json.Marshal(brief)
 	}
-	brief := schema.CloneSchemas()
-	abridge(brief)
-	offered, err := json.Marshal(brief)
-	return offered, schema, err
+	if err != nil {
+		panic(fmt.Sprintf("agent: the input %v of a tool: %v", input, err))
+	}
+	return schemas{offered, schema, sync.OnceValues(func() (*jsonschema.Resolved, error) { return schema.Resolve(nil) })}
 }
 
 func abridge(schema *jsonschema.Schema) {

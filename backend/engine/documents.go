@@ -64,7 +64,7 @@ func (r *run) readAttachments(setup agent.Config, log transcript.Log) (transcrip
 }
 
 func hasTool(tools []agent.Tool, name string) bool {
-	return slices.ContainsFunc(tools, func(tool agent.Tool) bool { return tool.Spec().Name == name })
+	return slices.ContainsFunc(tools, func(tool agent.Tool) bool { return tool.Name() == name })
 }
 
 // openDocument opens a file for the user, unless it is one that no model is ever shown.

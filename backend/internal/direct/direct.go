@@ -30,7 +30,7 @@ var errAnswered = errors.New("the call has its result")
 
 // IsAmong reports whether one of these is the tool that it calls.
 func (c Call) IsAmong(tools []agent.Tool) bool {
-	return slices.ContainsFunc(tools, func(tool agent.Tool) bool { return tool.Spec().Name == c.Tool })
+	return slices.ContainsFunc(tools, func(tool agent.Tool) bool { return tool.Name() == c.Tool })
 }
 
 // Make needs only the Findable tools and the Hooks of setup.

@@ -2,7 +2,9 @@ package store
 
 import (
 	"cmp"
+	"database/sql"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -35,7 +37,53 @@ func (r entryRow) entry(record protocol.Record) protocol.Entry {
 // Append adds records to the end of a chat's log, all or none, and brings the
 // chat's title and state in step with them.
 func (s *Store) Append(chatID, runID string, records ...protocol.Record) ([]protocol.Entry, error) {
+	if len(records) == 1 && !movesChat(records[0]) {
+		return s.appendStep(chatID, runID, records[0])
+	}
 	return s.append(chatID, runID, records, func(*gorm.DB, *chatRow) error { return nil })
+}
+
+// appendStep is append for the four records of every step, in two short statements. Only a reply
+// counts as the chat being used, since its time is in three indexes.
+func (s *Store) appendStep(chatID, runID string, record protocol.Record) ([]protocol.Entry, error) {
+	row := entryRow{ChatID: chatID, RunID: runID, Kind: record.Tag()}
+	err := s.db.Transaction(func(tx *gorm.DB) error {
+		row.TimeMs = time.Now().UnixMilli()
+		count := "UPDATE chats SET last_seq = last_seq + 1 WHERE id = ?1 RETURNING last_seq"
+		values := []any{chatID}
+		if _, isReply := record.(protocol.Reply); isReply {
+			count, values = "UPDATE chats SET last_seq = last_seq + 1, updated_ms = ?2 WHERE id = ?1 RETURNING last_seq", append(values, row.TimeMs)
+		}
+		err := tx.Statement.ConnPool.QueryRowContext(tx.Statement.Context, count, values...).Scan(&row.Seq)
+		if row.Parent = row.Seq - 1; errors.Is(err, sql.ErrNoRows) {
+			return ErrNoChat
+		} else if err != nil {
+			return err
+		}
+		return row.insert(tx, record)
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot save the chat: %w", err)
+	}
+	return []protocol.Entry{row.entry(record)}, nil
+}
+
+func (r entryRow) insert(tx *gorm.DB, record protocol.Record) error {
+	data, err := json.Marshal(record)
+	if err == nil {
+		_, err = tx.Statement.ConnPool.ExecContext(tx.Statement.Context, "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+			r.ChatID, r.Seq, r.Parent, r.RunID, r.TimeMs, r.Kind, string(data))
+	}
+	return err
+}
+
+// movesChat reports whether follow may do more than count a record.
+func movesChat(record protocol.Record) bool {
+	switch record.(type) {
+	case protocol.Reply, protocol.Intent, protocol.Outcome, protocol.ToolResult:
+		return false
+	}
+	return true
 }
 
 // Branch is Append for records that follow an earlier entry, or none given 0. The entries
@@ -62,15 +110,8 @@ func (s *Store) append(chatID, runID string, records []protocol.Record, first fu
 			return err
 		}
 		for _, record := range records {
-			data, err := json.Marshal(record)
-			if err != nil {
-				return err
-			}
-			row := entryRow{
-				ChatID: chatID, Seq: chat.LastSeq + 1, Parent: chat.tip, RunID: runID,
-				TimeMs: chat.UpdatedMs, Kind: record.Tag(), Data: string(data),
-			}
-			if err := tx.Create(&row).Error; err != nil {
+			row := entryRow{ChatID: chatID, Seq: chat.LastSeq + 1, Parent: chat.tip, RunID: runID, TimeMs: chat.UpdatedMs, Kind: record.Tag()}
+			if err := row.insert(tx, record); err != nil {
 				return err
 			}
 			entries = append(entries, row.entry(record))

@@ -30,7 +30,7 @@ func (s Situation) Describe(offered, findable []agent.Tool) []protocol.ToolInfo 
 	add := func(group string, e entry) {
 		info := protocol.ToolInfo{
 			Name: e.name, Group: group, Description: e.description, Risk: riskWords[e.risk], Enabled: !slices.Contains(s.Settings.Disabled, e.name),
-			Offered: slices.ContainsFunc(offered, func(tool agent.Tool) bool { return tool.Spec().Name == e.name }),
+			Offered: slices.ContainsFunc(offered, func(tool agent.Tool) bool { return tool.Name() == e.name }),
 			Policy:  s.policyFor(e),
 		}
 		info.Unavailable = s.obstacle(info)
@@ -46,7 +46,7 @@ func (s Situation) Describe(offered, findable []agent.Tool) []protocol.ToolInfo 
 		}
 	}
 	for _, tool := range rest {
-		add(OtherGroup, entry{tool.Spec().Name, acts, tool.Spec().Description})
+		add(OtherGroup, entry{tool.Name(), acts, tool.Spec().Description})
 	}
 	return list
 }

@@ -133,12 +133,12 @@ func BuiltIn() []string {
 
 // Without removes the named tools, in place.
 func Without(tools []agent.Tool, names ...string) []agent.Tool {
-	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return slices.Contains(names, tool.Spec().Name) })
+	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return slices.Contains(names, tool.Name()) })
 }
 
 // Keep leaves, in place, the tools that are switched on.
 func Keep(tools []agent.Tool, on func(name string) bool) []agent.Tool {
-	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return !on(tool.Spec().Name) })
+	return slices.DeleteFunc(tools, func(tool agent.Tool) bool { return !on(tool.Name()) })
 }
 
 // Example returns the fullest exchange that shows how tools are called, and teaches none that is switched off.
