@@ -34,7 +34,9 @@ func (c askCommand) Validate() error {
 }
 
 func (c askCommand) Run(in invocation) error {
-	in.oneShot = true
+	if in.oneShot = true; !c.Continue {
+		in.folder, _ = currentFolder() // starting the chat reports a failure
+	}
 	if in.flags.Reset && (c.Continue || c.NoSave) {
 		return usageError{errors.New("--reset archives the last chat, so it cannot go with --continue or --no-save")}
 	}

@@ -44,13 +44,14 @@ type invocation struct {
 	ctx   context.Context
 	dir   datadir.Dir
 	flags *globalFlags
-	// oneShot is as in engine.Options.
+	// oneShot and folder are as in engine.Options.
 	oneShot bool
+	folder  string
 }
 
 // withEngine runs work on an engine that is closed afterwards.
 func (in invocation) withEngine(ephemeral bool, work func(*engine.Engine) error) error {
-	e, err := engine.Open(in.dir, engine.Options{Origin: "terminal", OneShot: in.oneShot, Ephemeral: ephemeral, Overrides: in.flags.overrides()})
+	e, err := engine.Open(in.dir, engine.Options{Origin: "terminal", OneShot: in.oneShot, Folder: in.folder, Ephemeral: ephemeral, Overrides: in.flags.overrides()})
 	if err != nil {
 		return err
 	}

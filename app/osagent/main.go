@@ -4,6 +4,8 @@ package main
 import (
 	"os"
 	"runtime"
+	"runtime/debug"
+	"time"
 
 	"osagent/app/cli"
 )
@@ -11,4 +13,9 @@ import (
 // The tray needs the main thread, and only init is sure to run on it.
 func init() { runtime.LockOSThread() }
 
-func main() { os.Exit(cli.Main(os.Args[1:])) }
+func main() {
+	// A launch makes a few megabytes of garbage, and collecting that would take a tenth of its time.
+	usual := debug.SetGCPercent(400)
+	time.AfterFunc(250*time.Millisecond, func() { debug.SetGCPercent(usual) })
+	os.Exit(cli.Main(os.Args[1:]))
+}

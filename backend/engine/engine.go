@@ -51,6 +51,8 @@ type Options struct {
 	ShowsArtifacts bool
 	// OneShot is for a process that ends with its run.
 	OneShot bool
+	// Folder, if set, is the real path of the one that a new chat is about to start in.
+	Folder string
 	// Network is the way to web pages. The zero value is the system's.
 	Network netguard.Network
 	// Clock is the automations'. Without one, it is the system's.
@@ -92,6 +94,8 @@ type Engine struct {
 	// advancing counts the runs at work. warming is held by a warm-up.
 	advancing atomic.Int32
 	warming   sync.Mutex
+	// gitAhead is nil without Options.Folder.
+	gitAhead *workspace.GitStatus
 
 	mutex sync.Mutex
 	chats map[string]*chat
@@ -109,6 +113,9 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 		return nil, errors.New("cannot tell which credentials to hide, because " + err.Error())
 	}
 	e.home, e.dir = sandbox.RealPath(home), datadir.Dir(sandbox.RealPath(string(dir)))
+	if options.Folder != "" && !sandbox.TooBroad(options.Folder, e.home) {
+		e.gitAhead = workspace.AskGit(options.Folder)
+	}
 	if e.saved, err = store.Open(dir); err != nil {
 		return nil, err
 	}
@@ -128,6 +135,9 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 	e.browsers = &Browsers{Dir: e.dir, Changed: func() { e.news.Changed(protocol.BrowserChanged) }}
 	e.models = models.Open(e.dir, e.settings, e.ChooseModel)
 	e.ctx, e.quit = context.WithCancel(context.Background())
+	if options.OneShot {
+		e.runs.Go(e.makeSchemas)
+	}
 	return e, nil
 }
 

@@ -65,10 +65,10 @@ func (r *run) open(runID string, message protocol.Message) (err error) {
 	if err != nil {
 		return err
 	}
+	notices = append(notices, r.recall(&user, earlier)...)
 	if err := r.brief(&user, earlier); err != nil {
 		return err
 	}
-	notices = append(notices, r.recall(&user, earlier)...)
 	started, err := r.started()
 	if err != nil {
 		return err
@@ -116,7 +116,7 @@ func (r *run) describeWorkspace() string {
 	if filepath.Dir(r.chat.folder) == r.chat.session {
 		return ""
 	}
-	return workspace.Describe(r.policy, min(4000, r.settings.Agent.ContextCeiling()/4))
+	return workspace.Describe(r.policy, min(4000, r.settings.Agent.ContextCeiling()/4), r.engine.gitAhead)
 }
 
 // changesUnknownTo words what has become of the chat's files that earlier does not show.

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/config"
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
@@ -37,6 +38,15 @@ func (e *Engine) Tools() ([]protocol.ToolInfo, error) {
 	settings.Search.Provider = e.search().List(settings.Search)[0].ID // so that web_search is listed even while it is off
 	list := situation.Describe((&run{engine: e, chat: &chat{}, settings: settings}).tools(settings.Agent.ContextCeiling()))
 	return append(list, situation.DescribeOwn(e.userTools(settings).List(e.ctx))...), nil
+}
+
+// makeSchemas has those of the offered tools ready, on another core, for a run that is about to start.
+func (e *Engine) makeSchemas() {
+	settings := config.Default()
+	offered, _ := (&run{engine: e, chat: &chat{}, settings: settings}).tools(settings.Agent.ContextCeiling())
+	for _, tool := range offered {
+		tool.Spec()
+	}
 }
 
 func (r *run) confined() shell.Confined {

@@ -1,26 +1,20 @@
 package workspace
 
 import (
-	"bytes"
-	"context"
 	"fmt"
 	"io"
 	"io/fs"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"osagent/backend/internal/protect"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/textfile"
 )
 
 // Describe words a trusted folder in about budget bytes: its kind of project, its
-// git status, a short tree, and its guidance file. It reads only what the policy allows.
-func Describe(policy sandbox.Policy, budget int) string {
+// git status, a short tree, and its guidance file. It reads only what the policy allows. Ahead may be nil.
+func Describe(policy sandbox.Policy, budget int, ahead *GitStatus) string {
 	policy.Off = true // the same rules for files, without the wait to find out which sandbox works
 	view, err := policy.View()
 	if err != nil {
@@ -40,7 +34,7 @@ func Describe(policy sandbox.Policy, budget int) string {
 		facts = append(facts, "Project: "+strings.Join(kinds, ", "))
 	}
 	if has(".git") {
-		facts = append(facts, "Git: "+gitStatus(view, budget/10))
+		facts = append(facts, "Git: "+describeGit(view, budget/10, ahead))
 	}
 	text := "[" + strings.Join(append(facts, "Files: "+tree(view, entries, min(budget/4, 400))), ". ") + "]"
 	for _, name := range []string{"AGENTS.md", "CLAUDE.md", ".cursorrules"} {
@@ -146,39 +140,4 @@ func clip(text string, budget int, name string) string {
 		text = text[:end]
 	}
 	return strings.ToValidUTF8(text, "") + "\n… cut; read " + name + " for the rest"
-}
-
-// gitStatus runs git outside the sandbox, which saves starting one before the first request.
-// So it does that only if the repository's own settings can run nothing, and else gives the branch alone.
-func gitStatus(view sandbox.View, budget int) string {
-	branch, named := strings.CutPrefix(strings.TrimSpace(read(view, ".git/HEAD")), "ref: refs/heads/")
-	text := "a repository"
-	if named {
-		text = "on " + oneLine(fmt.Sprintf("%.80s", branch))
-	}
-	gitDir := filepath.Join(view.Workspace(), ".git")
-	settings := readBytes(view, ".git/config")
-	redirected := slices.ContainsFunc(protect.GitSettings, func(name string) bool {
-		_, err := os.Lstat(filepath.Join(gitDir, name))
-		return name != "config" && err == nil
-	})
-	if settings == nil || redirected || !protect.InertGitConfig(settings) {
-		return text
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
-	defer cancel()
-	git := exec.CommandContext(ctx, "git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false",
-		"status", "--porcelain", "--ignore-submodules=all", "--no-renames")
-	git.Dir, git.WaitDelay = view.Workspace(), 100*time.Millisecond
-	output, err := git.Output()
-	if err != nil {
-		return text
-	} else if len(output) == 0 {
-		return text + ", clean"
-	}
-	var changes []string
-	for line := range bytes.Lines(output) {
-		changes = append(changes, oneLine(string(bytes.TrimSpace(line))))
-	}
-	return text + ", changed: " + fit(changes, budget)
 }
