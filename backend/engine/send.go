@@ -121,7 +121,9 @@ func (r *run) describeWorkspace() string {
 
 // changesUnknownTo words what has become of the chat's files that earlier does not show.
 func (c *chat) changesUnknownTo(earlier transcript.Log) (string, error) {
-	if len(earlier) == len(c.log) {
+	if len(c.log) == 0 { // so the undo history need not be opened
+		return "", nil
+	} else if len(earlier) == len(c.log) {
 		notices, _ := c.history.Notices(c.id) // after an error they wait for the next message
 		return notices, nil
 	}

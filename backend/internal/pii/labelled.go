@@ -1,7 +1,6 @@
 package pii
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -22,7 +21,7 @@ var labelled = sync.OnceValue(func() []Rule {
 		return slices.ContainsFunc([]string{"pass", "pwd", "secret", "token", "key", "authorization"}, func(word string) bool { return strings.Contains(line, word) })
 	}
 	rule := func(pattern string, refine func(string, span) []span) Rule {
-		return Rule{category: Secret, worthIt: hasLabel, pattern: regexp.MustCompile(pattern), group: true, refine: refine}
+		return Rule{category: Secret, worthIt: hasLabel, pattern: compile(pattern), group: true, refine: refine}
 	}
 	return []Rule{
 		rule(assigns+`\\?"([^"\x00]{4,})"`, notAReference),

@@ -28,8 +28,12 @@ const (
 	dialGap = `[./` + spaces + dashes + `]`
 )
 
+// compile does so on first use, since most texts have no clue for most rules.
+func compile(expression string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
+}
+
 var builtIn = sync.OnceValue(func() []Rule {
-	compile := regexp.MustCompile
 	rules := []Rule{
 		{category: Secret, clue: "://", pattern: compile(`://[^\s/:@]*:([^\s/@]+)@`), group: true},
 		{category: Email, clue: "@", pattern: compile(`[\pL\pN_][\pL\pM\pN._%+-]*(?:['’][\pL\pM\pN._%+-]+)*@(?:[\pL\pM\pN-]+\.)+\pL{2,}`), refine: notAFileName},

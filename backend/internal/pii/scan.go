@@ -29,7 +29,7 @@ type Rule struct {
 	digits  int
 	clue    string
 	worthIt func(line string) bool
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	// refine, if set, returns the parts of a match that are really findings.
 	refine func(line string, match span) []span
 	// group means that the finding is the pattern's first group.
@@ -54,7 +54,7 @@ func Custom(category, expression string) (Rule, error) {
 	if pattern.MatchString("") {
 		return Rule{}, errors.New("also matches no text at all; make it need a character")
 	}
-	return Rule{category: category, pattern: pattern, custom: true}, nil
+	return Rule{category: category, pattern: func() *regexp.Regexp { return pattern }, custom: true}, nil
 }
 
 // Scan returns what the custom and the built-in rules find, in order and with none overlapping.
@@ -131,7 +131,7 @@ func withoutEscapes(line string) string {
 
 func (r Rule) find(line string) []span {
 	var spans []span
-	for _, match := range r.pattern.FindAllStringSubmatchIndex(line, -1) {
+	for _, match := range r.pattern().FindAllStringSubmatchIndex(line, -1) {
 		if r.group {
 			match = match[2:]
 		}
