@@ -68,11 +68,16 @@ func (s *Store) appendStep(chatID, runID string, record protocol.Record) ([]prot
 	return []protocol.Entry{row.entry(record)}, nil
 }
 
+// insert also puts what was said in the search index. Two spaces let a word of one or two characters at the very end start a trigram.
 func (r entryRow) insert(tx *gorm.DB, record protocol.Record) error {
+	connection, ctx := tx.Statement.ConnPool, tx.Statement.Context
 	data, err := json.Marshal(record)
 	if err == nil {
-		_, err = tx.Statement.ConnPool.ExecContext(tx.Statement.Context, "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
-			r.ChatID, r.Seq, r.Parent, r.RunID, r.TimeMs, r.Kind, string(data))
+		_, err = connection.ExecContext(ctx, "INSERT INTO entries VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)", r.ChatID, r.Seq, r.Parent, r.RunID, r.TimeMs, r.Kind, string(data))
+	}
+	user, _ := record.(protocol.UserMessage)
+	if reply, _ := record.(protocol.Reply); err == nil && user.Text+reply.Text != "" {
+		_, err = connection.ExecContext(ctx, `INSERT INTO messages (rowid, text) SELECT id, substr(data ->> 'text', 1, 100000) || '  ' FROM entries WHERE id = last_insert_rowid()`)
 	}
 	return err
 }
