@@ -1,20 +1,20 @@
 package tests
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"osagent/backend/engine"
+	"osagent/backend/model"
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
@@ -77,48 +77,74 @@ func BenchmarkLaunch(b *testing.B) {
 	}
 }
 
-// steps has `ask` run a command so many times, and returns each step's time and the size of the request that ends it.
-// The model reads none of a request, which would be most of what is measured.
-func (w *world) steps(prompt, command string, count int) (times []time.Duration, sizes []int) {
-	var replied time.Time
-	listener := httptest.NewServer(http.HandlerFunc(func(out http.ResponseWriter, r *http.Request) {
-		size, _ := io.Copy(io.Discard, r.Body)
-		if r.Method != http.MethodPost {
-			_, _ = io.WriteString(out, `{"data":[]}`)
-			return
-		} else if !replied.IsZero() {
-			times, sizes = append(times, time.Since(replied)), append(sizes, int(size))
-		}
-		delta := `{"content":"ok"}`
-		if step := len(times); step < count {
-			arguments := modeltest.Quote(`{"command":` + modeltest.Quote(fmt.Sprintf(command, step)) + `}`)
-			delta = fmt.Sprintf(`{"tool_calls":[{"index":0,"id":"call_%d","function":{"name":"bash","arguments":%s}}]}`, step, arguments)
-		}
-		out.Header().Set("Content-Type", "text/event-stream")
-		replied = time.Now()
-		_, _ = io.WriteString(out, `data: {"choices":[{"index":0,"delta":`+delta+`,"finish_reason":"stop"}]}`+"\n\ndata: [DONE]\n\n")
-	}))
-	w.configure(`"agent": {"maxToolCalls": 2000, "contextWindowSize": 1000000}`)
-	w.osagent(append([]string{"--model-url", listener.URL + "/v1", "ask"}, strings.Fields(prompt)...)...).want(0, "ok\n", "")
-	listener.Close()
-	return times, sizes
+// stepper is a model that has a command run so many times. It reads none of a request, which would be most of what is measured.
+type stepper struct {
+	command string
+	count   int
+	replied time.Time
+	// times has each step's, from the reply with its call to the next request.
+	times []time.Duration
 }
 
-// BenchmarkStep times from the model's reply with a call to the next request.
+func (s *stepper) call(step int) model.ToolCall {
+	return model.ToolCall{ID: fmt.Sprint("call_", step), Name: "bash", Arguments: `{"command":` + modeltest.Quote(fmt.Sprintf(s.command, step)) + `}`}
+}
+
+func (s *stepper) ServeHTTP(out http.ResponseWriter, r *http.Request) {
+	if _, _ = io.Copy(io.Discard, r.Body); r.Method != http.MethodPost {
+		_, _ = io.WriteString(out, `{"data":[]}`)
+		return
+	} else if !s.replied.IsZero() {
+		s.times = append(s.times, time.Since(s.replied))
+	}
+	delta := `{"content":"ok"}`
+	if call := s.call(len(s.times)); len(s.times) < s.count {
+		delta = fmt.Sprintf(`{"tool_calls":[{"index":0,"id":%q,"function":{"name":"bash","arguments":%s}}]}`, call.ID, modeltest.Quote(call.Arguments))
+	}
+	out.Header().Set("Content-Type", "text/event-stream")
+	s.replied = time.Now()
+	_, _ = io.WriteString(out, `data: {"choices":[{"index":0,"delta":`+delta+`,"finish_reason":"stop"}]}`+"\n\ndata: [DONE]\n\n")
+}
+
+func (w *world) steps(command string, count int) []time.Duration {
+	script := &stepper{command: command, count: count}
+	server := httptest.NewServer(script)
+	w.configure(`"agent": {"maxToolCalls": 2000, "contextWindowSize": 1000000}`)
+	w.osagent("--model-url", server.URL+"/v1", "ask", "go").want(0, "ok\n", "")
+	server.Close()
+	return script.times
+}
+
+// sending times a bare client that does nothing but send the history of so many steps.
+func sending(b *testing.B, steps int) []time.Duration {
+	script := &stepper{command: "echo %d"}
+	server := httptest.NewServer(script)
+	var request model.Request
+	for step := range steps {
+		request.Messages = append(request.Messages, model.Message{Role: model.Assistant, ToolCalls: []model.ToolCall{script.call(step)}},
+			model.Message{Role: model.Tool, ToolCallID: script.call(step).ID, Content: fmt.Sprint("[OK]\n", step)})
+	}
+	client := model.NewChat(model.Config{URL: server.URL})
+	for range 21 {
+		_, err := client.Stream(b.Context(), request, func(model.Delta) {})
+		testenv.Must(b, err)
+	}
+	server.Close()
+	return script.times
+}
+
 func BenchmarkStep(b *testing.B) {
 	b.Run("echo", func(b *testing.B) {
-		var early, late, padded []time.Duration
-		var sent int
+		measured := map[string][]time.Duration{}
 		for b.Loop() {
-			times, sizes := newWorld(b).steps("go", "echo %d", 1010)
-			early, late, sent = append(early, times[5:25]...), append(late, times[990:]...), sizes[1000]
-			times, _ = newWorld(b).steps(strings.Repeat("word ", (sent-sizes[10])/5), "echo %d", 25)
-			padded = append(padded, times[5:]...)
+			times := newWorld(b).steps("echo %d", 1010)
+			for name, more := range map[string][]time.Duration{"at-10": times[1:20], "at-1000": times[990:], "sending-10": sending(b, 10), "sending-1000": sending(b, 1000)} {
+				measured[name] = append(measured[name], more...)
+			}
 		}
-		b.ReportMetric(medianMs(early), "ms-at-10")
-		b.ReportMetric(medianMs(late), "ms-at-1000")
-		b.ReportMetric(float64(sent)/1024, "KB-at-1000")
-		b.ReportMetric(medianMs(padded), "ms-at-10-with-a-long-message")
+		for name, times := range measured {
+			b.ReportMetric(medianMs(times), "ms-"+name)
+		}
 	})
 	b.Run("write among 10000 files", func(b *testing.B) {
 		w := newWorld(b)
@@ -128,38 +154,61 @@ func BenchmarkStep(b *testing.B) {
 		time.Sleep(3 * time.Second) // a file that has only just changed is read again
 		var all []time.Duration
 		for b.Loop() {
-			times, _ := w.steps("go", "echo %d >> out", 21)
-			all = append(all, times[1:]...)
+			all = append(all, w.steps("echo %d >> out", 21)[1:]...)
 		}
 		b.ReportMetric(medianMs(all), "ms")
 	})
 }
 
-// BenchmarkTokensPerSecond sets the managed model's speed through `ask` against the same request made straight to its server.
+// BenchmarkTokensPerSecond sets a reply of the managed model's, from the message to the end of its run as a
+// window sees it, against the same request made straight to the same llama-server. Both find the prompt in its cache.
 func BenchmarkTokensPerSecond(b *testing.B) {
 	w := newWorld(b)
-	url := w.startLlama()
-	testenv.Write(b, w.data.Config(), `{"model": {"url": "`+url+`/v1"}, "tools": {"policy": "off"}}`)
-	var ours, direct []float64
-	for b.Loop() {
-		w.osagent("ask", "Write a long story about a lighthouse.").output()
-		var calls []protocol.ModelCall
-		testenv.Must(b, json.Unmarshal([]byte(w.osagent("activity", "calls", "--limit", "1", "--json").output()), &calls))
-		ours = append(ours, float64(calls[0].Usage.CompletionTokens)/float64(calls[0].DurationMs)*1000)
-
-		body := w.osagent("activity", "request", fmt.Sprint(calls[0].ID), "--raw").output()
+	file := w.useRealModel()
+	testenv.Write(b, w.data.Config(), `{"tools": {"policy": "off"}, "memory": {"learn": "off"}}`)
+	s := w.serve()
+	chat, _ := call[protocol.Chat](s, "POST", "/api/chats", "")
+	next, hangUp := s.watch(chat.ID)
+	defer hangUp()
+	replaces := 0
+	through := func() (tokensPerSecond float64) {
+		start, tokens := time.Now(), 0
+		call[protocol.Started](s, "POST", "/api/chats/"+chat.ID+"/messages", fmt.Sprintf(`{"text":"Write a long story about a lighthouse.","replaces":%d}`, replaces))
+		for {
+			entry, _ := next().(protocol.Entry)
+			switch record := entry.Body.Value.(type) {
+			case protocol.UserMessage:
+				replaces = entry.Seq
+			case protocol.Reply:
+				tokens += record.Usage.CompletionTokens
+			case protocol.RunEnded:
+				return float64(tokens) / time.Since(start).Seconds()
+			}
+		}
+	}
+	through()
+	recorded, _ := call[protocol.RecordedCall](s, "GET", "/api/activity/calls/1", "")
+	server := testenv.Find(b, "-m "+file)
+	llama := server[slices.IndexFunc(server, func(p testenv.Process) bool { return strings.Contains(strings.Fields(p.Command)[0], "llama-server") })]
+	port := regexp.MustCompile(`--port (\d+)`).FindStringSubmatch(llama.Command)[1]
+	key := regexp.MustCompile("LLAMA_API_KEY=([^\x00]+)").FindStringSubmatch(testenv.Read(b, fmt.Sprintf("/proc/%d/environ", llama.PID)))[1]
+	direct := func() float64 {
+		request, _ := http.NewRequest(http.MethodPost, "http://127.0.0.1:"+port+"/v1/chat/completions", strings.NewReader(recorded.Body))
+		request.Header.Set("Authorization", "Bearer "+key)
 		start := time.Now()
-		response, err := http.Post(url+"/v1/chat/completions", "application/json", strings.NewReader(body))
+		response, err := http.DefaultClient.Do(request)
 		testenv.Must(b, err)
+		defer response.Body.Close()
 		stream, _ := io.ReadAll(response.Body)
 		took := time.Since(start)
-		var tokens int
-		_, err = fmt.Sscanf(string(stream[bytes.LastIndex(stream, []byte(`"completion_tokens":`)):]), `"completion_tokens":%d`, &tokens)
-		testenv.Must(b, errors.Join(err, response.Body.Close()))
-		direct = append(direct, float64(tokens)/took.Seconds())
+		tokens, _ := strconv.ParseFloat(regexp.MustCompile(`"completion_tokens":(\d+)`).FindStringSubmatch(string(stream))[1], 64)
+		return tokens / took.Seconds()
 	}
-	slices.Sort(ours)
-	slices.Sort(direct)
-	b.ReportMetric(ours[len(ours)/2], "tokens/s")
-	b.ReportMetric(direct[len(direct)/2], "direct-tokens/s")
+	var ours, shares []float64
+	for b.Loop() {
+		ours = append(ours, through())
+		shares = append(shares, 100*ours[len(ours)-1]/direct())
+	}
+	b.ReportMetric(slices.Sorted(slices.Values(ours))[len(ours)/2], "tokens/s")
+	b.ReportMetric(slices.Sorted(slices.Values(shares))[len(shares)/2], "%-of-direct")
 }

@@ -113,6 +113,14 @@ func TestAnEmptyReplyIsNudged(t *testing.T) {
 	r.wantOnlyAppends(t)
 }
 
+func TestAClaimToHaveSortedFilesIsAskedForItsCommand(t *testing.T) {
+	r := newRig(t, modeltest.Say("I've sorted the files in Downloads into folders by type."), modeltest.Say("ok"))
+	r.addTool("bash", false, func(context.Context) agent.Result { return agent.OK("") })
+	if r.run(t); !strings.HasPrefix(r.server.LastRequest().Last(), "Nothing has moved yet.") {
+		t.Errorf("told %q", r.server.LastRequest().Last())
+	}
+}
+
 func TestTalkInPlaceOfACallIsNudgedOnce(t *testing.T) {
 	for reply, nudged := range map[string]bool{
 		"Please use the `echo` tool for that.":    true,

@@ -104,6 +104,8 @@ func (b Book) summary(first opening) (protocol.RunSummary, error) {
 	state := cmp.Or(found.Status, string(protocol.Running))
 	if found.LastKind == (protocol.Question{}).Tag() {
 		state = string(protocol.Waiting)
+	} else if found.Status == "" {
+		found.LastMs = time.Now().UnixMilli()
 	}
 	title, _, _ := strings.Cut(strings.TrimSpace(found.Title), "\n")
 	return protocol.RunSummary{

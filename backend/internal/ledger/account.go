@@ -144,7 +144,7 @@ func (c *client) Stream(ctx context.Context, request model.Request, onDelta func
 	if c.Chat == "" {
 		_ = line.insert(c.Ledger.DB)
 	} else {
-		_ = c.keep(line, afterSeq, sent{prompt: encode(Parts(request)), body: onWire.body}, endingOf(c.shape, response, received.String(), err))
+		_ = c.keep(line, afterSeq, sent{parts: Parts(request), body: onWire.body}, endingOf(c.shape, response, received.String(), err))
 	}
 	return response, err
 }
@@ -182,6 +182,7 @@ func (c *client) keep(line row, afterSeq int, now sent, ending Ending) error {
 				return err
 			}
 		}
+		now.encodeAfter(before)
 		stored := now.after(before)
 		line.Previous, line.Changed = before.call, firstChange(before.prompt, stored.PromptKept)
 		if err := line.insert(tx); err != nil {

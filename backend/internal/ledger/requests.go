@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -72,6 +73,20 @@ func (e Ending) Err() error {
 type sent struct {
 	call         int
 	prompt, body []byte
+	// parts is prompt before it was encoded, unless that was read from the database.
+	parts []protocol.PromptPart
+}
+
+// encodeAfter encodes only the new parts of a prompt that has grown at its end.
+func (s *sent) encodeAfter(before sent) {
+	same := func(a, b protocol.PromptPart) bool {
+		return a.Role == b.Role && a.Text == b.Text && a.Images == b.Images && slices.Equal(a.Calls, b.Calls)
+	}
+	if known := len(before.parts); known > 0 && known <= len(s.parts) && slices.EqualFunc(before.parts, s.parts[:known], same) {
+		s.prompt = append(before.prompt, encode(s.parts[known:])...) //nolint:gocritic // it takes the place of before
+	} else {
+		s.prompt = encode(s.parts)
+	}
 }
 
 type requestRow struct {
@@ -125,7 +140,7 @@ func unfold(db *gorm.DB, chat, thread string, upTo int) iter.Seq2[sent, error] {
 				yield(sent{}, ErrNotKept)
 				return
 			}
-			whole = sent{r.CallID, append(whole.prompt[:r.PromptKept], r.PromptAdded...), append(whole.body[:r.BodyKept], r.BodyAdded...)}
+			whole = sent{call: r.CallID, prompt: append(whole.prompt[:r.PromptKept], r.PromptAdded...), body: append(whole.body[:r.BodyKept], r.BodyAdded...)}
 			if !yield(whole, nil) {
 				return
 			}
