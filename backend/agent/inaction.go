@@ -38,7 +38,7 @@ var (
 			"|\\bI(?:['’]ve| have)? (?:ran|run|used|called) (?:the )?(?:command )?[`'\"]")
 	})
 	claimsSorting = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)\bI(?:['’]ve| have)? (?:sorted|organi[sz]ed|moved)\b[^\n:]*\binto\b[^\n:]*folders\b`)
+		return regexp.MustCompile(`(?i)\bI(?:(?:['’]ve| have)? (?:sorted|organi[sz]ed|moved)|(?:['’]ll| will) (?:sort|organi[sz]e|move))\b[^\n:]*\binto\b[^\n:]*folders\b`)
 	})
 	promisesMemory = sync.OnceValue(func() *regexp.Regexp {
 		return regexp.MustCompile(`(?i)\bI(?:['’]ll| will) (?:remember|keep (?:that|this|it) in mind)\b|\bI(?:['’]ve| have) (?:noted|remembered)\b`)
@@ -73,7 +73,7 @@ func (a *Agent) nudgeToAct(before []model.Message, reply model.Message) string {
 	if hasAddress && !hasActed && (deniesWeb().MatchString(reply.Content) || claimsVisit().MatchString(reply.Content)) {
 		return fetchNudge
 	}
-	if !hasActed && a.offers("bash") && claimsSorting().MatchString(reply.Content) {
+	if !hasActed && a.offers("bash") && claimsSorting().MatchString(reply.Content) && !strings.Contains(reply.Content, "?") {
 		return moveNudge
 	}
 	if !hasActed && (deniesAccess().MatchString(reply.Content) || claimsChange().MatchString(reply.Content)) {

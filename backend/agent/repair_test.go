@@ -113,11 +113,17 @@ func TestAnEmptyReplyIsNudged(t *testing.T) {
 	r.wantOnlyAppends(t)
 }
 
-func TestAClaimToHaveSortedFilesIsAskedForItsCommand(t *testing.T) {
-	r := newRig(t, modeltest.Say("I've sorted the files in Downloads into folders by type."), modeltest.Say("ok"))
-	r.addTool("bash", false, func(context.Context) agent.Result { return agent.OK("") })
-	if r.run(t); !strings.HasPrefix(r.server.LastRequest().Last(), "Nothing has moved yet.") {
-		t.Errorf("told %q", r.server.LastRequest().Last())
+func TestTalkOfSortingFilesIsAskedForItsCommand(t *testing.T) {
+	for reply, nudged := range map[string]bool{
+		"I've sorted the files in Downloads into folders by type.": true,
+		"I will sort them into the folders Music and Pictures.":    true,
+		"I'll sort them into folders. By type, or by date?":        false,
+	} {
+		r := newRig(t, modeltest.Say(reply), modeltest.Say("ok"))
+		r.addTool("bash", false, func(context.Context) agent.Result { return agent.OK("") })
+		if r.run(t); strings.HasPrefix(r.server.LastRequest().Last(), "Nothing has moved yet.") != nudged {
+			t.Errorf("%q was answered with %q", reply, r.server.LastRequest().Last())
+		}
 	}
 }
 

@@ -89,7 +89,7 @@ func (r *run) withinCost() error {
 // trace writes the turn that a log is about to end with. A trace is not worth failing the run for.
 func (e *Engine) trace(chat string, log transcript.Log, status protocol.RunStatus) {
 	if settings, err := config.Load(e.dir); err == nil && settings.Traces.Enabled && !e.options.Ephemeral {
-		writer := traces.Writer{Folder: e.Traces(), Settings: settings.Traces, Home: e.home, Redactor: redact.For(e.dir), System: e.systemTextOf}
+		writer := traces.Writer{Folder: e.Traces(), Settings: settings.Traces, Home: e.home, Redactor: redact.For(e.dir), System: e.systemTextOf, Model: e.Ledger().ModelOf}
 		_ = writer.Write(chat, log, status)
 	}
 }

@@ -207,7 +207,7 @@ func TestTracesHaveALineForEachTurnAndExportTheCurrentBranch(t *testing.T) {
 	lines := strings.Split(testenv.Read(t, path), "\n")
 	for _, want := range []string{
 		`"session_id":"` + f.chat + `","turn":1,"user_message":"first","assistant_message":"One.","tool_calls":[{"name":"bash"`, `~/a ` + home + `-b`,
-		`"status":"error"`, `"model_name":"`, `"system_prompt":"You`,
+		`"status":"error"`, `"model_name":"scripted"`, `"system_prompt":"You`,
 	} {
 		if !strings.Contains(lines[0], want) || strings.Contains(lines[0], "file_info") || strings.Contains(lines[1], "system_prompt") {
 			t.Fatalf("no %s in %s", want, lines[0])

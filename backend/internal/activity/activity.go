@@ -109,7 +109,7 @@ func (b Book) summary(first opening) (protocol.RunSummary, error) {
 	}
 	title, _, _ := strings.Cut(strings.TrimSpace(found.Title), "\n")
 	return protocol.RunSummary{
-		ID: first.RunID, Chat: first.ChatID, Title: cmp.Or(title, "(no text)"), Origin: found.Origin, Model: found.Model, Time: time.UnixMilli(first.TimeMs).UTC(),
+		ID: first.RunID, Chat: first.ChatID, Title: cmp.Or(title, "(no text)"), Origin: found.Origin, Model: cmp.Or(b.Ledger.ModelOf(first.RunID), found.Model), Time: time.UnixMilli(first.TimeMs).UTC(),
 		State: state, Error: found.Error, DurationMs: max(found.LastMs-first.TimeMs, 0), ToolCalls: found.ToolCalls,
 	}, err
 }

@@ -74,6 +74,12 @@ func (l Ledger) Latest(limit, offset int) ([]protocol.ModelCall, error) {
 	return calls, err
 }
 
+// ModelOf returns the one that answered a run, by the name that its server knows, or "".
+func (l Ledger) ModelOf(run string) (name string) {
+	l.DB.Raw("SELECT model FROM model_calls WHERE run_id = ? AND purpose = ? ORDER BY id DESC LIMIT 1", run, protocol.ForChat).Scan(&name)
+	return name
+}
+
 // Of returns a run's calls in order, each with the reason for its cache miss.
 func (l Ledger) Of(run string) ([]protocol.ModelCall, error) {
 	var rows []row

@@ -4,6 +4,7 @@ package traces
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
@@ -69,8 +70,8 @@ type Writer struct {
 	Settings config.Traces
 	Home     string
 	Redactor redact.Redactor
-	// System returns a chat's system text.
-	System func(chat string) string
+	// System returns a chat's system text, and Model the one that answered a run, if any did.
+	System, Model func(string) string
 }
 
 // Write adds the last run of a log, which is about to end, unless that run has no message.
@@ -91,6 +92,7 @@ func (w Writer) Write(chat string, log transcript.Log, status protocol.RunStatus
 	if err != nil {
 		return err
 	}
+	entry.ModelName = cmp.Or(w.Model(entry.RunID), entry.ModelName)
 	var line bytes.Buffer
 	last := []byte{'\n'}
 	if entry.SessionID, entry.Status = chat, status; info.Size() == 0 {
