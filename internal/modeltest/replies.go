@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -124,4 +125,21 @@ func Trickle(text, finishReason string) Reply {
 func Overflow(tokens, window int) Reply {
 	return Fail(http.StatusBadRequest, fmt.Sprintf(
 		`{"error":{"code":400,"type":"exceed_context_size_error","message":"too large","n_prompt_tokens":%d,"n_ctx":%d}}`, tokens, window))
+}
+
+// Steps plays the replies that follow each message of the user's, whichever chat it is in.
+// It goes by the request alone, so that chats may run at once or be cut short.
+func Steps(plan func(message string) []Reply) Reply {
+	return func(s *Stream) {
+		taken := 0
+		for _, message := range slices.Backward(s.Request.Messages) {
+			if message.Role == "assistant" {
+				taken++
+			} else if message.Role == "user" {
+				replies := plan(*message.Content)
+				replies[min(taken, len(replies)-1)](s)
+				return
+			}
+		}
+	}
 }

@@ -21,6 +21,9 @@ type Server struct {
 	mutex    sync.Mutex
 	replies  []Reply
 	requests []Request
+	// always answers in place of the script.
+	always Reply
+	served int
 }
 
 // Request is a chat request as the server received it.
@@ -94,6 +97,13 @@ func (s *Server) Add(replies ...Reply) {
 	s.replies = append(s.replies, replies...)
 }
 
+// Always answers every request from now on with reply, and keeps none of them.
+func (s *Server) Always(reply Reply) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.always = reply
+}
+
 // Requests returns the chat requests so far.
 func (s *Server) Requests() []Request {
 	s.mutex.Lock()
@@ -121,19 +131,21 @@ func (s *Server) complete(w http.ResponseWriter, r *http.Request) {
 		err = checkHistory(request.Messages)
 	}
 	s.mutex.Lock()
-	turn := len(s.requests)
-	s.requests = append(s.requests, request)
-	replies := s.replies
-	s.mutex.Unlock()
-	if err == nil && turn >= len(replies) {
-		err = fmt.Errorf("the script has only %d replies", len(replies))
+	turn, reply := s.served, s.always
+	if s.served++; reply == nil {
+		if s.requests = append(s.requests, request); turn < len(s.replies) {
+			reply = s.replies[turn]
+		} else if err == nil {
+			err = fmt.Errorf("the script has only %d replies", len(s.replies))
+		}
 	}
+	s.mutex.Unlock()
 	if err != nil {
 		s.t.Errorf("model request %d: %v\n%s", turn+1, err, body)
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	replies[turn](&Stream{Writer: w, Request: request, Gone: r.Context().Done(), PromptTokens: len(body) / 4, turn: turn})
+	reply(&Stream{Writer: w, Request: request, Gone: r.Context().Done(), PromptTokens: len(body) / 4, turn: turn})
 }
 
 // checkHistory applies the rules of the strictest servers and chat templates.
