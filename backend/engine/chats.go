@@ -151,8 +151,9 @@ func (e *Engine) load(id string) (*chat, error) {
 func (e *Engine) release(c *chat) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
-	c.users--
-	c.unused.Reset(c.patience())
+	if c.users--; e.chats[c.id] == c { // the timer would keep a deleted chat in memory
+		c.unused.Reset(c.patience())
+	}
 }
 
 // patience is how long the chat stays loaded while nobody uses it. It needs the engine's mutex.
