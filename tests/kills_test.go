@@ -42,7 +42,7 @@ func TestKillsAtRandomMomentsLoseNothing(t *testing.T) {
 	testenv.Must(t, os.Mkdir(w.path("made"), 0o755))
 	cutShort := map[string]int{}
 
-	for round := 0; round < kills && !t.Failed(); round++ {
+	for round := 0; round < kills; round++ {
 		var doomed service
 		var working sync.WaitGroup
 		clients := make([]*client, len(users))
@@ -80,7 +80,7 @@ func TestKillsAtRandomMomentsLoseNothing(t *testing.T) {
 		testenv.Eventually(t, "no child is left", func() bool { return len(w.running()) == 0 && len(testenv.Find(t, sleep)) == 0 })
 		w.checkDatabases()
 		if t.Failed() {
-			t.Logf("after kill %d of seed %d", round+1, seed)
+			t.Fatalf("after kill %d of seed %d", round+1, seed)
 		}
 	}
 

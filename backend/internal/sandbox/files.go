@@ -4,10 +4,12 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 )
 
@@ -102,6 +104,22 @@ func (v View) leadsToApproved(parent *os.File, name string) bool {
 	return err == nil && slices.ContainsFunc(v.approved, func(approved string) bool { return within(filepath.Dir(approved), filepath.Join(path, name)) })
 }
 
+// draftPrefix starts the name under which a file's new content is written, before it takes the file's place.
+func draftPrefix(name string) string {
+	return fmt.Sprintf(".osagent-new-%08x-", crc32.ChecksumIEEE([]byte(name)))
+}
+
+// RemoveDrafts removes what a crash left of a write to path. The file itself is as it was.
+func RemoveDrafts(path string) {
+	folder, prefix := filepath.Dir(path), draftPrefix(filepath.Base(path))
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), prefix) && entry.Type().IsRegular() {
+			_ = os.Remove(filepath.Join(folder, entry.Name())) // it is only litter
+		}
+	}
+}
+
 func replace(folder *os.Root, name string, data []byte) error {
 	old, err := folder.Lstat(name)
 	mode := fs.FileMode(0o666)
@@ -117,7 +135,7 @@ func replace(folder *os.Root, name string, data []byte) error {
 	default:
 		mode = old.Mode().Perm()
 	}
-	temporary := ".osagent-" + rand.Text()[:10]
+	temporary := draftPrefix(name) + rand.Text()[:10]
 	file, err := folder.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err

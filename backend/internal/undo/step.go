@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/snapshot"
 	"osagent/backend/protocol"
 )
@@ -36,6 +37,11 @@ type Step struct {
 
 // Begin takes the checkpoint before a step. It calls waiting if another is at work there.
 func (h *History) Begin(ctx context.Context, origin Origin, area Area, waiting func()) (*Step, error) {
+	if !h.empty() { // a step that cannot be recorded must not run
+		if _, err := h.database(); err != nil {
+			return nil, err
+		}
+	}
 	step, err := h.open(ctx, area, waiting, &origin)
 	if err != nil {
 		return nil, fmt.Errorf("cannot take a checkpoint for undo: %w", err)
@@ -210,6 +216,11 @@ func (s *Step) End(guard Guard) (surprises Surprises, err error) {
 // recoverStep records a step that a crash cut short. The user may have worked there since.
 func (h *History) recoverStep(token string, left note) error {
 	return h.usingVault(func() error {
+		for _, p := range left.Places {
+			if !p.Chosen && !p.Shallow {
+				sandbox.RemoveDrafts(p.Path)
+			}
+		}
 		h.load(left.Places)
 		point, err := h.look(context.Background(), left.Places, nil, false)
 		if err == nil {
