@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -28,7 +29,9 @@ type world struct {
 	home, work string
 	data       datadir.Dir
 	env        []string
-	model      *modeltest.Server
+	// through, if set, is the command that runs each of our programs.
+	through []string
+	model   *modeltest.Server
 }
 
 func newWorld(t testing.TB, replies ...modeltest.Reply) *world {
@@ -88,7 +91,7 @@ func (w *world) command(argv ...string) *process {
 }
 
 func (w *world) osagent(arguments ...string) *process {
-	return w.command(append([]string{w.program("osagent")}, arguments...)...)
+	return w.command(slices.Concat(w.through, []string{w.program("osagent")}, arguments)...)
 }
 
 func (p *process) start() *process {

@@ -55,10 +55,19 @@ func (in invocation) withEngine(ephemeral bool, work func(*engine.Engine) error)
 	if err != nil {
 		return err
 	}
+	tellOfData(e)
 	if _, err = e.Agents().Profile(in.flags.Agent); err == nil {
 		err = work(e)
 	}
+	tellOfData(e) // the other databases open when they are needed
 	return errors.Join(err, e.Close())
+}
+
+func tellOfData(e *engine.Engine) {
+	if notice := e.DataNotice(); notice != "" {
+		stdio.Note(notice)
+		e.DismissDataNotice()
+	}
 }
 
 // currentFolder is the real path of where the program started, which an undo may remove.
@@ -151,6 +160,6 @@ func finish(output context.Context, err error) int {
 		stdio.Note("osagent: " + err.Error() + "\n" + advice)
 		return exitUsage
 	}
-	stdio.Note("osagent: " + err.Error())
+	stdio.Note("osagent: " + datadir.ExplainFull(err).Error())
 	return exitFailed
 }

@@ -4,9 +4,12 @@ import (
 	"errors"
 	"os"
 
+	"osagent/app/notify"
 	"osagent/app/remote"
 	"osagent/app/service"
+	"osagent/app/stdio"
 	"osagent/backend/engine"
+	"osagent/internal/display"
 )
 
 func init() {
@@ -30,7 +33,13 @@ func (c serveCommand) Run(in invocation) error {
 
 type toggleCommand struct{}
 
-func (toggleCommand) Run(in invocation) error { return remote.ToggleOverlay(in.ctx, in.dir) }
+func (toggleCommand) Run(in invocation) error {
+	err := remote.ToggleOverlay(in.ctx, in.dir)
+	if err != nil && display.Present() && !stdio.IsTerminal(os.Stderr) { // a shortcut of the system's ran it
+		_ = notify.New(func(notify.Note, notify.Action) {}).Show(notify.Note{Title: "OSagent could not open", Body: err.Error()})
+	}
+	return err
+}
 
 type keeperCommand struct{}
 

@@ -3,6 +3,7 @@ package remote
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -48,18 +49,36 @@ func Answer(ctx context.Context, dir datadir.Dir, chat string, answer protocol.A
 	return post(ctx, dir, "/api/chats/"+chat+"/answer", body)
 }
 
-// StartService starts the service and shows nothing. If there is one already, the new one ends by itself.
-func StartService(dir datadir.Dir) error {
-	_, err := startService(dir, dir.Runtime("service.log"))
-	return err
+// StartService starts the service if there is none, waits until it answers, and shows nothing.
+func StartService(ctx context.Context, dir datadir.Dir) error {
+	return reach(ctx, dir, func(ctx context.Context, _ bool) error {
+		_, _, err := call[protocol.Status](ctx, dir, http.MethodGet, "/api/status", nil)
+		return err
+	})
 }
 
 // ask posts to route, or else starts the service and posts to firstRoute.
 func ask(ctx context.Context, dir datadir.Dir, route, firstRoute string) error {
 	AllowForeground()
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+	return reach(ctx, dir, func(ctx context.Context, started bool) error {
+		if started {
+			route = firstRoute
+		}
+		return post(ctx, dir, route, nil)
+	})
+}
+
+// reach makes a request, and if there is no service starts one and makes it again. A service
+// that still runs is given long, since it may be upgrading or salvaging a large database.
+func reach(ctx context.Context, dir datadir.Dir, try func(ctx context.Context, started bool) error) error {
+	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
-	if err := post(ctx, dir, route, nil); !errors.Is(err, errNoService) {
+	request := func(started bool) error {
+		ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
+		defer cancel()
+		return try(ctx, started)
+	}
+	if err := request(false); !errors.Is(err, errNoService) {
 		return err
 	}
 	logPath := dir.Runtime("service.log")
@@ -68,7 +87,7 @@ func ask(ctx context.Context, dir datadir.Dir, route, firstRoute string) error {
 		return err
 	}
 	for {
-		if err := post(ctx, dir, firstRoute, nil); !errors.Is(err, errNoService) {
+		if err := request(true); !errors.Is(err, errNoService) {
 			return err
 		}
 		select {
@@ -76,11 +95,19 @@ func ask(ctx context.Context, dir datadir.Dir, route, firstRoute string) error {
 			exited = nil
 			time.AfterFunc(2*time.Second, cancel)
 		case <-ctx.Done():
-			log, _ := os.ReadFile(logPath)
-			return fmt.Errorf("the service did not start: %s", strings.TrimSpace(string(log)))
+			return fmt.Errorf("the service did not start: %w", whyNot(logPath))
 		case <-time.After(20 * time.Millisecond):
 		}
 	}
+}
+
+func whyNot(logPath string) error {
+	log, _ := os.ReadFile(logPath)
+	if said := strings.TrimSpace(strings.ReplaceAll(string(log), "osagent: ", "")); said != "" {
+		return errors.New(said)
+	}
+	// On a full disk, it could not write its reason.
+	return cmp.Or(datadir.Probe(filepath.Dir(logPath)), errors.New("it gave no reason; run `osagent serve` in a terminal to see more"))
 }
 
 // Status returns the service's address and status, or "" if none is running. It starts none.
@@ -128,7 +155,7 @@ func startService(dir datadir.Dir, logPath string) (<-chan struct{}, error) {
 	}
 	log, err := os.OpenFile(logPath, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
 	if err != nil {
-		return nil, err
+		return nil, datadir.Explain(err)
 	}
 	defer log.Close()
 	cmd := exec.Command(core, "serve")

@@ -43,7 +43,7 @@ type Options struct {
 func Run(ctx context.Context, options Options) (err error) {
 	lock := flock.New(options.Dir.Runtime("service.lock"))
 	if locked, err := lock.TryLock(); err != nil {
-		return err
+		return datadir.Explain(err)
 	} else if !locked {
 		return fmt.Errorf("%w for %s; `osagent toggle` shows it", ErrRunning, options.Dir)
 	}
@@ -79,10 +79,13 @@ func Run(ctx context.Context, options Options) (err error) {
 		quit()
 	}()
 	if err := address.Publish(options.Dir.Gateway()); err != nil {
-		return err
+		return datadir.Explain(err)
 	}
 	defer os.Remove(options.Dir.Gateway())
 	logger.Printf("OSagent is at %s; its token is in %s", address.URL, options.Dir.Gateway())
+	if notice := e.DataNotice(); notice != "" { // it stays for the window
+		logger.Print(notice)
+	}
 	e.KeepKnowledgeCurrent()
 	e.KeepChannelsOpen(func(err error) { logger.Print(err) })
 	e.KeepAutomating(func(err error) { logger.Print(err) })

@@ -33,14 +33,14 @@ func Main(arguments []string) int {
 	if errors.Is(err, errUsage) {
 		return 2
 	}
-	if len(arguments) == 0 { // started from its icon, it has no terminal
-		_ = notify.New(func(notify.Note, notify.Action) {}).Show(notify.Note{Title: "OSagent could not start", Body: err.Error()})
+	if len(arguments) == 0 || arguments[0] != "--window" { // the service reports on its own windows
+		showFailure(err)
 	}
 	return 1
 }
 
 func dispatch(arguments []string) error {
-	open, act := datadir.Open, remote.StartService
+	open, act := datadir.Open, func(dir datadir.Dir) error { return remote.StartService(context.Background(), dir) }
 	switch {
 	case len(arguments) == 0:
 		act = func(dir datadir.Dir) error { return remote.ShowWindow(context.Background(), dir) }

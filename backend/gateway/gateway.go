@@ -34,6 +34,10 @@ func New(e *engine.Engine, options Options) http.Handler {
 	g := &gateway{engine: e, Options: options, callers: callers{byKey: map[int]*caller{}}}
 	api := http.NewServeMux()
 	api.Handle("GET /api/status", route(g.status))
+	api.Handle("DELETE /api/status/notice", action(func(*http.Request) error {
+		e.DismissDataNotice()
+		return nil
+	}))
 	api.Handle("PUT /api/model", route(g.chooseModel))
 	api.Handle("POST /api/model/unload", action(func(r *http.Request) error { return e.UnloadModel(r.Context()) }))
 	handleModels(api, e.Models())
@@ -128,7 +132,7 @@ func numbered(do func(*http.Request, int) error) http.Handler {
 
 func (g *gateway) status(*http.Request, none) (protocol.Status, error) {
 	status := g.engine.Status()
-	status.HotkeyProblem = g.Desktop.HotkeyProblem()
+	status.HotkeyProblem, status.DataNotice = g.Desktop.HotkeyProblem(), g.engine.DataNotice()
 	return status, nil
 }
 

@@ -11,6 +11,7 @@ import (
 	"osagent/backend/engine"
 	"osagent/backend/gateway/internal/completion"
 	"osagent/backend/protocol"
+	"osagent/internal/datadir"
 )
 
 func reply[Body any](w http.ResponseWriter, status int, body Body) {
@@ -60,6 +61,7 @@ func statusOf(err error) int {
 func isOpenAI(path string) bool { return strings.HasPrefix(path, "/v1/") }
 
 func fail(w http.ResponseWriter, r *http.Request, err error) {
+	err = datadir.ExplainFull(err)
 	status := statusOf(err)
 	if status == http.StatusUnauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")

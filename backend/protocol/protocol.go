@@ -100,6 +100,8 @@ type Status struct {
 	ModelFiles []string `json:"modelFiles,omitempty"`
 	// ConfigProblem says why config.json cannot be read.
 	ConfigProblem string `json:"configProblem,omitempty"`
+	// DataNotice tells of a damaged database that was set aside, until it is dismissed.
+	DataNotice string `json:"dataNotice,omitempty"`
 	// SandboxProblem says why commands are not confined.
 	SandboxProblem string `json:"sandboxProblem,omitempty"`
 	// SandboxLimits says what the sandbox in use cannot confine.

@@ -47,7 +47,7 @@ func At(path string) (Dir, error) {
 		path, err = filepath.EvalSymlinks(path)
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot use the data folder (%w); set %s to a folder you can write to", err, Variable)
+		return "", ExplainFull(fmt.Errorf("cannot use the data folder (%w); set %s to a folder you can write to", err, Variable))
 	}
 	return Dir(path), nil
 }

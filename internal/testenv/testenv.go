@@ -3,9 +3,12 @@
 package testenv
 
 import (
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -116,4 +119,20 @@ func Eventually(t testing.TB, what string, condition func() bool) {
 			t.Fatalf("gave up waiting until %s", what)
 		}
 	}
+}
+
+// Garble overwrites with rubbish each 4 KB page of a database that holds text, and fails if none does.
+func Garble(t testing.TB, path, text string) {
+	t.Helper()
+	before := Read(t, path)
+	data := []byte(before)
+	for page := range slices.Chunk(data, 4096) {
+		if bytes.Contains(page, []byte(text)) {
+			copy(page, strings.Repeat("rubbish ", 512))
+		}
+	}
+	if string(data) == before {
+		t.Fatalf("%s does not hold %q", path, text)
+	}
+	Must(t, os.WriteFile(path, data, 0o600))
 }

@@ -1,7 +1,9 @@
-// Package database opens SQLite files that several processes may share, and migrates them.
+// Package database opens SQLite files that several processes may share, migrates them, and
+// sets aside those that are damaged.
 package database
 
 import (
+	"database/sql"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -10,6 +12,8 @@ import (
 	"github.com/gofrs/flock"
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
+
+	"osagent/internal/datadir"
 )
 
 // Without _txlock=immediate, two processes' read-then-write transactions fail
@@ -17,37 +21,66 @@ import (
 // process dies; a power cut may lose the last steps, but corrupts nothing.
 const options = "?_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)&_pragma=foreign_keys(1)"
 
-// Open opens a database, creating or migrating it as needed.
-func Open(path, lockPath string, migrations []string) (*gorm.DB, error) {
+// File is a database on disk.
+type File struct {
+	// Name starts a sentence about it. Lock is the file that is locked while it is being opened.
+	Name, Path, Lock string
+	Migrations       []string
+	// Lost tells the user what it means that a damaged file was replaced by an empty one.
+	Lost string
+	// Salvaged, if set, has the new file get the rows that can still be read. It puts right
+	// what the missing ones leave wrong, and says what was saved.
+	Salvaged func(tx *gorm.DB) (string, error)
+}
+
+// Open opens the database, creating or migrating it as needed. One that has shown itself to be
+// damaged, now or earlier, is first set aside, unless it is open elsewhere. No other is checked.
+func (f File) Open() (*gorm.DB, error) {
 	// Turning a new file to WAL ignores the busy timeout, and a backup must not
 	// race another process's migration.
-	lock := flock.New(lockPath)
+	lock := flock.New(f.Lock)
 	if err := lock.Lock(); err != nil {
-		return nil, err
+		return nil, datadir.Explain(err)
 	}
 	defer lock.Close()
-	// Created here for its mode, which SQLite gives to its other files too. An existing
-	// file is not touched: closing it would drop this process's SQLite locks.
+	if _, err := os.Stat(f.suspicion()); err == nil {
+		if err := f.mend(); err != nil {
+			return nil, err
+		}
+	}
+	create(f.Path)
+	db, err := f.connect(uri(f.Path))
+	if !IsDamage(err) {
+		return db, err
+	} else if err := f.mend(); err != nil {
+		return nil, err
+	}
+	return f.connect(uri(f.Path))
+}
+
+// create is for the file's mode, which SQLite gives to its other files too. An existing
+// file is not touched: closing it would drop this process's SQLite locks.
+func create(path string) {
 	if file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600); err == nil {
 		_ = file.Close()
 	}
-	return open("file:"+(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), path, migrations)
 }
 
-// InMemory returns a database that forgets everything when it is closed.
-func InMemory(migrations []string) (*gorm.DB, error) { return open("file::memory:", "", migrations) }
+func uri(path string) string { return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() }
 
-func open(name, path string, migrations []string) (*gorm.DB, error) {
-	db, err := gorm.Open(sqlite.Open(name+options), &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true})
-	if err != nil {
-		return nil, err
-	}
-	pool, err := db.DB()
-	if err != nil {
-		return nil, err
-	}
+// InMemory returns a database that forgets everything when it is closed.
+func InMemory(migrations []string) (*gorm.DB, error) {
+	return File{Migrations: migrations}.connect("file::memory:")
+}
+
+func (f File) connect(name string) (*gorm.DB, error) {
+	pool := sql.OpenDB(&connector{file: f, name: name + options})
 	pool.SetMaxOpenConns(1) // SQLite has one writer, and memory belongs to one connection
-	if err := migrate(db, path, migrations); err != nil {
+	db, err := gorm.Open(sqlite.Dialector{Conn: pool}, &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true})
+	if err == nil {
+		err = migrate(db, f.Path, f.Migrations)
+	}
+	if err != nil {
 		_ = pool.Close()
 		return nil, err
 	}

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"gorm.io/gorm"
+
+	"osagent/internal/datadir"
 )
 
 // Migrations returns the scripts in a "migrations" folder, in the order of their numbers. A database's
@@ -28,7 +30,7 @@ func migrate(db *gorm.DB, path string, steps []string) error {
 		return err
 	}
 	if version > len(steps) {
-		return fmt.Errorf("it was written by a newer OSagent (format %d; this one reads up to %d), so update OSagent", version, len(steps))
+		return newer(version, len(steps))
 	}
 	if version == len(steps) {
 		return nil
@@ -38,19 +40,29 @@ func migrate(db *gorm.DB, path string, steps []string) error {
 			return fmt.Errorf("backing it up before an upgrade: %w", err)
 		}
 	}
-	return db.Transaction(func(tx *gorm.DB) error {
-		for i, script := range steps[version:] {
-			if err := tx.Exec(script).Error; err != nil {
-				return fmt.Errorf("migration %d: %w", version+i+1, err)
-			}
+	return db.Transaction(func(tx *gorm.DB) error { return apply(tx, steps, version) })
+}
+
+func apply(tx *gorm.DB, steps []string, version int) error {
+	for i, script := range steps[version:] {
+		if err := tx.Exec(script).Error; err != nil {
+			return fmt.Errorf("migration %d: %w", version+i+1, err)
 		}
-		return tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(steps))).Error
-	})
+	}
+	return tx.Exec(fmt.Sprintf("PRAGMA user_version = %d", len(steps))).Error
+}
+
+func newer(version, known int) error {
+	return fmt.Errorf("it was written by a newer OSagent (format %d; this one reads up to %d), and is left as it is. Update OSagent, or set %s to another folder to start afresh", version, known, datadir.Variable)
 }
 
 func backUp(db *gorm.DB, path string) error {
 	if err := os.WriteFile(path, nil, 0o600); err != nil {
 		return err
 	}
-	return db.Exec("VACUUM INTO ?", path).Error
+	err := db.Exec("VACUUM INTO ?", path).Error
+	if err != nil {
+		_ = os.Remove(path) // half a backup is none, and may have filled the disk
+	}
+	return err
 }

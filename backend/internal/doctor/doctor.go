@@ -3,8 +3,8 @@
 package doctor
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"runtime"
@@ -28,7 +28,8 @@ const patience = 5 * time.Second
 
 // Patient is the installation to examine.
 type Patient struct {
-	Dir datadir.Dir
+	Dir       datadir.Dir
+	Databases []string
 	// Settings are the defaults if there is a SettingsProblem.
 	Settings        config.Config
 	SettingsProblem error
@@ -53,7 +54,8 @@ type test struct {
 // Examine runs every check at once. One that takes too long is reported as such.
 func (p Patient) Examine(ctx context.Context) protocol.Diagnostics {
 	tests := []test{
-		{"Settings", false, p.settings}, {"Data folder", false, p.dataFolder}, {"Sandbox", false, p.sandbox}, {"Model", false, p.model},
+		{"Settings", false, p.settings}, {"Data folder", false, p.dataFolder}, {"Databases", false, p.databases},
+		{"Sandbox", false, p.sandbox}, {"Model", false, p.model},
 		{"llama-server", !p.Settings.Model.Managed(), p.server}, {"Keyring", true, p.keyring},
 		{"Hotkey", p.HotkeyProblem == nil, p.hotkey}, {"Gateway port", true, p.gatewayPort}, {"Model port", !p.Settings.Model.Managed(), p.modelPort},
 	}
@@ -113,12 +115,8 @@ func (p Patient) settings(context.Context) (detail, fix string) {
 }
 
 func (p Patient) dataFolder(context.Context) (detail, fix string) {
-	probe, err := os.CreateTemp(p.Dir.Runtime(""), "probe")
-	if err == nil {
-		err = errors.Join(probe.Close(), os.Remove(probe.Name()))
-	}
-	if err != nil {
-		return fmt.Sprintf("%s cannot be written to: %v.", p.Dir, err), "Give yourself access to it, or set " + datadir.Variable + " to another folder."
+	if err := cmp.Or(datadir.Probe(string(p.Dir)), datadir.Probe(p.Dir.Runtime(""))); err != nil {
+		return fmt.Sprintf("%s cannot be written to.", p.Dir), sentence(err.Error())
 	}
 	free, err := hardware.FreeDisk(string(p.Dir))
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/database"
 	"osagent/backend/internal/sandbox"
 )
 
@@ -182,8 +183,8 @@ func (b *Base) Rebuild() error {
 	if err == nil {
 		_, err = db.Exec("UPDATE files SET waiting = 1")
 	}
-	if isDamage(err) {
-		err = b.discard()
+	if database.IsDamage(err) {
+		err = b.reopen()
 	}
 	if err == nil {
 		b.indexing.request()
@@ -192,13 +193,14 @@ func (b *Base) Rebuild() error {
 	return err
 }
 
-// discard deletes the index.
-func (b *Base) discard() error {
+// reopen lets go of a damaged index, so that it can be set aside.
+func (b *Base) reopen() error {
 	b.mutex.Lock()
-	defer b.mutex.Unlock()
 	if b.db != nil {
 		_ = b.db.Close()
 		b.db = nil
 	}
-	return errors.Join(os.RemoveAll(b.indexPath()+"-wal"), os.RemoveAll(b.indexPath()+"-shm"), os.RemoveAll(b.indexPath()))
+	b.mutex.Unlock()
+	_, err := b.database()
+	return err
 }

@@ -14,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"osagent/backend/internal/database"
 	"osagent/backend/internal/ears"
 	"osagent/backend/internal/knowledge/terms"
 	"osagent/backend/internal/reader"
@@ -33,7 +34,7 @@ const (
 // index brings the words up to date, and then asks for their vectors. A damaged index is made anew.
 func (b *Base) index(ctx context.Context) error {
 	err := b.indexOnce(ctx)
-	if isDamage(err) && b.discard() == nil {
+	if database.IsDamage(err) && b.reopen() == nil {
 		return b.indexOnce(ctx)
 	}
 	return err

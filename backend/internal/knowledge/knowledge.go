@@ -109,11 +109,12 @@ func (b *Base) spawn(work func()) bool {
 	return true
 }
 
-func (b *Base) file(name string) string {
-	return filepath.Join(string(b.options.Dir), ".knowledge", name)
-}
+// IndexPath returns where a data folder has its index.
+func IndexPath(dir datadir.Dir) string { return filepath.Join(string(dir), ".knowledge", "index.db") }
 
-func (b *Base) indexPath() string { return b.file("index.db") }
+func (b *Base) indexPath() string { return IndexPath(b.options.Dir) }
+
+func (b *Base) file(name string) string { return filepath.Join(filepath.Dir(b.indexPath()), name) }
 
 func (b *Base) hasIndex() bool {
 	_, err := os.Stat(b.indexPath())
@@ -129,12 +130,15 @@ func (b *Base) database() (*sql.DB, error) {
 	} else if err := errors.Join(b.ctx.Err(), os.MkdirAll(b.file(""), 0o700)); err != nil {
 		return nil, err
 	}
-	opened, err := database.Open(b.indexPath(), b.options.Dir.Runtime("knowledge-open.lock"), database.Migrations(migrations))
+	opened, err := database.File{
+		Name: "The index of your documents", Path: b.indexPath(), Lock: b.options.Dir.Runtime("knowledge-open.lock"), Migrations: database.Migrations(migrations),
+		Lost: "Your documents are unharmed, and are read again.",
+	}.Open()
 	if err == nil {
 		b.db, err = opened.DB()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot open the index %s: %w. If it is damaged, a rebuild makes a new one", b.indexPath(), err)
+		return nil, fmt.Errorf("cannot open the index %s: %w", b.indexPath(), err)
 	}
 	return b.db, nil
 }

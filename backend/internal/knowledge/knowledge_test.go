@@ -10,6 +10,7 @@ import (
 	"sync"
 	"testing"
 
+	"osagent/backend/internal/database"
 	"osagent/backend/protocol"
 	"osagent/internal/testenv"
 )
@@ -186,15 +187,14 @@ func TestARebuildNeverTakesSearchAway(t *testing.T) {
 	others.Wait()
 }
 
-func TestARebuildReplacesADamagedIndex(t *testing.T) {
+func TestADamagedIndexIsSetAsideAndMadeAnew(t *testing.T) {
 	f := newFixture(t, map[string]string{"a.txt": "apple"}).add()
 	testenv.Must(t, f.Close())
 	testenv.Write(t, f.indexPath(), strings.Repeat("rubbish ", 1000))
-	if f.Base = f.process(); !strings.Contains(f.overview().Problem, "rebuild") {
-		t.Errorf("%+v", f.overview())
+	f.Base = f.process()
+	if f.finds("apple", "a.txt"); len(database.SetAside(f.indexPath())) != 1 {
+		t.Error("the damaged index was not kept")
 	}
-	testenv.Must(t, f.Rebuild())
-	f.finds("apple", "a.txt")
 }
 
 func TestWhatMayNotBeReadDoesNotCrowdOutTheRest(t *testing.T) {

@@ -74,12 +74,6 @@ func list(ids []int64) string {
 	return string(text)
 }
 
-func isDamage(err error) bool {
-	const corrupt, notDatabase = 11, 26
-	var failure interface{ Code() int }
-	return errors.As(err, &failure) && (failure.Code()&0xff == corrupt || failure.Code() == notDatabase)
-}
-
 // below returns the bounds between which the paths in a folder sort.
 func below(folder string) (from, to string) {
 	folder = strings.TrimSuffix(folder, string(filepath.Separator))

@@ -9,13 +9,14 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/model"
+	"osagent/internal/datadir"
 )
 
 const orVariable = ", or set " + keyVariable
 
 // Explain words a failed model call for the user, with the way out.
 func Explain(err error) string {
-	text, _ := advise(err, "")
+	text, _ := advise(datadir.ExplainFull(err), "")
 	return text
 }
 
@@ -45,6 +46,8 @@ func advise(err error, vendor model.Vendor) (text, field string) {
 		{errors.Is(err, model.ErrUnknownModel) && vendor == model.Ollama, "model", "Get it with “ollama pull”, or choose one that it has."},
 		{errors.Is(err, model.ErrUnknownModel), "model", "Choose one that the server lists."},
 		{errors.Is(err, model.ErrContextOverflow), "", "Start a new chat, send less, or give the model a larger context."},
+		{says("nothing arrived for"), "", "Restart the server or, if it is only slow, raise model.streamIdleSeconds. " + goOn},
+		{says("broken chunk") || says("reply went past"), "", "If it happens again, restart the server, and check that it has the API that is chosen. " + goOn},
 		{errors.Is(err, model.ErrStreamCut), "", goOn},
 		{errors.Is(err, agent.ErrEmptyReply), "", "Try again, or put the request another way."},
 		{errors.Is(err, agent.ErrTruncated), "", "Ask it to go on, or for less at a time."},
@@ -54,6 +57,7 @@ func advise(err error, vendor model.Vendor) (text, field string) {
 		{says("support tool"), "model", "Choose a model that can call tools."},
 		{status == http.StatusForbidden, "apiKey", "Check that the key may use this model."},
 		{status == http.StatusTooManyRequests, "", "Wait a little, then try again."},
+		{status >= http.StatusInternalServerError, "", "Try again later, or restart the server if it is your own."},
 	} {
 		if known.applies {
 			return fmt.Sprintf("%s. %s", strings.TrimRight(err.Error(), "."), known.advice), known.field

@@ -180,7 +180,7 @@ func (m Model) Connect(ctx context.Context, keeper *llama.Client, memory *Memory
 	} else if announcing("Waiting for the keyring", onWait, func() { m.client.APIKey, err = m.key(ctx) }); err == nil {
 		setup = m.connectEndpoint(ctx, memory)
 	}
-	setup.Client = narrated{setup.Client, onWait}
+	setup.Client = narrated{setup.Client, onWait, min(cmp.Or(m.client.IdleTimeout/2, longSilence), longSilence)}
 	return setup, err
 }
 

@@ -9,11 +9,15 @@ import (
 	"osagent/backend/model"
 )
 
-// narrated tells the user how far the server is through a prompt that keeps them waiting.
+// narrated tells the user how far the server is through a prompt that keeps them waiting, or
+// that it has shown nothing for as long as silence.
 type narrated struct {
 	model.Client
-	onWait func(string)
+	onWait  func(string)
+	silence time.Duration
 }
+
+const longSilence = 30 * time.Second
 
 // patience is how long reading goes unremarked.
 const patience = time.Second
@@ -21,7 +25,7 @@ const patience = time.Second
 func (n narrated) Stream(ctx context.Context, request model.Request, onDelta func(model.Delta)) (model.Response, error) {
 	var mutex sync.Mutex
 	var latest model.Reading
-	var slow, shown bool
+	var slow, silent, shown bool
 	update := func(change func()) {
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -29,6 +33,9 @@ func (n narrated) Stream(ctx context.Context, request model.Request, onDelta fun
 		if reading := slow && latest.Done < latest.Total; reading {
 			shown = true
 			n.onWait(fmt.Sprintf("Reading %d new tokens, %d%%", latest.Total, 100*latest.Done/latest.Total))
+		} else if silent {
+			shown = true
+			n.onWait("Still waiting for the model. If its server is stuck, stop and try again")
 		} else if shown {
 			shown = false
 			n.onWait("")
@@ -36,8 +43,14 @@ func (n narrated) Stream(ctx context.Context, request model.Request, onDelta fun
 	}
 	timer := time.AfterFunc(patience, func() { update(func() { slow = true }) })
 	defer timer.Stop()
-	defer update(func() { latest = model.Reading{} })
+	ended := false
+	quiet := time.AfterFunc(n.silence, func() { update(func() { silent = !ended }) })
+	defer quiet.Stop()
+	defer update(func() { latest, silent, ended = model.Reading{}, false, true })
 	return n.Client.Stream(ctx, request, func(delta model.Delta) {
+		if !quiet.Reset(n.silence) {
+			update(func() { silent = false })
+		}
 		if delta.Reading == nil {
 			onDelta(delta)
 		} else {

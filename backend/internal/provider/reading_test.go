@@ -19,7 +19,7 @@ func TestASlowReadIsShownUntilItEnds(t *testing.T) {
 		s.Write(`data: {"choices":[],"prompt_progress":{"total":1000,"cache":200,"processed":1000}}` + "\n\n")
 		modeltest.Say("hi")(s)
 	})
-	client := narrated{model.NewChat(model.Config{URL: server.URL, Vendor: model.LlamaCpp}), func(wait string) { shown <- wait }}
+	client := narrated{model.NewChat(model.Config{URL: server.URL, Vendor: model.LlamaCpp}), func(wait string) { shown <- wait }, longSilence}
 	var deltas []model.Delta
 	_, err := client.Stream(t.Context(), model.Request{Messages: []model.Message{{Role: model.User, Content: "hi"}}}, func(delta model.Delta) { deltas = append(deltas, delta) })
 	testenv.Must(t, err)

@@ -32,7 +32,10 @@ func Open(dir datadir.Dir) (*Store, error) {
 }
 
 func openFile(dir datadir.Dir, steps []string) (*Store, error) {
-	db, err := database.Open(dir.Database(), dir.Runtime("database.lock"), steps)
+	db, err := database.File{
+		Name: "The chat database", Path: dir.Database(), Lock: dir.Runtime("database.lock"), Migrations: steps, Salvaged: salvaged,
+		Lost: "Nothing in it could be read, so chats, automations and grants start anew. Your settings, memory files and skills are unharmed.",
+	}.Open()
 	return &Store{db: db}, err
 }
 

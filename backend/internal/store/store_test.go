@@ -116,11 +116,3 @@ func TestMigrationBacksUpFirstAndIsAllOrNothing(t *testing.T) {
 		t.Errorf("the backup holds %v, %v", entries, err)
 	}
 }
-
-func TestADamagedDatabaseIsNamedAndLeftAlone(t *testing.T) {
-	dir, junk := testenv.DataDir(t), strings.Repeat("junk", 500)
-	testenv.Write(t, dir.Database(), junk)
-	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), dir.Database()) || testenv.Read(t, dir.Database()) != junk {
-		t.Errorf("error = %v", err)
-	}
-}

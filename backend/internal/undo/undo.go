@@ -69,7 +69,10 @@ func (h *History) Close() error {
 //go:embed migrations/*.sql
 var migrationFiles embed.FS
 
-func (h *History) databasePath() string { return filepath.Join(h.dir, "history.db") }
+// DatabasePath returns where the history in dir has its database.
+func DatabasePath(dir string) string { return filepath.Join(dir, "history.db") }
+
+func (h *History) databasePath() string { return DatabasePath(h.dir) }
 
 // empty reports whether nothing has ever been recorded.
 func (h *History) empty() bool {
@@ -85,7 +88,10 @@ func (h *History) database() (*gorm.DB, error) {
 	}
 	err := os.MkdirAll(h.dir, 0o700)
 	if err == nil {
-		h.db, err = database.Open(h.databasePath(), filepath.Join(h.dir, "history.lock"), database.Migrations(migrationFiles))
+		h.db, err = database.File{
+			Name: "The undo history", Path: h.databasePath(), Lock: filepath.Join(h.dir, "history.lock"), Migrations: database.Migrations(migrationFiles),
+			Lost: "Earlier runs can no longer be undone; new ones can.", // part of a run's history would undo it wrongly
+		}.Open()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot open the undo history %s: %w", h.databasePath(), err)

@@ -1,11 +1,12 @@
 import { Notice } from "./Notice";
-import { attempt, refresh, set, useSession } from "./session";
+import { attempt, gateway, refresh, set, useSession } from "./session";
 
 /** What stands in the way just now, if anything does. */
 export function Problem() {
   const problem = useSession((session) => session.problem);
   const lost = useSession((session) => session.lost && !session.needsToken);
   const broken = useSession((session) => session.status?.configProblem);
+  const setAside = useSession((session) => session.status?.dataNotice);
   if (lost) return <Notice tone="error">Reconnecting to OSagent…</Notice>;
   if (broken) {
     return (
@@ -14,10 +15,17 @@ export function Problem() {
       </Notice>
     );
   }
-  return (
-    problem && (
+  if (problem) {
+    return (
       <Notice tone="error" action={{ label: "Dismiss", run: () => set({ problem: "" }) }}>
         {problem}
+      </Notice>
+    );
+  }
+  return (
+    setAside && (
+      <Notice tone="error" action={{ label: "Dismiss", run: () => attempt(() => gateway.dismissNotice()) }}>
+        {setAside}
       </Notice>
     )
   );

@@ -62,6 +62,7 @@ export class Gateway {
   }
 
   status = () => this.call<Status>("GET", "/api/status");
+  dismissNotice = () => this.call<object>("DELETE", "/api/status/notice");
   chooseModel = (choice: ModelChoice) => this.call<Status>("PUT", "/api/model", choice);
   readDocument = (request: DocumentRequest) => this.call<Document>("POST", "/api/documents/read", request);
   queryTable = (query: TableQuery) => this.call<TableResult>("POST", "/api/documents/query", query);

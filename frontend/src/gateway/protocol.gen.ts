@@ -1186,6 +1186,7 @@ export interface Status {
   filtered?: boolean;
   modelFiles?: string[];
   configProblem?: string;
+  dataNotice?: string;
   sandboxProblem?: string;
   sandboxLimits?: string;
   home?: string;

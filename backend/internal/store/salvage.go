@@ -1,0 +1,40 @@
+package store
+
+import (
+	"fmt"
+
+	"gorm.io/gorm"
+
+	"osagent/backend/protocol"
+)
+
+// salvaged ends each chat before its first lost entry, since a log with a gap would be a wrong
+// history. A chat that then ends within a run is closed as interrupted when it is next read.
+// One whose own row is lost goes on in a scratch folder, with its reads confined and no
+// memory, since a stranger may have begun it.
+func salvaged(tx *gorm.DB) (string, error) {
+	var guard string
+	var chats struct{ Saved, Cut int }
+	err := tx.Raw("SELECT sql FROM sqlite_schema WHERE name = 'entries_go_only_with_their_chat'").Scan(&guard).Error
+	if err == nil {
+		err = tx.Exec(`DROP TRIGGER entries_go_only_with_their_chat;
+			DELETE FROM entries WHERE id IN (SELECT id FROM (SELECT id, seq, row_number() OVER (PARTITION BY chat_id ORDER BY seq) AS place FROM entries) WHERE seq != place);
+			` + guard + `;
+			INSERT INTO chats (id, title, workspace, confine_reads, memory_of, origin, state, last_seq, created_ms, updated_ms)
+			SELECT chat_id, 'Recovered chat', '', true, '` + protocol.NoMemory + `', 'recovered', 'idle', -1, min(time_ms), max(time_ms)
+			FROM entries WHERE chat_id NOT IN (SELECT id FROM chats) GROUP BY chat_id`).Error
+	}
+	const kept = "(SELECT count(*) FROM entries WHERE chat_id = chats.id)"
+	if err == nil {
+		err = tx.Raw("SELECT count(*) FILTER (WHERE last_seq != 0) AS saved, count(*) FILTER (WHERE last_seq > " + kept + ") AS cut FROM chats").Scan(&chats).Error
+	}
+	if err == nil { // and what Branch took out of the search has come back with its entries
+		err = tx.Exec(`UPDATE chats SET last_seq = ` + kept + `, state = coalesce((
+				SELECT CASE kind WHEN 'run_ended' THEN 'idle' WHEN 'question' THEN 'waiting' ELSE 'running' END
+				FROM entries WHERE chat_id = chats.id ORDER BY seq DESC LIMIT 1), 'idle')
+			WHERE last_seq != ` + kept + `;
+			DELETE FROM messages WHERE rowid IN (SELECT replaced.id FROM entries branch JOIN entries replaced
+				ON replaced.chat_id = branch.chat_id AND replaced.seq > branch.parent AND replaced.seq < branch.seq WHERE branch.parent != branch.seq - 1)`).Error
+	}
+	return fmt.Sprintf("All that could be read was carried over (chats: %d; cut short: %d). Check your automations and grants.", chats.Saved, chats.Cut), err
+}
