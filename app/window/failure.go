@@ -33,7 +33,7 @@ func showFailure(cause error) {
 	}
 	page := http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "text/html; charset=utf-8")
-		fmt.Fprintf(w, failurePage, failureTitle, html.EscapeString(strings.TrimSuffix(cause.Error(), ".")+"."))
+		_, _ = fmt.Fprintf(w, failurePage, failureTitle, html.EscapeString(strings.TrimSuffix(cause.Error(), ".")+"."))
 	})
 	err := wails.Run(&options.App{
 		Title: failureTitle, Width: 600, Height: 320, AssetServer: &assetserver.Options{Handler: page},

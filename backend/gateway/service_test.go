@@ -54,7 +54,7 @@ func TestEverySettingCanBeChangedAndPutBack(t *testing.T) {
 	want := protocol.Settings{
 		Hotkey: "Alt+K", Theme: "dark", StartAtLogin: true, IdleUnloadSeconds: 5, ReasoningEffort: "low", ContextWindowSize: new(4096), MaxToolCalls: 7,
 		Policy: "confirm", DisabledTools: []string{"open"}, AllowNetwork: true, WritablePaths: []string{"~/a"}, ConfineReads: true, UndoQuotaMB: 9, UndoKeepDays: 2,
-		Learn: "off", UserCap: 10, NotesCap: 20, DocumentsMaxFileMB: 3, DocumentsPromptTokens: 300, DocumentsSummaryParts: 4,
+		TracesKeepDays: 3, ActivityKeepDays: 4, Learn: "off", UserCap: 10, NotesCap: 20, DocumentsMaxFileMB: 3, DocumentsPromptTokens: 300, DocumentsSummaryParts: 4,
 		PrivacyFilter: "all", PrivacySkip: []string{"ip"}, PrivacyWords: []string{"Ann"}, PrivacyPatterns: []string{"E-1"}, PrivacyAllow: []string{"a"}, PrivacySendImages: true,
 	}
 	if got := call[protocol.Settings](w, "PATCH /api/settings", encoded(want)); !reflect.DeepEqual(got, want) {

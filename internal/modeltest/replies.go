@@ -133,9 +133,10 @@ func Steps(plan func(message string) []Reply) Reply {
 	return func(s *Stream) {
 		taken := 0
 		for _, message := range slices.Backward(s.Request.Messages) {
-			if message.Role == "assistant" {
+			switch message.Role {
+			case "assistant":
 				taken++
-			} else if message.Role == "user" {
+			case "user":
 				replies := plan(*message.Content)
 				replies[min(taken, len(replies)-1)](s)
 				return

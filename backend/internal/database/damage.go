@@ -31,7 +31,7 @@ func (f *File) mend() error {
 // isOpenElsewhere tries for SQLite's exclusive lock. In WAL mode, even an idle connection stands in its way.
 func isOpenElsewhere(path string) bool {
 	pool, _ := sql.Open("sqlite", uri(path)+"?mode=rw&_pragma=busy_timeout(0)&_pragma=locking_mode(EXCLUSIVE)") // it connects at its first use
-	defer pool.Close()
+	defer func() { _ = pool.Close() }()
 	_, err := pool.Exec("BEGIN EXCLUSIVE; ROLLBACK")
 	return codeOf(err) == busy
 }
@@ -47,7 +47,7 @@ func isSound(ctx context.Context, path string) (bool, error) {
 		return true, nil
 	}
 	pool := readOnlyPool(path, "")
-	defer pool.Close()
+	defer func() { _ = pool.Close() }()
 	var verdict string
 	err := pool.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&verdict)
 	if IsDamage(err) {

@@ -16,7 +16,7 @@ type connector struct {
 
 func (c *connector) Driver() driver.Driver {
 	pool, _ := sql.Open("sqlite", "") // it is registered, and this connects to nothing
-	defer pool.Close()
+	defer func() { _ = pool.Close() }()
 	return pool.Driver()
 }
 

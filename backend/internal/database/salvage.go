@@ -11,10 +11,10 @@ import (
 )
 
 // salvage fills a new file with the rows that can still be read, and says how that went.
-// Its triggers build the search indexes anew.
+// Search indexes are not copied: triggers, or Salvaged, build them anew.
 func (f *File) salvage(fresh string) (outcome string, err error) {
 	old := readOnlyPool(f.Path, "&_pragma=writable_schema(1)") // with which SQLite also reads a file that is cut short
-	defer old.Close()
+	defer func() { _ = old.Close() }()
 	var version, tables int
 	if err := old.QueryRow("SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version").Scan(&version, &tables); err != nil || version < 1 {
 		return f.Lost, ignoreDamage(err)
@@ -91,7 +91,7 @@ func (c *copier) copy(old *sql.DB, query string, arguments ...any) error {
 	if err != nil {
 		return err
 	}
-	defer found.Close()
+	defer func() { _ = found.Close() }()
 	columns, _ := found.Columns() // they are open
 	values, places := make([]any, len(columns)), make([]any, len(columns))
 	for i := range values {

@@ -28,12 +28,14 @@ func salvaged(tx *gorm.DB) (string, error) {
 	if err == nil {
 		err = tx.Raw("SELECT count(*) FILTER (WHERE last_seq != 0) AS saved, count(*) FILTER (WHERE last_seq > " + kept + ") AS cut FROM chats").Scan(&chats).Error
 	}
-	if err == nil { // and what Branch took out of the search has come back with its entries
+	if err == nil { // the search is made anew, without what a branch has replaced
 		err = tx.Exec(`UPDATE chats SET last_seq = ` + kept + `, state = coalesce((
 				SELECT CASE kind WHEN 'run_ended' THEN 'idle' WHEN 'question' THEN 'waiting' ELSE 'running' END
 				FROM entries WHERE chat_id = chats.id ORDER BY seq DESC LIMIT 1), 'idle')
 			WHERE last_seq != ` + kept + `;
-			DELETE FROM messages WHERE rowid IN (SELECT replaced.id FROM entries branch JOIN entries replaced
+			DELETE FROM messages;
+			INSERT INTO messages (rowid, text) SELECT id, substr(data ->> 'text', 1, 100000) || '  ' FROM entries
+			WHERE kind IN ('user', 'reply') AND json_valid(data) AND data ->> 'text' != '' AND id NOT IN (SELECT replaced.id FROM entries branch JOIN entries replaced
 				ON replaced.chat_id = branch.chat_id AND replaced.seq > branch.parent AND replaced.seq < branch.seq WHERE branch.parent != branch.seq - 1)`).Error
 	}
 	return fmt.Sprintf("All that could be read was carried over (chats: %d; cut short: %d). Check your automations and grants.", chats.Saved, chats.Cut), err
