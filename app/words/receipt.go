@@ -36,7 +36,7 @@ func (f Folder) file(file protocol.FileChange) styled.Line {
 	if file.Refused {
 		name += " (put back: it could run code outside the sandbox)"
 	} else if file.Unattributed {
-		name += " (during a job or a crash, so perhaps not by the agent)"
+		name += " (perhaps not by the agent, so undo leaves it)"
 	}
 	return changeStyles[file.Kind].Line(fmt.Sprintf("%-8s ", file.Kind)).Add(styled.Plain, name)
 }

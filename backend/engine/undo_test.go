@@ -83,6 +83,47 @@ func TestOneUndoRestoresAScriptsWorkAndSparesTheUsersLaterEdits(t *testing.T) {
 	f.want("gone", "-", "overwritten", "x", "edited", "mine")
 }
 
+// meanwhile runs a command, and does some work after its checkpoint and before the rest of it.
+func (f *fixture) meanwhile(command string, work func()) {
+	f.model.Add(modeltest.Bash("echo > .started; until [ -e .released ]; do sleep 0.02; done; rm .started .released; "+command), done)
+	f.send("Go")
+	testenv.Eventually(f.t, "the command", func() bool { return testenv.Exists(f.path(".started")) })
+	work()
+	f.write(".released", "")
+	await[protocol.RunEnded](f)
+}
+
+func TestUndoSparesWhatLandsDuringACommand(t *testing.T) {
+	const reason = "another program"
+	f := newFixture(t, "")
+	f.write("a.pdf", "a", "copying.iso", "half", "film.mkv.part", "half", "tidy.sh", "echo -n 1 > made; ln a.pdf linked")
+	f.meanwhile("mkdir Papers; mv *.pdf Papers; echo -n 1 > log", func() { f.write("b.pdf", "b", "c.txt", "c", "copying.iso", "half and half") })
+	f.wantLeft(f.undo(protocol.Selection{}), "Papers", "holds other files", "Papers/b.pdf", reason, "c.txt", reason, "copying.iso", reason)
+	f.want("a.pdf", "a", "log", "-", "Papers/b.pdf", "b", "c.txt", "c", "copying.iso", "half and half")
+	f.wantLeft(f.undo(protocol.Selection{Force: true}))
+	f.want("Papers", "-", "c.txt", "-")
+
+	f.meanwhile("sh tidy.sh", func() {
+		f.write("film.mkv.part", "half and half")
+		testenv.Must(t, os.Rename(f.path("film.mkv.part"), f.path("film.mkv")))
+	})
+	f.wantLeft(f.undo(protocol.Selection{}), "film.mkv", reason)
+	f.want("made", "-", "linked", "-", "film.mkv", "half and half", "film.mkv.part", "-")
+}
+
+func TestWhatACommandMakesUnderNamesThatItDoesNotShowIsUndone(t *testing.T) {
+	testenv.Program(t, "git")
+	f := newFixture(t, "")
+	f.write("src/deep/a", "a", "b", "b")
+	testenv.Must(t, os.Link(f.path("b"), f.path("twin")))
+	f.commands(
+		"cp -r src copy", "git init -q repo", "mkdir x; cp src/deep/* x; mv x y", "echo more >> b", "mktemp -p .", "cp --recursive src second",
+		`cp src/deep/a "$TMPDIR/fetched"`, `for f in "$TMPDIR"/fetch*; do mv "$f" .; done`, `echo > one.txt; for f in *.txt; do mv "$f" src; done`,
+	)
+	f.wantLeft(f.undo(protocol.Selection{}))
+	f.want("copy", "-", "repo", "-", "y", "-", "twin", "b", "fetched", "-", "src/one.txt", "-")
+}
+
 func TestAnEditBetweenTwoStepsIsNotLost(t *testing.T) {
 	f := newFixture(t, "")
 	f.write("a", "0\n")

@@ -17,6 +17,8 @@ type author struct {
 	chat string
 	// restored means an undo or a redo. doubtful means that it may as well have been the user, during that step.
 	restored, doubtful bool
+	// fetched is the change that the history takes for a step's, if it was a browser's download.
+	fetched *undo.Touch
 }
 
 // evidence is what a watcher knows that the undo history does not, which cannot tell who wrote during a command.
@@ -59,12 +61,16 @@ func (e evidence) authorOf(name string, now snapshot.State, seen seenFile, touch
 func (e evidence) authorIn(name string, touch undo.Touch) author {
 	// Elsewhere, a program that unpacks a file can give it an earlier birth.
 	bornBefore := runtime.GOOS == "linux" && touch.After.ID.Birth != 0 && touch.After.ID.Birth < e.judged.Add(-time.Second).UnixNano()
+	derived := slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return e.stems[stem(part)] })
 	switch {
-	case touch.Likelihood == undo.Named, touch.From != "" && !isDownload(touch.From) && !isDownload(filepath.Dir(touch.From)) && !isPassing(filepath.Base(touch.From)):
+	case touch.Likelihood == undo.Foreign:
+		return author{}
+	case touch.Likelihood == undo.Possible && touch.From == "" && touch.Before.Size == 0 && e.downloads[stem(name)] && !derived:
+		return author{fetched: &touch}
+	case touch.Likelihood == undo.Named, touch.From != "" && !snapshot.IsDownload(touch.From) && !snapshot.IsDownload(filepath.Dir(touch.From)) && !isPassing(filepath.Base(touch.From)):
 		return author{chat: touch.Chat}
 	case touch.Likelihood == undo.Unrelated, touch.From != "", e.downloads[stem(name)], bornBefore && touch.Before.Kind != snapshot.File:
 		return author{}
 	}
-	derived := slices.ContainsFunc(strings.Split(name, "/"), func(part string) bool { return e.stems[stem(part)] })
 	return author{chat: touch.Chat, doubtful: !derived}
 }

@@ -66,6 +66,10 @@ func TestWhatTheUserDropsDuringACommandGetsARun(t *testing.T) {
 	})
 	f.expect("big.iso", "dropped.pdf")
 	f.quiet()
+	f.undoSpares("big.iso", "dropped.pdf")
+	if !testenv.Exists(f.path("a.txt")) || testenv.Exists(f.path("count.log")) || testenv.Exists(f.path("big.iso.crdownload")) {
+		t.Error("the run itself is not undone")
+	}
 }
 
 func TestWhatAppearsDuringAProgramIsKeptForTheNextRunUnlessItsAuthorShows(t *testing.T) {
@@ -84,9 +88,25 @@ func TestWhatAppearsDuringAProgramIsKeptForTheNextRunUnlessItsAuthorShows(t *tes
 	if message := f.expect("later.txt", "dropped.pdf", "unexplained.txt"); !strings.Contains(message, "may be its own work (2 files):\n- dropped.pdf") {
 		t.Error(message)
 	}
-	f.drop("fetched.zip.crdownload")
-	f.during(func() { f.rename("fetched.zip.crdownload", "fetched.zip") })
+	f.during(func() {
+		f.drop("fetched.zip.part")
+		f.rename("fetched.zip.part", "fetched.zip")
+	})
 	f.expect("fetched.zip")
+	f.ended("sort")
+	f.undoSpares("fetched.zip")
+}
+
+// undoSpares undoes the latest run that changed files, which must leave and name just these.
+func (f *fixture) undoSpares(names ...string) {
+	f.t.Helper()
+	restored, err := f.Undo(f.t.Context(), engine.Within{Folder: f.folder}, protocol.Selection{})
+	testenv.Must(f.t, err)
+	for i, name := range names {
+		if len(restored.Left) != len(names) || restored.Left[i].Path != f.path(name) || !testenv.Exists(f.path(name)) {
+			f.t.Fatalf("want %q spared, got %+v", names, restored)
+		}
+	}
 }
 
 func TestWatchersHandFilesOnButNotBack(t *testing.T) {

@@ -55,6 +55,11 @@ func (w *watcher) sift(s *scan, stems map[string]bool) (upstream map[string][]st
 	upstream, lines := map[string][]string{}, map[string][]string{"": nil}
 	for name := range w.arrivals {
 		by := known.authorOf(name, s.files[name], w.ledger.files[name], touches[s.path(name)])
+		if by.fetched != nil {
+			if err := w.History.Disown(*by.fetched); err != nil {
+				return nil, err
+			}
+		}
 		if _, traced := lines[by.chat]; !traced {
 			if lines[by.chat], err = w.lineOf(by.chat); err != nil {
 				return nil, err

@@ -8,25 +8,21 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"golang.org/x/text/unicode/norm"
 
+	"osagent/backend/internal/snapshot"
 	"osagent/backend/protocol"
 )
 
-// The endings of files that are not finished: those of browsers and torrent clients, and those of any program.
-var (
-	downloadEndings = []string{".crdownload", ".part", ".download", ".opdownload", ".partial", ".filepart", ".aria2", ".!qb", ".!ut"}
-	scratchEndings  = []string{".tmp", ".temp", ".crswap", ".swp", "~"}
-)
+// scratchEndings are those of any program's unfinished files.
+var scratchEndings = []string{".tmp", ".temp", ".crswap", ".swp", "~"}
 
 func endsIn(name string, endings []string) bool {
 	name = strings.ToLower(name)
 	return slices.ContainsFunc(endings, func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 
-func isDownload(name string) bool { return endsIn(name, downloadEndings) }
-
 // isPassing reports whether a file or folder is a program's own for the moment, or the system's.
 func isPassing(name string) bool {
-	return isDownload(name) || endsIn(name, scratchEndings) || strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".osagent-") ||
+	return snapshot.IsDownload(name) || endsIn(name, scratchEndings) || strings.HasPrefix(name, "~$") || strings.HasPrefix(name, ".osagent-") ||
 		slices.Contains([]string{"thumbs.db", "desktop.ini", "icon\r"}, strings.ToLower(name))
 }
 

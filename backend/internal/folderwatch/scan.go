@@ -78,7 +78,7 @@ func (s *scan) walk(folder string, state snapshot.State) error {
 	for _, entry := range entries {
 		switch name := path.Join(folder, entry.Name); {
 		case slices.Contains(s.hidden, s.path(name)):
-		case isDownload(name):
+		case snapshot.IsDownload(name):
 			s.downloads = append(s.downloads, name)
 		case entry.Kind == snapshot.File && wants(s.watch, name):
 			s.files[name] = entry.State

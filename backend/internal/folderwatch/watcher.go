@@ -47,7 +47,7 @@ func (w *watcher) stir() {
 
 // notice is the filter of events. A download's growth is of no interest until it has its name.
 func (w *watcher) notice(name string, written bool) bool {
-	if isDownload(name) {
+	if snapshot.IsDownload(name) {
 		w.mutex.Lock()
 		defer w.mutex.Unlock()
 		if len(w.downloads) < mostDownloads {

@@ -48,7 +48,7 @@ func (p *passage) checkpoint(ctx context.Context) (*checkpoint, error) {
 	})
 	origin := undo.Origin{Chat: p.Chat, Run: p.Run, CallID: p.intent.Call.ID, Label: p.intent.Call.Label()}
 	if p.reach.Writes {
-		origin.Command = &undo.Command{Text: p.effects.Command, Place: p.place}
+		origin.Command = &undo.Command{Text: p.effects.Command, Place: p.place, Online: p.intent.Network || p.effects.Command == ""}
 	}
 	step, err := p.History.Begin(ctx, origin, area, func() { queued.Store(true) })
 	slow.Stop()

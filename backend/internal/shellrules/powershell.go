@@ -93,8 +93,13 @@ func analysePowerShell(command string) Reach {
 		case isOneOf(argv[0], powerShellReaders) || strings.HasPrefix(name, "$") && !strings.Contains(name, "."):
 		case regexp.MustCompile(`^\$_\.(name|extension|length|fullname)$`).MatchString(name) && len(argv) > 1: // compared, not assigned
 		case isOneOf(argv[0], "mkdir md") || isOneOf(argv[0], "new-item ni") && (!forced || slices.Contains(argv, "directory")):
-			r.Writes = true
+			if r.Writes = true; isOneOf(argv[0], "new-item ni") && !slices.Contains(argv, "directory") {
+				r.makes = append(r.makes, target{pattern: unknown})
+			}
 		case isOneOf(argv[0], powerShellRemovers):
+			if strings.Contains(command, "temp") || strings.Contains(command, "tmp") { // it may bring files in from there
+				r.makes = append(r.makes, target{pattern: unknown})
+			}
 			if r.Writes = true; forced || !isOneOf(argv[0], "move-item mi mv move rename-item rni ren") { // only -Force replaces a file
 				r.removes = append(r.removes, target{pattern: unknown})
 			}

@@ -117,7 +117,7 @@ func names(arguments []string, valued string) []string {
 // fileProgram reports whether it knows the program.
 func (w *walker) fileProgram(name string, arguments []string) bool {
 	r := w.reach
-	if isOneOf(name, "gzip gunzip xz unxz bzip2 bunzip2 unzip tar sed") {
+	if isOneOf(name, "gzip gunzip xz unxz bzip2 bunzip2 unzip tar sed mktemp") {
 		r.makes = append(r.makes, target{pattern: unknown})
 	}
 	switch name {
@@ -190,6 +190,10 @@ func (w *walker) transfer(name string, arguments []string) {
 		list = &r.overwrites
 	}
 	*list = append(*list, target{pattern: w.absolute(to), exact: !hasOption(arguments, "T")})
+	if name == "cp" && (hasOption(arguments, "rRaT") || slices.ContainsFunc(arguments, isLongOption)) { // a folder's copy may be the target itself
+		w.aim(&r.makes, to)
+	}
+	earlier := slices.Concat(r.overwrites, r.makes)
 	for _, source := range sources {
 		base := path.Base(source)
 		if strings.Contains(source, unknown) {
@@ -197,9 +201,13 @@ func (w *walker) transfer(name string, arguments []string) {
 		}
 		w.aim(list, to+"/"+base)
 		if name != "cp" || hasOption(arguments, "ls") {
-			r.moves = append(r.moves, move{from: w.absolute(source), to: w.absolute(to), linked: name != "mv"})
+			r.moves = append(r.moves, move{from: w.absolute(source), to: w.absolute(to), linked: name != "mv", earlier: earlier})
 		}
 	}
+}
+
+func isLongOption(argument string) bool {
+	return len(argument) > 2 && strings.HasPrefix(argument, "--")
 }
 
 // gitCommand returns git's subcommand and what follows it.
@@ -227,9 +235,10 @@ func (w *walker) git(arguments []string) {
 		w.reach.anything()
 	case command == "" || isOneOf(command, "status log diff show rev-parse ls-files blame shortlog describe"):
 	case isOneOf(command, "init add commit branch tag fetch remote config push"):
-		w.reach.Writes = true
+		w.aim(&w.reach.makes, unknown)
 	case isOneOf(command, "checkout switch restore reset clean rm mv merge pull rebase stash revert cherry-pick clone apply"):
 		w.aim(&w.reach.removes, unknown) // git replaces a file, and never writes into one
+		w.aim(&w.reach.makes, unknown)
 	default:
 		w.reach.anything()
 	}

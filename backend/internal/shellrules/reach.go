@@ -44,6 +44,8 @@ type target struct {
 type move struct {
 	from, to string
 	linked   bool
+	// earlier has what the command may have made by then.
+	earlier []target
 }
 
 // Analyse reads a command in this system's shell.
@@ -100,18 +102,28 @@ func (r Reach) Threats(disk Disk) (overwrites, removes func(path string) bool) {
 // Makes returns a test of a real path: whether the command may put content there that was nowhere in its folders before.
 func (r Reach) Makes(disk Disk) func(path string) bool {
 	made := slices.Concat(r.overwrites, r.makes)
+	var brought []target
 	for _, moved := range r.moves {
-		if moved.linked || disk.IsTemp(fixedPart(moved.from)) {
-			made = append(made, target{pattern: moved.to})
+		isSource := func(t target) bool {
+			if t.pattern == fixedPart(t.pattern) {
+				return target{pattern: moved.from}.touches(t.pattern)
+			}
+			return t.touches(fixedPart(moved.from))
+		}
+		if moved.linked || disk.IsTemp(fixedPart(moved.from)) || slices.ContainsFunc(moved.earlier, isSource) || slices.ContainsFunc(brought, isSource) {
+			brought = append(brought, target{pattern: moved.to})
+		}
+		if moved.linked && len(r.overwrites) > 0 { // it may write through the link
+			brought = append(brought, target{pattern: unknown})
 		}
 	}
-	return r.test(disk, made)
+	return r.test(disk, append(made, brought...))
 }
 
 func (r Reach) test(disk Disk, targets []target) func(string) bool {
 	for _, t := range targets {
 		fixed := fixedPart(t.pattern)
-		if resolved, _ := disk.Resolve(fixed); resolved != "" && resolved != fixed {
+		if resolved, _ := disk.Resolve(strings.ReplaceAll(fixed, `\`, "")); resolved != "" && resolved != fixed {
 			targets = append(targets, target{pattern: resolved + strings.TrimPrefix(t.pattern, fixed), exact: t.exact})
 		}
 	}

@@ -184,6 +184,11 @@ func TestWhichFilesACommandMayMake(t *testing.T) {
 		"cp -n old.pdf new.pdf":                     true,
 		"cp /home/other/*.pdf .":                    true,
 		"mv /tmp/out/* .":                           true,
+		"sort a > b && mv b c && mv c new.pdf":      true,
+		"echo > log; mv *.pdf old/; mv a new.pdf":   false,
+		"cp -r ../old /work":                        true,
+		"git checkout other":                        true,
+		"ln -s new.pdf l; echo > l":                 true,
 		"gunzip *.gz":                               true,
 		"python3 make.py":                           true,
 	} {

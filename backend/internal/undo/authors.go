@@ -16,18 +16,24 @@ import (
 // Likelihood says whether what a step found in a file was its own work, and not the user's meanwhile. The numbers are stored.
 type Likelihood int
 
-// The likelihoods. A step can still have moved an Unrelated file.
+// The likelihoods. A step can still have moved an Unrelated file. Fetchable is Possible for a step that had the
+// network. Only force undoes a Foreign change.
 const (
 	Named Likelihood = iota
 	Possible
 	Unrelated
+	Fetchable
+	Foreign
 )
 
 // Command is what a step runs. Without a Text, it may do anything.
 type Command struct {
 	Text  string
 	Place shellrules.Place
+	// Online means that it may download.
+	Online bool
 	// Begin fills these in.
+	Began     time.Time
 	Folders   []string
 	BesideJob bool
 }
@@ -40,20 +46,41 @@ func (c *Command) IsTemp(path string) bool {
 	return path != "/" && !slices.ContainsFunc(c.Folders, func(folder string) bool { return sandbox.Within(sandbox.RealPath(path), folder) })
 }
 
-func (c *Command) likelihood() func(path string) Likelihood {
+// usesTemp reports whether the command may take files from the temporary folder, in ways that its paths do not show.
+func (c *Command) usesTemp() bool {
+	text := strings.ToLower(c.Text)
+	for _, folder := range c.Folders {
+		text = strings.ReplaceAll(text, strings.ToLower(folder), "")
+	}
+	return strings.Contains(text, "tmp") || strings.Contains(text, "mktemp") || c.IsTemp(c.Place.Folder)
+}
+
+// likelihoods judges each of a step's changes.
+func (c *Command) likelihoods(changes []snapshot.Change) []Likelihood {
+	all := make([]Likelihood, len(changes))
 	if c == nil {
-		return func(string) Likelihood { return Named }
+		return all
 	}
-	makes := shellrules.Analyse(c.Text, c.Place).Makes(c)
-	return func(path string) Likelihood {
+	reach := shellrules.Analyse(c.Text, c.Place)
+	q := inquiry{Command: c, changes: changes, makes: reach.Makes(c)}
+	_, q.removes = reach.Threats(c)
+	plain := c.Text != "" && !c.BesideJob && (!reach.Moves() || !c.usesTemp())
+	for i, change := range changes {
 		switch {
-		case c.Text != "" && !c.BesideJob && !makes(path):
-			return Unrelated
-		case mentions(c.Text, filepath.Base(path)):
-			return Named
+		case plain && !q.makes(change.Path):
+			all[i] = Unrelated
+		case mentions(c.Text, filepath.Base(change.Path)):
+			all[i] = Named
+		case c.Online:
+			all[i] = Fetchable
+		default:
+			all[i] = Possible
 		}
-		return Possible
 	}
+	for _, i := range q.foreign(all) {
+		all[i] = Foreign
+	}
+	return all
 }
 
 // mentions reports whether a name stands in a command, other than as a part of a longer one.
@@ -72,6 +99,7 @@ func mentions(command, name string) bool {
 
 // Touch is a change to a path, as the history has it.
 type Touch struct {
+	id   int
 	Chat string
 	snapshot.Change
 	Likelihood Likelihood
@@ -99,7 +127,7 @@ func (h *History) Touches(folder string, since time.Time) (map[string][]Touch, e
 		changes := operations[rows[0].operation] // its rows are together, as one transaction saved them
 		sources := snapshot.Moves(changes)
 		for i, r := range rows[:len(changes)] {
-			touch := Touch{Chat: r.chat, Change: r.Change, Likelihood: r.likelihood, Recent: r.timeMs >= since.UnixMilli()}
+			touch := Touch{id: r.id, Chat: r.chat, Change: r.Change, Likelihood: r.likelihood, Recent: r.timeMs >= since.UnixMilli()}
 			if from, moved := sources[i]; moved {
 				touch.From = changes[from].Path
 			}

@@ -50,7 +50,10 @@ func (h *History) record(token string, origin Origin, attributed bool, differenc
 	if err != nil {
 		return 0, err
 	}
-	rows, likelihood := h.judge(difference.Changes), origin.Command.likelihood()
+	rows := h.judge(difference.Changes)
+	for i, likelihood := range origin.Command.likelihoods(difference.Changes) {
+		rows[i].likelihood = likelihood
+	}
 	err = h.transaction(func(tx *gorm.DB) error {
 		err := tx.Raw(`INSERT INTO operations (token, chat, run, call_id, label, attributed, time_ms, unseen)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
@@ -65,7 +68,7 @@ func (h *History) record(token string, origin Origin, attributed bool, differenc
 		}
 		return each(tx, `INSERT INTO changes (operation, path, old, new, visible, old_stays, new_stays, pinned, lost, likelihood, status, turned_ms)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'done', 0)`, rows, func(statement *sql.Stmt, r row) error {
-			_, err := statement.Exec(id, r.Path, encode(r.Before), encode(r.After), r.Visible(), r.oldStays, r.newStays, needsPin(r.Before) || needsPin(r.After), r.lost, likelihood(r.Path))
+			_, err := statement.Exec(id, r.Path, encode(r.Before), encode(r.After), r.Visible(), r.oldStays, r.newStays, needsPin(r.Before) || needsPin(r.After), r.lost, r.likelihood)
 			return err
 		})
 	})
@@ -135,6 +138,7 @@ func (h *History) rows(condition string, values ...any) ([]row, error) {
 			r.displaced = new(snapshot.State)
 			err = errors.Join(err, r.displaced.UnmarshalBinary(displaced))
 		}
+		r.attributed = r.attributed && r.likelihood != Foreign
 		rows = append(rows, r)
 	}
 	return rows, errors.Join(err, found.Err(), found.Close())

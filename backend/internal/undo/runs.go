@@ -58,7 +58,7 @@ func (h *History) Rewind(chat string, to time.Time, forgotten []string) (string,
 		}
 		lines = append(lines, notices(turned, now)[chat])
 	}
-	left, err := h.rows("chat = ? AND run IN ? AND status = 'done' AND attributed", chat, forgotten)
+	left, err := h.rows("chat = ? AND run IN ? AND status = 'done' AND attributed AND likelihood != ?", chat, forgotten, Foreign)
 	if files := summarise(left); len(files) > 0 {
 		lines = append(lines, "[An earlier attempt, which you no longer see, left these changes in place: "+Brief(files, len(files), 8)+"]")
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"time"
 
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/snapshot"
@@ -91,7 +92,9 @@ func (h *History) open(ctx context.Context, area Area, waiting func(), origin *O
 		}
 		s.origin, s.gaps, s.skipped, s.exposed = *origin, point.gaps, point.skipped, point.exposed
 		if origin.Command != nil {
-			s.origin.Command = &Command{Text: origin.Command.Text, Place: origin.Command.Place, Folders: area.Folders, BesideJob: len(jobs) > 0}
+			command := *origin.Command
+			command.Began, command.Folders, command.BesideJob = time.Now(), area.Folders, len(jobs) > 0
+			s.origin.Command = &command
 		}
 		for _, skipped := range s.skipped {
 			s.exposed = append(s.exposed, snapshot.Exposed{Entry: skipped})
