@@ -44,17 +44,31 @@ type Book struct {
 
 // Watched keeps the files that watchers have seen.
 type Watched interface {
+	// List reads a folder, which is too slow to do in a transaction. It is forRun if Present will be called.
+	List(watch protocol.FolderWatch, forRun bool) Listing
+}
+
+// Listing is a watched folder as it was a moment ago.
+type Listing interface {
 	// Adopt takes as seen the files that a watch has begun to cover or, afresh, all that are there.
 	Adopt(tx *gorm.DB, id string, watch protocol.FolderWatch, afresh bool) error
 	// Present returns the event of a run that the user asks for.
 	Present(tx *gorm.DB, id string) (string, error)
 }
 
-func (b Book) adoptFiles(tx *gorm.DB, r row, afresh bool) error {
+// list returns nil for a plan that watches nothing.
+func (b Book) list(plan protocol.AutomationPlan, forRun bool) Listing {
+	if plan.Watch == nil {
+		return nil
+	}
+	return b.Watched.List(*plan.Watch, forRun)
+}
+
+func adoptFiles(tx *gorm.DB, files Listing, r row, afresh bool) error {
 	if r.Plan.Watch == nil {
 		return nil
 	}
-	return b.Watched.Adopt(tx, r.ID, *r.Plan.Watch, afresh)
+	return files.Adopt(tx, r.ID, *r.Plan.Watch, afresh)
 }
 
 type row struct {
@@ -163,7 +177,7 @@ func (b Book) Add(plan protocol.AutomationPlan) (protocol.Automation, error) {
 	if err != nil {
 		return protocol.Automation{}, err
 	}
-	r := row{ID: newID(), Kind: plan.Kind()}
+	r, files := row{ID: newID(), Kind: plan.Kind()}, b.list(plan, false)
 	err = b.change(func(tx *gorm.DB) error {
 		var count int64
 		if err := errors.Join(tx.Model(&row{}).Count(&count).Error, b.adopt(tx, &r, plan)); err != nil {
@@ -174,7 +188,7 @@ func (b Book) Add(plan protocol.AutomationPlan) (protocol.Automation, error) {
 		if err := tx.Create(&r).Error; err != nil {
 			return err
 		}
-		return b.adoptFiles(tx, r, true)
+		return adoptFiles(tx, files, r, true)
 	})
 	return r.automation(b.Clock.Now()), err
 }
@@ -184,6 +198,7 @@ func (b Book) Replace(nameOrID string, plan protocol.AutomationPlan) (saved prot
 	if plan, err = b.Check(plan); err != nil {
 		return saved, err
 	}
+	files := b.list(plan, false)
 	err = b.edit(nameOrID, func(tx *gorm.DB, r *row) error {
 		if plan.Kind() != r.Kind {
 			return errors.New("an automation keeps its kind of trigger; make a new one")
@@ -192,7 +207,7 @@ func (b Book) Replace(nameOrID string, plan protocol.AutomationPlan) (saved prot
 		if err := b.adopt(tx, r, plan); err != nil {
 			return err
 		}
-		return b.adoptFiles(tx, *r, false)
+		return adoptFiles(tx, files, *r, false)
 	})
 	if err != nil {
 		return saved, err
@@ -224,11 +239,19 @@ func sameTimes(a, b protocol.Schedule) bool {
 // Pause stops an automation from being set off, or lets it be again. A run at work goes on.
 // What a schedule would have run meanwhile is not made up for, unless it runs only once.
 func (b Book) Pause(nameOrID string, paused bool) error {
-	return b.edit(nameOrID, func(tx *gorm.DB, r *row) error {
+	found, err := take(b.DB, nameOrID)
+	if err != nil {
+		return err
+	}
+	var files Listing
+	if !paused {
+		files = b.list(found.Plan, false)
+	}
+	return b.edit(found.ID, func(tx *gorm.DB, r *row) error {
 		schedule, was := r.Plan.Schedule, r.Paused
 		switch r.Paused = paused; {
 		case schedule == nil && was && !paused:
-			return b.adoptFiles(tx, *r, true)
+			return adoptFiles(tx, files, *r, true)
 		case schedule == nil || paused == was:
 		case paused:
 			return b.dropQueued(tx, *r, "It was paused first.", triggered, late, retry)

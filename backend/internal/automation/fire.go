@@ -56,8 +56,13 @@ func (b Book) Fire(id string, firing Firing) (protocol.AutomationRun, error) {
 // RunNow queues a run that no trigger has set off, even of an automation that is paused.
 func (b Book) RunNow(nameOrID string) (protocol.AutomationRun, error) {
 	run := b.newRun(asked, b.Clock.Now(), "Run by you")
-	err := b.change(func(tx *gorm.DB) error {
-		of, err := take(tx, nameOrID)
+	found, err := take(b.DB, nameOrID)
+	if err != nil {
+		return run.run(), err
+	}
+	files := b.list(found.Plan, true)
+	err = b.change(func(tx *gorm.DB) error {
+		of, err := take(tx, found.ID)
 		if err != nil {
 			return err
 		}
@@ -67,7 +72,7 @@ func (b Book) RunNow(nameOrID string) (protocol.AutomationRun, error) {
 			return err
 		}
 		if of.Plan.Watch != nil {
-			if run.Event, err = b.Watched.Present(tx, of.ID); err != nil {
+			if run.Event, err = files.Present(tx, of.ID); err != nil {
 				return err
 			}
 		}

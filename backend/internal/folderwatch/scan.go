@@ -48,7 +48,7 @@ func scanFolder(watch protocol.FolderWatch, hidden []string, wasMount bool, ente
 	} else if err == nil {
 		err = s.walk("", s.root)
 	}
-	if err == nil && wasMount && !s.mount && s.entries == 0 {
+	if err == nil && s.isAway(wasMount) {
 		err = errAway
 	}
 	if cause, wrapped := errors.AsType[*fs.PathError](err); wrapped {
@@ -59,6 +59,9 @@ func scanFolder(watch protocol.FolderWatch, hidden []string, wasMount bool, ente
 	}
 	return s, nil
 }
+
+// isAway reports whether only the empty mount point of a disk is left.
+func (s *scan) isAway(wasMount bool) bool { return wasMount && !s.mount && s.entries == 0 }
 
 func (s *scan) path(name string) string {
 	return filepath.Join(s.watch.Folder, filepath.FromSlash(name))

@@ -12,14 +12,12 @@ CREATE TABLE watched_folders (
 -- The files that need no run.
 CREATE TABLE watched_files (
   automation_id TEXT NOT NULL REFERENCES watched_folders ON DELETE CASCADE,
-  name          BLOB NOT NULL, -- its path in the folder, which may not be UTF-8
-  size          INTEGER NOT NULL,
-  modified_ns   INTEGER NOT NULL,
-  born_ns       INTEGER NOT NULL,
-  inode         INTEGER NOT NULL,
-  doubtful      INTEGER NOT NULL, -- a run may have made it; the next one is told of it
-  PRIMARY KEY (automation_id, name)
-) STRICT, WITHOUT ROWID;
+  page          INTEGER NOT NULL, -- the CRC-32 of each file's path in the folder, modulo 256
+  -- For each file, with spaces between: size, times of change and birth in ns, and inode, in hex; "true" if a run
+  -- may have made it, so that the next is told of it, or "false"; and its path, which may not be UTF-8. Then a NUL.
+  files         BLOB NOT NULL,
+  PRIMARY KEY (automation_id, page)
+) STRICT;
 
 -- Both are kept by backend/internal/webhook.
 CREATE TABLE webhook_secrets (
