@@ -259,3 +259,13 @@ func TestActsOnTheDesktopAsk(t *testing.T) {
 		}
 	}
 }
+
+func TestAConfinedChatsWriteOutsideSaysWhyItHasNoPreview(t *testing.T) {
+	f := newFixture(t, "")
+	f.write("../Documents/note.txt", "private")
+	f.newChat(protocol.NewChat{Workspace: f.work, ConfineReads: true})
+	asked := f.play(once, modeltest.Call("write_file", `{"path":"../Documents/note.txt","content":"new"}`), done)[0]
+	if f.want("../Documents/note.txt", "new"); asked.Diff != "" || !strings.Contains(asked.Preview, "until you allow it") {
+		t.Errorf("it asked %+v", asked)
+	}
+}

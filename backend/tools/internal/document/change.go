@@ -1,12 +1,14 @@
 package document
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/textfile"
 	"osagent/backend/tools/internal/report"
 )
@@ -24,6 +26,9 @@ type Change struct {
 	Note string
 }
 
+// unseen stands for a preview that would show a confined chat what it may not read.
+const unseen = "There is no preview, since this chat may not look there until you allow it. If the file exists, it will be changed."
+
 // WriteEffects declares a change to one file, with plan's outcome as the preview.
 func WriteEffects(files FS, name string, dryRun bool, plan func() (Change, error)) agent.Effects {
 	effects := ReadEffects(files, name)
@@ -32,7 +37,9 @@ func WriteEffects(files FS, name string, dryRun bool, plan func() (Change, error
 	}
 	return agent.Effects{Risk: agent.Mutating, Writes: effects.Reads, Preview: func() agent.Display {
 		change, err := plan()
-		if err != nil {
+		if errors.Is(err, sandbox.ErrUnreadable) {
+			return agent.Display{Summary: "no preview", Text: unseen}
+		} else if err != nil {
 			return agent.Display{Summary: "no preview", Text: err.Error()}
 		}
 		return change.display()
