@@ -194,10 +194,12 @@ func TestALoginIsHandedOverAndKeptOnlyIfTheUserSaysSo(t *testing.T) {
 	if f.told("Mine", "closed", "Mine", "closed"); !web.got("/own lasting=1") {
 		t.Errorf("the kept profile gave %q", web.seen)
 	}
-	web.forget()
-	f.newChat(protocol.NewChat{Workspace: f.work, ConfineReads: true})
-	if f.play(nil, browse("http://club.example/own"), done); web.got("lasting") {
-		t.Error("a confined chat got the kept profile")
+	for _, request := range []protocol.NewChat{{ConfineReads: true}, {Origin: protocol.ChannelOrigin}} {
+		web.forget()
+		f.newChat(request)
+		if f.play(nil, browse("http://club.example/own"), closed, done); !web.got("/own") || web.got("lasting") {
+			t.Errorf("for %+v the site got %q", request, web.seen)
+		}
 	}
 	testenv.Must(t, f.Browsers().Forget("club.example"))
 }
