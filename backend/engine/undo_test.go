@@ -6,11 +6,14 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"osagent/backend/engine"
+	"osagent/backend/internal/snapshot"
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
@@ -96,18 +99,25 @@ func (f *fixture) meanwhile(command string, work func()) {
 func TestUndoSparesWhatLandsDuringACommand(t *testing.T) {
 	const reason = "another program"
 	f := newFixture(t, "")
-	f.write("a.pdf", "a", "copying.iso", "half", "film.mkv.part", "half", "tidy.sh", "echo -n 1 > made; ln a.pdf linked")
+	f.write("a.pdf", "a", "copying.iso", "half", "film.mkv.part", "half", "../Desktop/old.txt", "only copy", "tidy.sh", "echo -n 1 > made; ln a.pdf linked")
+	aged := time.After(1100 * time.Millisecond)
 	f.meanwhile("mkdir Papers; mv *.pdf Papers; echo -n 1 > log", func() { f.write("b.pdf", "b", "c.txt", "c", "copying.iso", "half and half") })
 	f.wantLeft(f.undo(protocol.Selection{}), "Papers", "holds other files", "Papers/b.pdf", reason, "c.txt", reason, "copying.iso", reason)
 	f.want("a.pdf", "a", "log", "-", "Papers/b.pdf", "b", "c.txt", "c", "copying.iso", "half and half")
 	f.wantLeft(f.undo(protocol.Selection{Force: true}))
 	f.want("Papers", "-", "c.txt", "-")
 
+	<-aged
+	left := []string{"film.mkv", reason}
 	f.meanwhile("sh tidy.sh", func() {
+		if state, _ := snapshot.Look(f.inHome("Desktop/old.txt")); runtime.GOOS == "linux" && state.ID.Birth != 0 {
+			testenv.Must(t, os.Rename(f.inHome("Desktop/old.txt"), f.path("old.txt")))
+			left = append(left, "old.txt", reason)
+		}
 		f.write("film.mkv.part", "half and half")
 		testenv.Must(t, os.Rename(f.path("film.mkv.part"), f.path("film.mkv")))
 	})
-	f.wantLeft(f.undo(protocol.Selection{}), "film.mkv", reason)
+	f.wantLeft(f.undo(protocol.Selection{}), left...)
 	f.want("made", "-", "linked", "-", "film.mkv", "half and half", "film.mkv.part", "-")
 }
 

@@ -3,7 +3,6 @@ package undo
 import (
 	"path/filepath"
 	"strings"
-	"time"
 
 	"osagent/backend/internal/snapshot"
 )
@@ -87,7 +86,7 @@ func (q inquiry) cameFromElsewhere(change snapshot.Change) bool {
 	if filepath.Ext(change.Path) == chromes {
 		return !strings.Contains(q.Text, chromes)
 	}
-	return !q.usesTemp() && !q.BesideJob && predates(change.Path, change.After, time.Now().Round(0).Sub(q.Began))
+	return !q.usesTemp() && !q.BesideJob && predates(change.Path, change.After, q.Began)
 }
 
 // Disown takes a change from Touches for someone else's, on evidence that the history does not have.

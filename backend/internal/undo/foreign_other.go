@@ -9,4 +9,4 @@ import (
 )
 
 // predates cannot tell here, where a program that copies or unpacks a file can give it an earlier birth.
-func predates(string, snapshot.State, time.Duration) bool { return false }
+func predates(string, snapshot.State, time.Time) bool { return false }

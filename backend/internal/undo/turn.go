@@ -42,14 +42,15 @@ func (h *History) plan(rows []row, to status, force bool) *restore {
 	copies := snapshot.Copies{}
 	var taken []row
 	for _, r := range rows {
-		if copies.Add(r.Before, r.After); r.attributed || force || to != undone {
+		switch copies.Add(r.Before, r.After); {
+		case r.attributed || force || to != undone:
 			taken = append(taken, r)
-		} else if r.likelihood == Foreign && r.After.Kind == snapshot.Absent {
-			planned.Held[r.Path] = append(planned.Held[r.Path], r.id) // it is named at the place where it is now
-		} else if r.likelihood == Foreign {
-			planned.hold(r, "it seems to have come from you or another program while a command ran")
-		} else {
+		case r.likelihood != Foreign:
 			planned.hold(r, "it changed during a background job or a crash, and may be your own work")
+		case r.After.Kind == snapshot.Absent: // it is named at the place where it is now
+			planned.Held[r.Path] = append(planned.Held[r.Path], r.id)
+		default:
+			planned.hold(r, "it seems to have come from you or another program while a command ran")
 		}
 	}
 	var goals []snapshot.Goal
