@@ -83,7 +83,7 @@ func (s listing) Adopt(tx *gorm.DB, id string, watch protocol.FolderWatch, afres
 		}
 	}
 	for name, state := range s.files {
-		if _, seen := l.files[name]; afresh || !seen && !wants(l.Watch, name) {
+		if was, seen := l.files[name]; afresh && was != seenAs(state) || !seen && !wants(l.Watch, name) {
 			l.put(name, seenAs(state))
 		}
 	}

@@ -7,8 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"gorm.io/gorm"
-
 	"osagent/backend/internal/automation"
 	"osagent/backend/internal/ears"
 	"osagent/backend/internal/snapshot"
@@ -114,16 +112,15 @@ func (w *watcher) stillHeard() bool {
 	return now.ID == w.root
 }
 
-func (w *watcher) load() error {
+// load needs no transaction: the revision is read first, so a ledger that was saved meanwhile cannot be saved over.
+func (w *watcher) load() (err error) {
 	if stored, err := storedRevision(w.Book.DB, w.id); err != nil || w.ledger != nil && w.ledger.Revision == stored && len(w.ledger.edited) == 0 {
 		return err
 	}
-	return w.Book.DB.Transaction(func(tx *gorm.DB) (err error) {
-		if w.ledger, err = loadLedger(tx, w.id); err == nil && w.ledger.Revision == 0 {
-			return automation.ErrNoAutomation
-		}
-		return err
-	})
+	if w.ledger, err = loadLedger(w.Book.DB, w.id); err == nil && w.ledger.Revision == 0 {
+		return automation.ErrNoAutomation
+	}
+	return err
 }
 
 func (w *watcher) scan() (*scan, error) {
