@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -114,6 +115,11 @@ func (c *chat) endRun(end protocol.RunEnded, shortfalls ...string) error {
 			return err
 		}
 		records = nil
+	}
+	if end.Status == protocol.Interrupted { // a step that a crash cut short is not on record yet
+		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+		defer cancel()
+		_ = c.history.CatchUp(ctx, c.id) // a busy folder is caught up by the step that is at work in it
 	}
 	changes, err := c.history.Changes(c.lastRunID())
 	if summary, needed := receipt.Of(c.log.LastRun(), changes, shortfalls); needed {
