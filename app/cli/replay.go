@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -53,8 +54,8 @@ func (c replayCommand) compare(in invocation, e *engine.Engine) error {
 	if err != nil {
 		return err
 	} else if c.JSON {
-		return stdio.JSON(compared)
+		return cmp.Or(stdio.JSON(compared), in.ctx.Err())
 	}
 	stdio.Show(words.Comparison(compared, stdio.Width(os.Stdout))...)
-	return nil
+	return in.ctx.Err()
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -63,7 +62,7 @@ func (c exportTracesCommand) Run(in invocation) (err error) {
 	var chats int
 	folder := engine.TraceFolder(in.dir.Traces())
 	if c.File == "" {
-		chats, err = folder.Export(os.Stdout)
+		chats, err = folder.Export(stdio.JSON)
 	} else {
 		chats, err = folder.Save(c.File)
 	}

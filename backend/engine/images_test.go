@@ -43,6 +43,10 @@ func TestImagesReachTheModelAndOutliveTheirFiles(t *testing.T) {
 	if sent := f.sendWith(); sent != 2 || *f.model.LastRequest().Messages[1].Content != *before[1].Content {
 		t.Errorf("%d images after a restart", sent)
 	}
+	if recorded, err := f.Activity().Request(3); strings.Count(recorded.Body, "characters of base64]") != 2 {
+		t.Errorf("recorded as %s, %v", recorded.Body, err)
+	}
+	f.replays(1, 0)
 }
 
 func TestAModelWithoutVisionIsToldAndSoIsTheUser(t *testing.T) {

@@ -64,6 +64,7 @@ func (e *Engine) startRun(c *chat, begin func(*run) error) error {
 	if r.lock, err = c.claim(lockPatience); err != nil {
 		return err
 	}
+	r.model.InspectAhead(e.ctx)
 	if err := begin(r); err != nil {
 		return errors.Join(err, r.lock.Close())
 	}

@@ -225,5 +225,6 @@ type TraceStats struct {
 
 // TraceExport has a line of JSON for each chat.
 type TraceExport struct {
-	Text string `json:"text"`
+	Text  string `json:"text"`
+	Chats int    `json:"chats"`
 }

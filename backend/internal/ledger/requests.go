@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"gorm.io/gorm"
@@ -163,7 +165,9 @@ func lastSent(db *gorm.DB, chat, thread string) (sent, error) {
 	return last, err
 }
 
-// Request returns what one call sent and got.
+var imageData = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[",](?:/9j/|iVBOR)[A-Za-z0-9+/=]+`) })
+
+// Request returns what one call sent and got. Of an image, the body has only the size.
 func (l Ledger) Request(call int) (recorded protocol.RecordedCall, err error) {
 	var stored requestRow
 	if err := l.DB.Where("call_id = ?", call).Take(&stored).Error; errors.Is(err, gorm.ErrRecordNotFound) {
@@ -180,7 +184,11 @@ func (l Ledger) Request(call int) (recorded protocol.RecordedCall, err error) {
 	recorded = protocol.RecordedCall{
 		Body: string(whole.body), Repeated: bytes.Count(whole.prompt[:stored.PromptKept], []byte("\n")), Reply: Part(reply), Reasoning: reply.Reasoning,
 	}
-	recorded.Parts, err = decode(whole.prompt)
+	if recorded.Parts, err = decode(whole.prompt); slices.ContainsFunc(recorded.Parts, func(part protocol.PromptPart) bool { return part.Images > 0 }) {
+		recorded.Body = imageData().ReplaceAllStringFunc(recorded.Body, func(data string) string {
+			return fmt.Sprintf("%c[%d characters of base64]", data[0], len(data)-1)
+		})
+	}
 	return recorded, err
 }
 

@@ -69,6 +69,27 @@ func (l learning) Stream(ctx context.Context, request model.Request, onDelta fun
 	return response, err
 }
 
+// inspection is one that was begun ahead. Its results are set once done is closed.
+type inspection struct {
+	done   chan struct{}
+	server model.Server
+}
+
+// InspectAhead begins to ask a server on this computer about its model, so that Connect need not wait for that.
+// It leaves alone a saved profile, whose key may be in the keyring.
+func (m *Model) InspectAhead(ctx context.Context) {
+	if m.spec != nil || m.RemoteHost != "" || m.profile != "" || isLargeService(m.client.Vendor) {
+		return
+	}
+	ahead, asked, key := &inspection{done: make(chan struct{})}, m.client, m.key
+	m.ahead = ahead
+	go func() {
+		defer close(ahead.done)
+		asked.APIKey, _ = key(ctx)                            // Connect reports a failure
+		ahead.server, _ = inspect(ctx, asked, inspectTimeout) // one that cannot say is used all the same
+	}()
+}
+
 // connectEndpoint asks the server about its model, unless it is a hosted service whose
 // windows are all large. One that cannot say is used all the same.
 func (m Model) connectEndpoint(ctx context.Context, memory *Memory) agent.Config {
@@ -76,9 +97,15 @@ func (m Model) connectEndpoint(ctx context.Context, memory *Memory) agent.Config
 	known := memory.update(asked, func(*lesson) {})
 	server := model.Server{Vendor: asked.Vendor}
 	switch {
+	case m.ahead != nil:
+		select {
+		case <-m.ahead.done:
+			server = m.ahead.server
+		case <-ctx.Done():
+		}
 	case known.server != nil:
 		server = *known.server
-	case !slices.Contains([]model.Vendor{model.OpenAI, model.Anthropic, model.Gemini, model.DeepSeek}, asked.Vendor):
+	case !isLargeService(asked.Vendor):
 		var err error
 		// A server on this machine answers at once, and its model may be loaded anew at any time.
 		if server, err = inspect(ctx, asked, inspectTimeout); err == nil && m.RemoteHost != "" && server.Vendor != model.Ollama {
@@ -88,6 +115,10 @@ func (m Model) connectEndpoint(ctx context.Context, memory *Memory) agent.Config
 	setup := m.setUp(server, known)
 	setup.Client = learning{setup.Client, memory, asked}
 	return setup
+}
+
+func isLargeService(vendor model.Vendor) bool {
+	return slices.Contains([]model.Vendor{model.OpenAI, model.Anthropic, model.Gemini, model.DeepSeek}, vendor)
 }
 
 // inspect describes the model that modelOn would choose.

@@ -42,8 +42,10 @@ type Model struct {
 	privacy *config.Privacy
 	filter  *privacy.Filter
 
-	client model.Config
-	api    string
+	client       model.Config
+	api, profile string
+	// ahead is nil unless InspectAhead has begun.
+	ahead *inspection
 	// key finds an endpoint's key, which may mean unlocking the keyring.
 	key func(context.Context) (string, error)
 	// ceiling is the largest window to use, and wanted the one to ask for.
@@ -80,7 +82,7 @@ func endpointModel(dir datadir.Dir, settings config.Config) Model {
 	at := settings.Model
 	at.Endpoint = inForce(settings)
 	return Model{
-		Name: at.Name, RemoteHost: remoteHost(at.Endpoint), api: at.API,
+		Name: at.Name, RemoteHost: remoteHost(at.Endpoint), api: at.API, profile: at.Profile,
 		ceiling: settings.Agent.ContextCeiling(), wanted: wantedContext(settings), timeout: seconds(at.RequestTimeoutSeconds),
 		client: model.Config{
 			URL: model.BaseURL(at.URL), Model: at.Name, Vendor: vendorOf(at.Endpoint), Headers: at.Headers, NoStore: !at.Store,

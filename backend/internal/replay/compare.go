@@ -17,7 +17,7 @@ import (
 )
 
 // Compare shows another model the history that each of the run's replies had, and takes one reply to it.
-// So the other model never builds on its own steps, and none of its calls runs.
+// So the other model never builds on its own steps, and none of its calls runs. If ctx ends, it returns the steps so far.
 func (r Run) Compare(ctx context.Context, other agent.Config, progress func(step, of int)) ([]protocol.ComparedStep, error) {
 	setup, err := r.equip(other)
 	if err != nil {
@@ -41,6 +41,8 @@ func (r Run) Compare(ctx context.Context, other agent.Config, progress func(step
 		switch {
 		case errors.Is(err, errOver):
 			step.Verdict = verdict(step.Recorded, step.Other)
+		case ctx.Err() != nil && i > 0:
+			return steps, nil
 		case ctx.Err() != nil || i == 0 && !errors.Is(err, agent.ErrEmptyReply) && !errors.Is(err, agent.ErrTruncated): // so would all the rest
 			return nil, err
 		default:

@@ -1,11 +1,9 @@
 package traces
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 
 	"osagent/backend/internal/savefile"
@@ -31,37 +29,41 @@ type function struct {
 	Arguments string `json:"arguments"`
 }
 
-// Export writes a line of {"messages": […]} for each chat, with the turns that finished. It returns how many.
-func (f Folder) Export(to io.Writer) (chats int, err error) {
-	encoder := json.NewEncoder(to)
-	encoder.SetEscapeHTML(false)
+// Example is one chat, with the turns that finished.
+type Example struct {
+	Messages []message `json:"messages"`
+}
+
+// Export gives each chat to write, and returns how many there were.
+func (f Folder) Export(write func(Example) error) (chats int, err error) {
 	err = f.each(func(s session) error {
 		messages := s.messages()
 		if len(messages) == 0 {
 			return nil
 		}
 		chats++
-		return encoder.Encode(struct {
-			Messages []message `json:"messages"`
-		}{messages})
+		return write(Example{messages})
 	})
 	return chats, err
 }
 
-// Exported returns what Export writes.
-func (f Folder) Exported() (protocol.TraceExport, error) {
+// Exported has a line of JSON for each.
+func (f Folder) Exported() (export protocol.TraceExport, err error) {
 	var text strings.Builder
-	_, err := f.Export(&text)
-	return protocol.TraceExport{Text: text.String()}, err
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	export.Chats, err = f.Export(func(example Example) error { return encoder.Encode(example) })
+	export.Text = text.String()
+	return export, err
 }
 
-// Save is Export to a full path. After an error, a file that was there is as it was.
+// Save writes those lines to a full path. After an error, a file that was there is as it was.
 func (f Folder) Save(path string) (chats int, err error) {
-	var text bytes.Buffer
-	if chats, err = f.Export(&text); err != nil {
+	export, err := f.Exported()
+	if err != nil {
 		return 0, err
 	}
-	return chats, savefile.To(path, &text)
+	return export.Chats, savefile.To(path, strings.NewReader(export.Text))
 }
 
 func (s session) messages() (messages []message) {

@@ -1230,6 +1230,7 @@ export interface ToolInfo {
 }
 export interface TraceExport {
   text: string;
+  chats: number;
 }
 export interface TraceStats {
   sessions: number;
