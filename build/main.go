@@ -16,6 +16,7 @@ const usage = `usage: go run ./build COMMAND
 
   run [ARGS]  build, then start OSagent and show its window; or run osagent ARGS
   test        lint, build, and run every test
+  fuzz [NAME] run every fuzz target for a while, or those that match
   setup       only install what the tests need
   build       only build, to build/bin
   generate    rewrite the front end's types and the OpenAPI description
@@ -25,11 +26,12 @@ func main() {
 	commands := map[string]func() error{
 		"run":      func() error { return runApp(os.Args[2:]) },
 		"test":     test,
+		"fuzz":     func() error { return fuzz(os.Args[2:]) },
 		"setup":    setUpTests,
 		"build":    buildAll,
 		"generate": generate,
 	}
-	if len(os.Args) < 2 || commands[os.Args[1]] == nil || len(os.Args) > 2 && os.Args[1] != "run" {
+	if len(os.Args) < 2 || commands[os.Args[1]] == nil || len(os.Args) > 2 && os.Args[1] != "run" && os.Args[1] != "fuzz" {
 		fmt.Fprint(os.Stderr, usage)
 		os.Exit(2)
 	}

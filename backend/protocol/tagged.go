@@ -2,6 +2,7 @@ package protocol
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
 )
@@ -24,6 +25,9 @@ type envelope[Data any] struct {
 
 // MarshalJSON implements json.Marshaler.
 func (t Tagged[V]) MarshalJSON() ([]byte, error) {
+	if Variant(t.Value) == nil {
+		return nil, errors.New("it holds no value")
+	}
 	return json.Marshal(envelope[V]{Type: t.Value.Tag(), Data: t.Value})
 }
 

@@ -1,0 +1,18 @@
+package walk
+
+import (
+	"strings"
+	"testing"
+)
+
+func FuzzGlob(f *testing.F) {
+	f.Add("**/*.{go,[a-c]?}", "a/b/c.go", true)
+	f.Fuzz(func(t *testing.T, pattern, path string, anywhere bool) {
+		if glob, err := NewGlob(pattern, anywhere); err == nil && len(pattern)+len(path) < 200 {
+			glob.Matches(Entry{Path: path})
+			if strings.Contains(pattern, "**") && !glob.Enters(Entry{Path: path}) {
+				t.Error("it stops short of some depth")
+			}
+		}
+	})
+}
