@@ -2,6 +2,7 @@ package tests
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
 	"os"
@@ -186,7 +187,14 @@ func TestAServiceStartedFromAnIconFindsTheUsersTools(t *testing.T) {
 	testenv.Write(t, w.home+"/tools/my-tool", "#!/bin/sh\necho found")
 	testenv.Must(t, os.Chmod(w.home+"/tools/my-tool", 0o755))
 	w.env = append(w.env, "PATH=/usr/bin:/bin", "SHELL="+testenv.Program(t, "bash"))
-	w.serve().startChat("go")
+	w.configure(`"mcpServers": {"mine": {"command": "my-server"}}`)
+	testenv.Write(t, w.home+"/tools/my-server", "#!/bin/sh\necho Error: the server was found >&2; exit 3")
+	testenv.Must(t, os.Chmod(w.home+"/tools/my-server", 0o755))
+	s := w.serve()
+	if reply, _ := call[json.RawMessage](s, "POST", "/api/mcp/mine/restart", ""); !strings.Contains(string(reply), "the server was found") {
+		t.Errorf("the MCP server: %s", reply)
+	}
+	s.startChat("go")
 	testenv.Eventually(t, "the command has run", func() bool { return len(w.model.Requests()) == 2 })
 	if told := w.model.LastRequest().Last(); told != "[OK]\nfound" {
 		t.Errorf("the model was told %q", told)

@@ -128,3 +128,23 @@ func (s screen) place() (now string) {
 	})
 	return now
 }
+
+func TestWithNoTrayARunOutlastsItsWindow(t *testing.T) {
+	t.Parallel()
+	release := make(chan struct{})
+	s := newWorld(t, inHalves(release)).withScreen().main()
+	s.env = append(s.env, "DBUS_SESSION_BUS_ADDRESS=unix:path="+s.home+"/no-bus")
+	s.configure(`"desktop": {"keepOverlayReady": false}`)
+	service := s.serve()
+	service.awaitStderr("there is no tray icon")
+	chat := service.startChat("talk of walruses")
+	s.launch()
+	s.xdotool("key", "alt+F4")
+	s.awaitShown(false)
+	close(release)
+	if ends := recordsOf[protocol.RunEnded](service.finish(chat)); ends[0].Status != protocol.Finished {
+		t.Errorf("ends = %+v", ends)
+	}
+	s.launch()
+	s.awaitText("walruses")
+}

@@ -43,12 +43,12 @@ func TestBashStreamsAndStops(t *testing.T) {
 
 func TestLongOutputIsCutForTheModelAndWholeOnDisk(t *testing.T) {
 	f := newFixture(t, `"agent": {"contextWindowSize": 8192}`)
-	got := f.use("bash", `{"command":"seq 1 500000"}`).Content
-	saved := regexp.MustCompile(`500000 lines, \d+ bytes in all in (\S+)`).FindStringSubmatch(got)
-	if len(got) > 8500 || !strings.HasPrefix(got, "[OK]\n1\n2\n") || !strings.HasSuffix(got, "\n500000") || saved == nil {
+	got := f.use("bash", `{"command":"seq 1 5000000"}`).Content
+	saved := regexp.MustCompile(`5000000 lines, \d+ bytes in all in (\S+)`).FindStringSubmatch(got)
+	if len(got) > 8500 || !strings.HasPrefix(got, "[OK]\n1\n2\n") || !strings.HasSuffix(got, "\n5000000") || saved == nil {
 		t.Fatalf("%d bytes: %s", len(got), got)
 	}
-	if check := f.use("bash", `{"command":"seq 1 500000 | cmp - `+saved[1]+`"}`).Content; check != "[OK]" {
+	if check := f.use("bash", `{"command":"seq 1 5000000 | cmp - `+saved[1]+`"}`).Content; check != "[OK]" {
 		t.Errorf("the saved output: %s", check)
 	}
 }

@@ -229,3 +229,15 @@ func TestAMissingGrantIsNeitherUsedNorOffered(t *testing.T) {
 		t.Errorf("error = %v", err)
 	}
 }
+
+func TestOnlyAFilesOwnDraftsAreRemoved(t *testing.T) {
+	folder := t.TempDir()
+	kept := []string{draftPrefix("b.txt") + "X", ".osagent-ASIDE", "a.txt"}
+	for _, name := range append(kept, draftPrefix("a.txt")+"X") {
+		testenv.Write(t, filepath.Join(folder, name), "")
+	}
+	RemoveDrafts(filepath.Join(folder, "a.txt"))
+	if left, _ := os.ReadDir(folder); len(left) != len(kept) || testenv.Exists(filepath.Join(folder, draftPrefix("a.txt")+"X")) {
+		t.Errorf("left: %v", left)
+	}
+}
