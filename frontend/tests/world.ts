@@ -115,8 +115,8 @@ export const test = base.extend({
         const headers = { Authorization: `Bearer ${token}` };
         return (await fetch(url + path, { method, headers, body: body && JSON.stringify(body) })).json();
       },
-      async kill() {
-        if (core?.kill("SIGKILL")) await once(core, "exit");
+      async kill(signal: NodeJS.Signals = "SIGKILL") {
+        if (core?.kill(signal)) await once(core, "exit");
       },
       async ask(text, ...replies) {
         model.replies.push(...replies);

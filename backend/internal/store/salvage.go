@@ -14,7 +14,7 @@ import (
 // memory, since a stranger may have begun it.
 func salvaged(tx *gorm.DB) (string, error) {
 	var guard string
-	var chats struct{ Saved, Cut int }
+	var chats struct{ Whole, Cut, Lost int }
 	err := tx.Raw("SELECT sql FROM sqlite_schema WHERE name = 'entries_go_only_with_their_chat'").Scan(&guard).Error
 	if err == nil {
 		err = tx.Exec(`DROP TRIGGER entries_go_only_with_their_chat;
@@ -26,7 +26,8 @@ func salvaged(tx *gorm.DB) (string, error) {
 	}
 	const kept = "(SELECT count(*) FROM entries WHERE chat_id = chats.id)"
 	if err == nil {
-		err = tx.Raw("SELECT count(*) FILTER (WHERE last_seq != 0) AS saved, count(*) FILTER (WHERE last_seq > " + kept + ") AS cut FROM chats").Scan(&chats).Error
+		err = tx.Raw(`SELECT count(*) FILTER (WHERE kept >= last_seq) AS whole, count(*) FILTER (WHERE kept BETWEEN 1 AND last_seq - 1) AS cut,
+			count(*) FILTER (WHERE kept = 0) AS lost FROM (SELECT last_seq, ` + kept + ` AS kept FROM chats WHERE last_seq != 0)`).Scan(&chats).Error
 	}
 	if err == nil { // the search is made anew, without what a branch has replaced
 		err = tx.Exec(`UPDATE chats SET last_seq = ` + kept + `, state = coalesce((
@@ -38,5 +39,5 @@ func salvaged(tx *gorm.DB) (string, error) {
 			WHERE kind IN ('user', 'reply') AND json_valid(data) AND data ->> 'text' != '' AND id NOT IN (SELECT replaced.id FROM entries branch JOIN entries replaced
 				ON replaced.chat_id = branch.chat_id AND replaced.seq > branch.parent AND replaced.seq < branch.seq WHERE branch.parent != branch.seq - 1)`).Error
 	}
-	return fmt.Sprintf("All that could be read was carried over (chats: %d; cut short: %d). Check your automations and grants.", chats.Saved, chats.Cut), err
+	return fmt.Sprintf("All that could be read was carried over (chats: %d whole, %d cut short, %d lost). Check your automations and grants.", chats.Whole, chats.Cut, chats.Lost), err
 }

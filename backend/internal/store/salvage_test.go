@@ -56,7 +56,7 @@ func TestDamageThatShowsLaterIsSalvagedOnceNobodyHasTheFileOpen(t *testing.T) {
 		}
 	}
 	aside, notice := database.SetAside(dir.Database()), database.Notice(dir.Database())
-	if len(aside) != 1 || testenv.Read(t, aside[0]) != damaged || !strings.Contains(notice, aside[0]) || !strings.Contains(notice, "chats: 4; cut short: 1") {
+	if len(aside) != 1 || testenv.Read(t, aside[0]) != damaged || !strings.Contains(notice, aside[0]) || !strings.Contains(notice, "3 whole, 1 cut short, 0 lost") {
 		t.Errorf("set aside as %q, with the notice %q", aside, notice)
 	}
 	testenv.Must(t, mended.DB().Raw("SELECT hex(salt) FROM privacy_salt").Scan(&saltAfter).Error)
@@ -92,7 +92,7 @@ func TestWhereverTheDamageIsTheNextOpenGivesASoundDatabase(t *testing.T) {
 				t.Errorf("%s: %s is not the start of what it was: %v", name, id, err)
 			}
 		}
-		if want := map[string]string{"cut short": "carried over", "page 1": "chats: 3; cut short: 0"}[name]; !strings.Contains(database.Notice(dir.Database()), want) {
+		if want := map[string]string{"cut short": "carried over", "page 1": "3 whole"}[name]; !strings.Contains(database.Notice(dir.Database()), want) {
 			t.Errorf("%s: %s", name, database.Notice(dir.Database()))
 		}
 	}

@@ -2,11 +2,13 @@
 
 import { attempt, changed, gateway, get, set } from "../app/session";
 import { moveDraftTo, openDraft } from "../composer/draft";
+import type { GatewayError } from "../gateway/client";
 import type { Answer, ChatEvent, Entry, NewChat } from "../gateway/protocol.gen";
 import { bridge } from "../host/host";
 import { emptyChat, lastRequest, openQuestion, reduce } from "./state";
 
 let stopWatching = () => {};
+let lostFor = "";
 
 const chatId = () => get().chatId ?? "";
 
@@ -19,16 +21,23 @@ export function openChat(id: string | undefined, keepDraft = false): void {
   stopWatching();
   set({ chatId: id, chat: emptyChat, editing: undefined });
   void bridge?.Showing(id ?? "");
-  stopWatching = id ? gateway.watch(id, receive, () => leaveIfDeleted(id)) : () => {};
+  stopWatching = id ? gateway.watch(id, receive, () => findWhyLost(id)) : () => {};
 }
 
 function receive(event: ChatEvent): void {
   set({ chat: reduce(get().chat, event) });
+  if (event.type === "snapshot" && get().problem === lostFor) set({ problem: "" });
   if (event.type === "jobs" || (event.type === "entry" && event.data.body.type === "receipt")) changed("files");
 }
 
-async function leaveIfDeleted(id: string): Promise<void> {
-  if (!(await gateway.hasChat(id)) && id === get().chatId) openChat(undefined);
+/** A socket cannot tell why it was refused, as on a full disk, so the same is asked for again without one. */
+async function findWhyLost(id: string): Promise<void> {
+  await gateway.snapshot(id).catch(({ status, message }: GatewayError) => {
+    if (id !== get().chatId || status === 0 || status === 401) return; // the service itself is gone
+    if (status === 404) return openChat(undefined);
+    lostFor = message;
+    set({ problem: message });
+  });
 }
 
 export const newChat = () => openChat(undefined);

@@ -88,12 +88,7 @@ export class Gateway {
   showWindow = (page: string) => this.call<object>("POST", "/api/window/show", { page });
   chats = (query: Record<string, string> = {}) => this.call<Chat[]>("GET", `/api/chats?${new URLSearchParams(query)}`);
   chat = (chat: string) => this.call<Chat>("GET", `/api/chats/${chat}/info`);
-  /** False only if the service says that it is gone. */
-  hasChat = (chat: string) =>
-    this.chat(chat).then(
-      () => true,
-      (error: GatewayError) => error.status !== 404,
-    );
+  snapshot = (chat: string) => this.call<object>("GET", `/api/chats/${chat}`);
   changeChat = (chat: string, change: ChatChange) => this.call<Chat>("PATCH", `/api/chats/${chat}`, change);
   deleteChat = (chat: string) => this.call<object>("DELETE", `/api/chats/${chat}`);
   exportChat = (chat: string) => this.call<Export>("GET", `/api/chats/${chat}/export`);
