@@ -57,14 +57,19 @@ func describeGit(view sandbox.View, budget int, status *GitStatus) string {
 // runGit does so outside the sandbox, which saves starting one before the first request.
 // So it does that only if the repository's own settings can run nothing.
 func runGit(folder string) (output []byte, known bool) {
-	if !isInert(filepath.Join(folder, ".git")) {
+	// Git passes over a .git that is not whole. It must not then take the folder itself, or one above
+	// it, for the repository, since nobody has read those settings. --git-dir would skip its check of the owner.
+	above := filepath.Dir(folder)
+	if _, err := os.Lstat(filepath.Join(folder, "HEAD")); err == nil || strings.ContainsRune(above, os.PathListSeparator) || !isInert(filepath.Join(folder, ".git")) {
 		return nil, false
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 500*time.Millisecond)
 	defer cancel()
 	git := exec.CommandContext(ctx, "git", "--no-optional-locks", "-c", "core.fsmonitor=false", "-c", "core.quotePath=false",
+		"-c", "protocol.allow=never", // a partial clone fetches what it lacks
 		"status", "--porcelain", "--ignore-submodules=all", "--no-renames")
 	git.Dir, git.WaitDelay = folder, 100*time.Millisecond
+	git.Env = append(git.Environ(), "GIT_CEILING_DIRECTORIES="+above)
 	output, err := git.Output()
 	return output, err == nil
 }
