@@ -133,9 +133,10 @@ func inspect(ctx context.Context, asked model.Config, limit time.Duration) (mode
 	return server, err
 }
 
-// modelOn takes the server's first chat model if none was named, but not OpenRouter's, which could have any price.
+// modelOn takes the server's first chat model if none was named, but not OpenRouter's, which could have any price,
+// nor one that Ollama passes on, which would be taken for local: free, and in no need of the privacy filter.
 func modelOn(server model.Server, name string) string {
-	if chat := chatModels(server.Models); len(chat) > 0 && server.Vendor != model.OpenRouter && (name == "" || name == config.DefaultModelName && !slices.Contains(chat, name)) {
+	if chat := slices.DeleteFunc(chatModels(server.Models), isPassedOn); len(chat) > 0 && server.Vendor != model.OpenRouter && (name == "" || name == config.DefaultModelName && !slices.Contains(chat, name)) {
 		return chat[0]
 	}
 	return name

@@ -77,8 +77,14 @@ func remoteHost(at config.Endpoint) string {
 	if host := strings.ToLower(parsed.Hostname()); host != "localhost" && !net.ParseIP(host).IsLoopback() && !net.ParseIP(host).IsUnspecified() {
 		return host
 	}
-	if _, tag, _ := strings.Cut(at.Name, ":"); tag == "cloud" || strings.HasSuffix(tag, "-cloud") {
-		return "ollama.com" // to which a local Ollama passes such a model's requests
+	if isPassedOn(at.Name) {
+		return "ollama.com"
 	}
 	return ""
+}
+
+// isPassedOn reports whether a local Ollama sends a model's requests to ollama.com.
+func isPassedOn(name string) bool {
+	_, tag, _ := strings.Cut(name, ":")
+	return tag == "cloud" || strings.HasSuffix(tag, "-cloud")
 }

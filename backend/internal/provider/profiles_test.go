@@ -221,4 +221,7 @@ func TestAPricedModelIsNotChosenForTheUser(t *testing.T) {
 	if name := modelOn(model.Server{Vendor: model.OpenRouter, Models: []string{"dear", "cheap"}}, config.DefaultModelName); name != config.DefaultModelName {
 		t.Errorf("chose %q", name)
 	}
+	if name := modelOn(model.Server{Vendor: model.Ollama, Models: []string{"big:120b-cloud", "small:4b"}}, ""); name != "small:4b" {
+		t.Errorf("chose %q", name)
+	}
 }
