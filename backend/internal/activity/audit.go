@@ -5,7 +5,10 @@ import (
 	"errors"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
+	"osagent/backend/internal/store"
 	"osagent/backend/protocol"
 )
 
@@ -52,7 +55,7 @@ func (b Book) Audit(query Query) ([]protocol.AuditRecord, error) {
 	err := chosen.Order("intent.id DESC").Limit(query.Limit).Offset(query.Offset).Scan(&rows).Error
 	records := make([]protocol.AuditRecord, len(rows))
 	for i, r := range rows {
-		record := protocol.AuditRecord{ID: r.ID, Time: time.UnixMilli(r.TimeMs).UTC(), Chat: r.ChatID, ChatTitle: r.Title, Run: r.RunID}
+		record := protocol.AuditRecord{ID: r.ID, Time: time.UnixMilli(r.TimeMs).UTC(), Chat: r.ChatID, ChatTitle: wholeWords(r.Title), Run: r.RunID}
 		if err = errors.Join(err, json.Unmarshal([]byte(r.Data), &record.Intent)); r.Outcome != nil {
 			err = errors.Join(err, json.Unmarshal([]byte(*r.Outcome), &record.Outcome))
 		}
@@ -63,4 +66,12 @@ func (b Book) Audit(query Query) ([]protocol.AuditRecord, error) {
 		records[i].Label = records[i].Intent.Call.Label()
 	}
 	return records, err
+}
+
+// wholeWords drops the end of a title that was cut short, since the redactor would not know a part of a secret.
+func wholeWords(title string) string {
+	if utf8.RuneCountInString(title) != store.TitleLength {
+		return title
+	}
+	return strings.TrimRightFunc(title, func(r rune) bool { return r < utf8.RuneSelf && !unicode.IsSpace(r) }) + "…"
 }

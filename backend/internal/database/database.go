@@ -26,6 +26,8 @@ type File struct {
 	// Name starts a sentence about it. Lock is the file that is locked while it is being opened.
 	Name, Path, Lock string
 	Migrations       []string
+	// Scrub has what is deleted overwritten.
+	Scrub bool
 	// Lost tells the user what it means that a damaged file was replaced by an empty one.
 	Lost string
 	// Salvaged, if set, has the new file get the rows that can still be read. It puts right
@@ -74,7 +76,10 @@ func InMemory(migrations []string) (*gorm.DB, error) {
 }
 
 func (f File) connect(name string) (*gorm.DB, error) {
-	pool := sql.OpenDB(&connector{file: f, name: name + options})
+	if name += options; f.Scrub {
+		name += "&_pragma=secure_delete(1)"
+	}
+	pool := sql.OpenDB(&connector{file: f, name: name})
 	pool.SetMaxOpenConns(1) // SQLite has one writer, and memory belongs to one connection
 	db, err := gorm.Open(sqlite.Dialector{Conn: pool}, &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true})
 	if err == nil {

@@ -173,9 +173,13 @@ func (s *Store) ChangeChat(id string, change protocol.ChatChange) (protocol.Chat
 
 // DeleteChat removes a chat with its log, grants, queue and draft.
 func (s *Store) DeleteChat(id string) error {
-	return s.db.Transaction(func(tx *gorm.DB) error {
+	err := s.db.Transaction(func(tx *gorm.DB) error {
 		return errors.Join(tx.Exec("DELETE FROM chats WHERE id = ?", id).Error, tx.Exec("DELETE FROM drafts WHERE key = ?", id).Error)
 	})
+	if err == nil {
+		s.db.Exec("PRAGMA wal_checkpoint(TRUNCATE)") // the old pages are in that file too; after a failure, until the last close
+	}
+	return err
 }
 
 func takeChat(query *gorm.DB) (chatRow, error) {

@@ -146,12 +146,15 @@ func (r *chatRow) follow(record protocol.Record) {
 	}
 }
 
+// TitleLength is the characters of a first message that become the title.
+const TitleLength = 80
+
 func title(message protocol.UserMessage) string {
 	line, _, _ := strings.Cut(strings.TrimSpace(message.Text), "\n")
 	if line == "" && len(message.Attachments) > 0 {
 		line = filepath.Base(message.Attachments[0])
 	}
-	return fmt.Sprintf("%.80s", strings.TrimSpace(line))
+	return fmt.Sprintf("%.*s", TitleLength, strings.TrimSpace(line))
 }
 
 // Entries returns a chat's log after the given Seq, with all of its branches.

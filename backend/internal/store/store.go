@@ -33,7 +33,7 @@ func Open(dir datadir.Dir) (*Store, error) {
 
 func openFile(dir datadir.Dir, steps []string) (*Store, error) {
 	db, err := database.File{
-		Name: "The chat database", Path: dir.Database(), Lock: dir.Runtime("database.lock"), Migrations: steps, Salvaged: salvaged,
+		Name: "The chat database", Path: dir.Database(), Lock: dir.Runtime("database.lock"), Migrations: steps, Salvaged: salvaged, Scrub: true,
 		Lost: "Nothing in it could be read, so chats, automations and grants start anew. Your settings, memory files and skills are unharmed.",
 	}.Open()
 	return &Store{db: db}, err

@@ -116,3 +116,13 @@ func TestMigrationBacksUpFirstAndIsAllOrNothing(t *testing.T) {
 		t.Errorf("the backup holds %v, %v", entries, err)
 	}
 }
+
+func TestADeletedChatsTextLeavesTheFiles(t *testing.T) {
+	dir := testenv.DataDir(t)
+	store := opened(t, dir)
+	withChat(t, store, "a", "", protocol.UserMessage{Text: strings.Repeat("open-sesame ", 2000)})
+	testenv.Must(t, store.DeleteChat("a"))
+	if strings.Contains(testenv.Read(t, dir.Database())+testenv.Read(t, dir.Database()+"-wal"), "open-sesame") {
+		t.Error("it is still there")
+	}
+}
