@@ -148,6 +148,15 @@ func TestACostIsTheProvidersOrAPricesOrUnknown(t *testing.T) {
 	}
 }
 
+func TestAReplyThatBrokeOffIsNotFree(t *testing.T) {
+	f := newFixture(t, "")
+	f.play(nil, modeltest.Fail(400, "{}"))
+	f.play(nil, modeltest.Events(`{"choices":[{"delta":{"content":"So far"}}]}`, `{"error":{"code":400,"message":"no"}}`))
+	if total := f.usage().Total; total.Failed != 2 || total.Unpriced != 1 {
+		t.Errorf("total = %+v", total)
+	}
+}
+
 func costly(command string) modeltest.Reply {
 	call := `{"tool_calls":[{"index":0,"id":"","function":{"name":"bash","arguments":` + modeltest.Quote(`{"command":"`+command+`"}`) + `}}]}`
 	return billed(`{"prompt_tokens":5,"completion_tokens":5,"cost":0.3}`, call)
@@ -169,7 +178,7 @@ func TestARunAsksAtEachMultipleOfItsCostLimit(t *testing.T) {
 func TestSecretsAreRedactedWhereverTheActivityGoes(t *testing.T) {
 	const own, formed = "correct-horse-battery", "ghp_" + "a1B2c3D4e5F6g7H8i9J0k1L2m3N4o5P6q7R8"
 	f := newFixture(t, `"providers": {"p": {"name": "m", "url": "https://example.org/v1", "apiKey": "`+own+`"}}`)
-	f.prompt = "use " + own
+	f.prompt = "use " + own + strings.Repeat(" and", 8) + " " + formed // which the title cuts
 	f.write("env", "DB_PASSWORD=hunter2hunter2\n")
 	f.play(nil, modeltest.Bash("cat env; echo "+strings.Repeat("x", 90)+" "+formed), modeltest.Say("It is "+formed))
 	activity := f.activity()

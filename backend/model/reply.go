@@ -31,6 +31,25 @@ type wireUsage struct {
 	// Cost is OpenRouter's, and CacheHits DeepSeek's.
 	Cost      json.RawMessage `json:"cost"`
 	CacheHits int             `json:"prompt_cache_hit_tokens"`
+	// With the user's own key behind OpenRouter, Cost is only its fee, and CostDetails has the rest.
+	OwnKey      json.RawMessage `json:"is_byok"`
+	CostDetails json.RawMessage `json:"cost_details"`
+}
+
+// cost is nil unless all of it is given.
+func (w wireUsage) cost() (cost *float64) {
+	if json.Unmarshal(w.Cost, &cost) != nil || cost == nil || *cost < 0 {
+		return nil
+	} else if string(w.OwnKey) != "true" {
+		return cost
+	}
+	var details struct {
+		Upstream *float64 `json:"upstream_inference_cost"`
+	}
+	if json.Unmarshal(w.CostDetails, &details) != nil || details.Upstream == nil || *details.Upstream < 0 {
+		return nil
+	}
+	return new(*cost + *details.Upstream)
 }
 
 type callDelta struct {
@@ -158,10 +177,7 @@ func (b *replyBuilder) finish(url string) (Response, error) {
 }
 
 func usageOf(wire wireUsage) Usage {
-	usage := Usage{PromptTokens: wire.PromptTokens, CompletionTokens: wire.CompletionTokens, CachedTokens: wire.CacheHits}
-	if json.Unmarshal(wire.Cost, &usage.CostUSD) != nil {
-		usage.CostUSD = nil
-	}
+	usage := Usage{PromptTokens: wire.PromptTokens, CompletionTokens: wire.CompletionTokens, CachedTokens: wire.CacheHits, CostUSD: wire.cost()}
 	if wire.PromptTokensDetails != nil {
 		usage.CachedTokens = cmp.Or(wire.PromptTokensDetails.CachedTokens, wire.CacheHits)
 	}

@@ -247,3 +247,18 @@ func TestCallsWithoutIDsStayApart(t *testing.T) {
 		t.Errorf("%+v, %v", response.Message.ToolCalls, err)
 	}
 }
+
+func TestACostIsWholeOrUnknown(t *testing.T) {
+	const unknown = -1.0
+	for usage, want := range map[string]float64{
+		`"cost":0.25,"is_byok":true,"cost_details":{"upstream_inference_cost":0.5}`: 0.75,
+		`"cost":0.5,"is_byok":false,"cost_details":{"upstream_inference_cost":0.5}`: 0.5,
+		`"cost":0,"is_byok":true`: unknown, `"cost":-3`: unknown, `"cost":0`: 0,
+	} {
+		site := modeltest.Serve(t, modeltest.Routes{"POST /": {modeltest.Events(`{"choices":[{"finish_reason":"stop"}],"usage":{` + usage + `}}`)}})
+		response, _, err := stream(t, model.Config{URL: site.URL}, hello)
+		if got := response.Usage.CostUSD; err != nil || (got == nil) != (want == unknown) || got != nil && *got != want {
+			t.Errorf("%s gave %v, %v", usage, got, err)
+		}
+	}
+}

@@ -138,6 +138,7 @@ func (c *client) Stream(ctx context.Context, request model.Request, onDelta func
 	line := c.line(ctx, c.server, start, response.Usage, err)
 	if line.Purpose, line.Attempts = purpose, onWire.attempts; !began.IsZero() {
 		line.WaitMs = began.Sub(start).Milliseconds()
+		line.DurationMs = max(line.DurationMs, line.WaitMs+1) // by which sums knows that it began
 	}
 	c.price(&line)
 	// If the database has failed, the run finds out when it saves the reply.

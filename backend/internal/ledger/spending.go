@@ -10,10 +10,12 @@ import (
 	"osagent/backend/protocol"
 )
 
-// sums fills a protocol.Spending. A call that failed outright is not one whose cost or count is missing.
+// sums fills a protocol.Spending. A call that failed outright is not one whose cost or count is missing, but one that broke off is.
 const sums = `count(*) AS calls, total(status = 'failed') AS failed, total(prompt_tokens) AS prompt_tokens, total(cached_tokens) AS cached_tokens,
 	total(completion_tokens) AS completion_tokens, total(duration_ms) AS duration_ms, total(cost_usd) AS cost_usd, count(cost_usd) AS priced,
-	total(cost_usd IS NULL AND status != 'failed') AS unpriced, total(prompt_tokens = 0 AND status != 'failed') AS uncounted`
+	total(cost_usd IS NULL AND ` + answered + `) AS unpriced, total(prompt_tokens = 0 AND ` + answered + `) AS uncounted`
+
+const answered = "(status != 'failed' OR wait_ms < duration_ms)"
 
 // grouped adds up the calls that a query chooses, by an SQL expression, the most tokens first.
 func grouped(calls *gorm.DB, by string) (groups []protocol.NamedSpending, err error) {
