@@ -23,6 +23,10 @@ func (r Run) Compare(ctx context.Context, other agent.Config, progress func(step
 	if err != nil {
 		return nil, err
 	}
+	// A loop first runs the calls that its history leaves open, as a damaged one might.
+	setup.Gate = func(context.Context, agent.Call, agent.Effects, func(context.Context) agent.Result) (agent.Result, error) {
+		return agent.Block("nothing runs in a comparison"), nil
+	}
 	replies := modelReplies(r.Log.LastRun())
 	if len(replies) == 0 {
 		return nil, errors.New("that run has no reply of a model's to compare with")
