@@ -22,7 +22,7 @@ export function Traces() {
         usual={[1, 7, 30, 90, 365]}
         word={days}
       />
-      <Switch setting="traces.enabled" label="Write traces" note="A line of JSON for each turn, without secrets." />
+      <Switch setting="traces.enabled" label="Write traces" note="A JSON line for each turn, with secrets redacted." />
       <Amount setting="traces.keepDays" label="Keep traces for" usual={[0, 7, 30, 90, 365]} word={days} />
       <Row label="Export traces for fine-tuning" note={problem ? sentence(problem) : held}>
         <button type="button" className="button small" disabled={!stats?.finished} onClick={exportTraces}>
