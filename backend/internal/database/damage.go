@@ -14,8 +14,10 @@ import (
 
 // mend sets the file aside if it is damaged and no process has it open. It needs the opening lock.
 func (f *File) mend() error {
-	if isOpenElsewhere(f.Path) {
-		return nil
+	alone := f.inUse()
+	defer alone.Close()
+	if locked, err := alone.TryLock(); !locked || isOpenElsewhere(f.Path) {
+		return err
 	}
 	sound, err := isSound(context.Background(), f.Path)
 	if err == nil && !sound {
@@ -28,7 +30,8 @@ func (f *File) mend() error {
 	return nil
 }
 
-// isOpenElsewhere tries for SQLite's exclusive lock. In WAL mode, even an idle connection stands in its way.
+// isOpenElsewhere finds other programs too, by trying for SQLite's exclusive lock. In WAL mode even an
+// idle connection stands in its way, but SQLite does not try if the file's header is lost.
 func isOpenElsewhere(path string) bool {
 	pool, _ := sql.Open("sqlite", uri(path)+"?mode=rw&_pragma=busy_timeout(0)&_pragma=locking_mode(EXCLUSIVE)") // it connects at its first use
 	defer func() { _ = pool.Close() }()

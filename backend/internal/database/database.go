@@ -60,6 +60,9 @@ func (f File) Open() (*gorm.DB, error) {
 	return f.connect(uri(f.Path))
 }
 
+// inUse is shared by all who have the database open.
+func (f File) inUse() *flock.Flock { return flock.New(f.Lock + ".users") }
+
 // create is for the file's mode, which SQLite gives to its other files too. An existing
 // file is not touched: closing it would drop this process's SQLite locks.
 func create(path string) {
@@ -79,7 +82,13 @@ func (f File) connect(name string) (*gorm.DB, error) {
 	if name += options; f.Scrub {
 		name += "&_pragma=secure_delete(1)"
 	}
-	pool := sql.OpenDB(&connector{file: f, name: name})
+	through := &connector{file: f, name: name, inUse: f.inUse()}
+	if f.Lock != "" {
+		if err := through.inUse.RLock(); err != nil {
+			return nil, datadir.Explain(err)
+		}
+	}
+	pool := sql.OpenDB(through)
 	pool.SetMaxOpenConns(1) // SQLite has one writer, and memory belongs to one connection
 	db, err := gorm.Open(sqlite.Dialector{Conn: pool}, &gorm.Config{Logger: logger.Discard, SkipDefaultTransaction: true})
 	if err == nil {

@@ -4,15 +4,21 @@ import (
 	"context"
 	"database/sql"
 	"database/sql/driver"
+
+	"github.com/gofrs/flock"
 )
 
 // The types here stand between database/sql and SQLite's driver. They pass every error
 // through File.explain, so that no package that runs a query has to.
 
 type connector struct {
-	file File
-	name string
+	file  File
+	name  string
+	inUse *flock.Flock
 }
+
+// Close is called as the database is closed.
+func (c *connector) Close() error { return c.inUse.Close() }
 
 func (c *connector) Driver() driver.Driver {
 	pool, _ := sql.Open("sqlite", "") // it is registered, and this connects to nothing

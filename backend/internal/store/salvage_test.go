@@ -118,3 +118,12 @@ func TestASoundDatabaseIsNeverSetAside(t *testing.T) {
 		t.Errorf("%d entries, %v", len(got), err)
 	}
 }
+
+func TestAFileThatIsNoDatabaseAnyMoreStaysWhileItIsOpen(t *testing.T) {
+	dir, _ := filled(t)
+	opened(t, dir)
+	testenv.Garble(t, dir.Database(), "SQLite format 3")
+	if _, err := Open(dir); err == nil || !strings.Contains(err.Error(), "is damaged. Quit OSagent") || database.SetAside(dir.Database()) != nil {
+		t.Errorf("error = %v, set aside as %q", err, database.SetAside(dir.Database()))
+	}
+}
