@@ -80,7 +80,7 @@ func pmsetBatteries(output string) []string {
 	var charges []string
 	for line := range strings.Lines(output) {
 		name, rest, _ := strings.Cut(line, "\t")
-		if fields := strings.Split(rest, ";"); strings.Contains(name, "InternalBattery") && len(fields) > 1 {
+		if fields := strings.Split(rest, ";"); strings.Contains(name, "InternalBattery") && len(fields) > 1 && strings.Contains(fields[0], "%") {
 			charges = append(charges, strings.TrimSpace(fields[0])+", "+strings.TrimSpace(fields[1]))
 		}
 	}
