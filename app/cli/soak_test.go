@@ -187,6 +187,12 @@ func (s *soak) terminalTurn(message string) {
 		s.Errorf("%s was answered with %q: %s", message, answer, notes)
 	}
 	run("undo", "--file", "20.txt")
+	// Or else the service, having listed it at work, would keep it loaded for half an hour.
+	for _, chat := range ask[[]protocol.Chat](s, "GET", "/api/chats", "") {
+		if chat.Title == message {
+			ask[struct{}](s, "DELETE", "/api/chats/"+chat.ID, "")
+		}
+	}
 }
 
 // holdings is what this process holds, the test's own share included.
