@@ -102,7 +102,7 @@ func nextSteps(item protocol.InboxItem) (table styled.Table) {
 	case question.Kind == protocol.Clarify:
 		step("answer", " TEXT", "answer")
 		step("deny", "", "let it decide")
-	case question.Kind == protocol.ToolLimit:
+	case question.Kind == protocol.Limit:
 		step("approve", "", "keep going")
 		step("deny", "", "wrap up")
 	default:

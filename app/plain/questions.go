@@ -24,7 +24,7 @@ func (t Task) answer(ctx context.Context, question protocol.Question) error {
 	} else {
 		answer.Reason = "there is no terminal to ask on. " + question.Reason
 		switch question.Kind {
-		case protocol.ToolLimit:
+		case protocol.Limit:
 			stdio.Note(question.Reason + " Raise " + map[bool]string{true: "agent.maxCostUsd", false: "agent.maxToolCalls"}[question.IsAboutCost()] + " to allow more.")
 		case protocol.Clarify:
 			stdio.Note("The model asked, with no terminal to answer on: " + question.Reason)
@@ -64,7 +64,7 @@ func readAnswer(question protocol.Question, line string) protocol.Answer {
 
 func ask(question protocol.Question) {
 	switch question.Kind {
-	case protocol.ToolLimit:
+	case protocol.Limit:
 		stdio.Prompt(question.Reason + " Go on? [y/N] ")
 	case protocol.Clarify:
 		stdio.Prompt(question.Reason + "\nYour answer: ")

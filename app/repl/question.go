@@ -195,7 +195,7 @@ func (s *session) questionFrame(width, height int) console.Frame {
 		return q.reply.View(console.Marker, "Why not, or what to do instead · Esc goes back", width, height)
 	}
 	heading, choices := "Allow it?", append(words.Yeses(q.Question), words.Yes{Key: "n", Label: "no"}, words.Yes{Key: "t", Label: "no, and tell it why"})
-	if q.Kind == protocol.ToolLimit {
+	if q.Kind == protocol.Limit {
 		heading, choices = "Go on?", []words.Yes{{Key: "y", Label: "yes"}, {Key: "n", Label: "no, wrap up"}}
 	}
 	hint, keyStyle := " Press a key · Esc stops the task", styled.Bold|styled.Cyan

@@ -45,7 +45,7 @@ func TestAnAgentNeverAllowsMoreThanTheSettings(t *testing.T) {
 	f := newFixture(t, `"tools": {"policy": "confirm"}`)
 	f.addAgent("bold", "policy: all\nmaxToolCalls: 1\n")
 	f.chatWith("bold")
-	if asked := f.play([]protocol.Answer{{}, {}}, modeltest.Bash("touch a"), modeltest.Bash("touch b"), modeltest.Say("no")); asked[1].Kind != protocol.ToolLimit {
+	if asked := f.play([]protocol.Answer{{}, {}}, modeltest.Bash("touch a"), modeltest.Bash("touch b"), modeltest.Say("no")); asked[1].Kind != protocol.Limit {
 		t.Errorf("asked %+v", asked)
 	}
 	f.addAgent("meek", "policy: readonly\n")

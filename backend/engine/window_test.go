@@ -48,7 +48,7 @@ func TestTwoHundredStepsInASmallWindow(t *testing.T) {
 			}
 		}
 	}
-	if len(results) != 200 || sinceQuestion != 100 || questions[0].Kind != protocol.ToolLimit {
+	if len(results) != 200 || sinceQuestion != 100 || questions[0].Kind != protocol.Limit {
 		t.Errorf("%d results, %d of them after %+v", len(results), sinceQuestion, questions)
 	}
 	if sent := f.model.LastRequest(); !strings.HasSuffix(*sent.Messages[1].Content, "\ngo") || !strings.Contains(*sent.Messages[2].Content, "datetime_now: ") {

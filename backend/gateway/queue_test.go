@@ -86,7 +86,7 @@ func TestTheQueueOutlastsAQuestionAndARestartAndTheLimitCountsOn(t *testing.T) {
 	question, _ := c.settled().Pending()
 	w.stop()
 	w.start()
-	if queued := c.snapshot().Live.Queued; question.Kind != protocol.ToolLimit || len(queued) != 1 {
+	if queued := c.snapshot().Live.Queued; question.Kind != protocol.Limit || len(queued) != 1 {
 		t.Fatalf("question %+v, queued %+v", question, queued)
 	}
 	w.do("POST "+c.path+"/answer", encoded(protocol.Answer{QuestionID: question.ID, Approved: true}))

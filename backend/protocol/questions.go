@@ -25,9 +25,10 @@ type QuestionKind string
 
 // The kinds of question.
 const (
-	Approval  QuestionKind = "approval"
-	ToolLimit QuestionKind = "tool_limit"
-	Clarify   QuestionKind = "clarify"
+	Approval QuestionKind = "approval"
+	// Limit asks whether to go on, after a run's limit of tool calls or of cost.
+	Limit   QuestionKind = "limit"
+	Clarify QuestionKind = "clarify"
 )
 
 // CostQuestion starts the id of a question about a run's cost. A no to it stops the run at once.

@@ -39,7 +39,7 @@ func Define(prefix string, named []reflect.Type, custom map[reflect.Type]*jsonsc
 		reflect.TypeFor[protocol.Tagged[protocol.Record]](): {Ref: prefix + LogRecord},
 		reflect.TypeFor[protocol.ChatState]():               oneOf(protocol.Idle, protocol.Running, protocol.Waiting),
 		reflect.TypeFor[protocol.CallStatus]():              oneOf(protocol.CallSucceeded, protocol.CallFailed, protocol.CallBlocked),
-		reflect.TypeFor[protocol.QuestionKind]():            oneOf(protocol.Approval, protocol.ToolLimit, protocol.Clarify),
+		reflect.TypeFor[protocol.QuestionKind]():            oneOf(protocol.Approval, protocol.Limit, protocol.Clarify),
 		reflect.TypeFor[protocol.DownloadState]():           oneOf(protocol.Downloading, protocol.Verifying, protocol.DownloadPaused, protocol.DownloadFailed),
 		reflect.TypeFor[protocol.Scope]():                   oneOf(protocol.Once, protocol.ThisChat, protocol.Always),
 		reflect.TypeFor[protocol.MCPState]():                oneOf(protocol.MCPIdle, protocol.MCPStarting, protocol.MCPRunning, protocol.MCPFailed, protocol.MCPLocked, protocol.MCPDisabled),

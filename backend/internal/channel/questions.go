@@ -31,7 +31,7 @@ type option struct {
 
 // options returns the ways in which the account can answer an approval or a limit. The last is no.
 func (d *desk) options(question protocol.Question) (options []option) {
-	if question.Kind == protocol.ToolLimit {
+	if question.Kind == protocol.Limit {
 		return []option{{"yes", "Go on", "go on", protocol.Answer{Approved: true}}, {"no", "Stop", "stop", protocol.Answer{}}}
 	}
 	if _, whole := callWords(question); whole && !d.settings.LocalApprovals {

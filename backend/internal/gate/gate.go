@@ -212,7 +212,7 @@ func (p *passage) adopt(grant protocol.Grant, needed protocol.Permission) (err e
 // GoOn implements agent.Config.OnToolLimit by asking the user.
 func (g *Gate) GoOn(_ context.Context, reached agent.ToolLimitReached) (bool, error) {
 	question := protocol.Question{
-		ID: fmt.Sprint("limit-", reached.Limit), Kind: protocol.ToolLimit,
+		ID: fmt.Sprint("limit-", reached.Limit), Kind: protocol.Limit,
 		Reason: fmt.Sprintf("This task has reached its limit of %d tool calls.", reached.Limit),
 	}
 	answer, answered := g.Answered(question)

@@ -19,7 +19,7 @@ func OverLimit(spent, limit float64) (question protocol.Question, over bool) {
 	if times > 1 {
 		reason = fmt.Sprintf("This task has cost %s or more, against its limit of %s.", dollars(times*limit), dollars(limit))
 	}
-	return protocol.Question{ID: fmt.Sprintf("%s%.0f", protocol.CostQuestion, times), Kind: protocol.ToolLimit, Reason: reason}, times >= 1
+	return protocol.Question{ID: fmt.Sprintf("%s%.0f", protocol.CostQuestion, times), Kind: protocol.Limit, Reason: reason}, times >= 1
 }
 
 func dollars(amount float64) string {

@@ -39,7 +39,7 @@ export function QuestionForm(asking: Asking) {
   return (
     <section className="question" aria-label="Question">
       {question.kind === "approval" && <Approval {...asking} />}
-      {question.kind === "tool_limit" && <Limit {...asking} />}
+      {question.kind === "limit" && <Limit {...asking} />}
       {question.kind === "clarify" && <Clarification {...asking} />}
     </section>
   );

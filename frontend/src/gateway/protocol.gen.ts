@@ -471,7 +471,7 @@ export interface Source {
 }
 export interface Question {
   id: string;
-  kind: "approval" | "tool_limit" | "clarify";
+  kind: "approval" | "limit" | "clarify";
   reason: string;
   call?: ToolCall;
   diff?: string;
