@@ -70,7 +70,7 @@ type chat struct {
 }
 
 func (c *chat) append(run string, records ...protocol.Record) error {
-	return c.saved(c.store.Append(c.id, run, records...))
+	return c.saved(c.store.Continue(c.id, run, c.log.LastSeq(), records...))
 }
 
 // saved takes in the entries that this process has just stored.

@@ -55,9 +55,18 @@ func find(query *gorm.DB) (Set, error) {
 	return set, err
 }
 
+// heldBy returns a chat's or, given nil, the lasting ones. Every call asks, and most often there are none.
+func heldBy(db *gorm.DB, chat *string) (Set, error) {
+	var some bool
+	if err := db.ConnPool.QueryRowContext(db.Statement.Context, "SELECT EXISTS (SELECT 1 FROM grants WHERE chat_id IS ?)", chat).Scan(&some); err != nil || !some {
+		return nil, err
+	}
+	return find(db.Where("chat_id IS ?", chat))
+}
+
 // For returns the grants that hold in a chat, its own first.
 func (b Book) For(chat string) (Set, error) {
-	own, err := find(b.Chats.Where("chat_id = ?", chat))
+	own, err := heldBy(b.Chats, &chat)
 	if b.Standing != nil && err == nil {
 		var standing []protocol.Permission
 		standing, err = b.Standing()
@@ -68,7 +77,7 @@ func (b Book) For(chat string) (Set, error) {
 	if b.Isolated {
 		return own, err
 	}
-	lasting, lastingErr := find(b.Lasting.Where("chat_id IS NULL"))
+	lasting, lastingErr := heldBy(b.Lasting, nil)
 	return append(own, lasting...), errors.Join(err, lastingErr)
 }
 

@@ -2,9 +2,7 @@ package store
 
 import (
 	"cmp"
-	"database/sql"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -37,35 +35,35 @@ func (r entryRow) entry(record protocol.Record) protocol.Entry {
 // Append adds records to the end of a chat's log, all or none, and brings the
 // chat's title and state in step with them.
 func (s *Store) Append(chatID, runID string, records ...protocol.Record) ([]protocol.Entry, error) {
-	if len(records) == 1 && !movesChat(records[0]) {
-		return s.appendStep(chatID, runID, records[0])
-	}
 	return s.append(chatID, runID, records, func(*gorm.DB, *chatRow) error { return nil })
 }
 
-// appendStep is append for the four records of every step, in two short statements. Only a reply
-// counts as the chat being used, since its time is in three indexes.
-func (s *Store) appendStep(chatID, runID string, record protocol.Record) ([]protocol.Entry, error) {
-	row := entryRow{ChatID: chatID, RunID: runID, Kind: record.Tag()}
-	err := s.db.Transaction(func(tx *gorm.DB) error {
-		row.TimeMs = time.Now().UnixMilli()
-		count := "UPDATE chats SET last_seq = last_seq + 1 WHERE id = ?1 RETURNING last_seq"
-		values := []any{chatID}
-		if _, isReply := record.(protocol.Reply); isReply {
-			count, values = "UPDATE chats SET last_seq = last_seq + 1, updated_ms = ?2 WHERE id = ?1 RETURNING last_seq", append(values, row.TimeMs)
-		}
-		err := tx.Statement.ConnPool.QueryRowContext(tx.Statement.Context, count, values...).Scan(&row.Seq)
-		if row.Parent = row.Seq - 1; errors.Is(err, sql.ErrNoRows) {
-			return ErrNoChat
-		} else if err != nil {
-			return err
-		}
-		return row.insert(tx, record)
-	})
+// Continue is Append for the holder of a chat's lock, who knows the Seq of its last entry. A tool call's
+// records then take one statement each. They leave the chat's row as it is, so its last_seq lags until the next reply.
+func (s *Store) Continue(chatID, runID string, last int, records ...protocol.Record) ([]protocol.Entry, error) {
+	row := entryRow{ChatID: chatID, Seq: last + 1, Parent: last, RunID: runID, TimeMs: time.Now().UnixMilli()}
+	if len(records) != 1 {
+		return s.Append(chatID, runID, records...)
+	}
+	var err error
+	switch row.Kind = records[0].Tag(); records[0].(type) {
+	case protocol.Intent, protocol.Outcome, protocol.ToolResult:
+		err = row.insert(s.db, records[0])
+	case protocol.Reply:
+		err = s.db.Transaction(func(tx *gorm.DB) error {
+			_, err := tx.Statement.ConnPool.ExecContext(tx.Statement.Context, "UPDATE chats SET last_seq = ?, updated_ms = ? WHERE id = ?", row.Seq, row.TimeMs, chatID)
+			if err != nil {
+				return err
+			}
+			return row.insert(tx, records[0])
+		})
+	default:
+		return s.Append(chatID, runID, records...)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot save the chat: %w", err)
 	}
-	return []protocol.Entry{row.entry(record)}, nil
+	return []protocol.Entry{row.entry(records[0])}, nil
 }
 
 // insert also puts what was said in the search index. Two spaces let a word of one or two characters at the very end start a trigram.
@@ -80,15 +78,6 @@ func (r entryRow) insert(tx *gorm.DB, record protocol.Record) error {
 		_, err = connection.ExecContext(ctx, `INSERT INTO messages (rowid, text) SELECT id, substr(data ->> 'text', 1, 100000) || '  ' FROM entries WHERE id = last_insert_rowid()`)
 	}
 	return err
-}
-
-// movesChat reports whether follow may do more than count a record.
-func movesChat(record protocol.Record) bool {
-	switch record.(type) {
-	case protocol.Reply, protocol.Intent, protocol.Outcome, protocol.ToolResult:
-		return false
-	}
-	return true
 }
 
 // Branch is Append for records that follow an earlier entry, or none given 0. The entries
@@ -107,6 +96,9 @@ func (s *Store) append(chatID, runID string, records []protocol.Record, first fu
 	var entries []protocol.Entry
 	err := s.db.Transaction(func(tx *gorm.DB) error {
 		chat, err := takeChat(tx.Where("id = ?", chatID))
+		if err == nil && chat.State == protocol.Running {
+			err = tx.Raw("SELECT ifnull(max(seq), 0) FROM entries WHERE chat_id = ?", chatID).Scan(&chat.LastSeq).Error
+		}
 		if err != nil {
 			return err
 		}
