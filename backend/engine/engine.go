@@ -116,6 +116,9 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 	if options.Folder != "" && !sandbox.TooBroad(options.Folder, e.home) {
 		e.gitAhead = workspace.AskGit(options.Folder)
 	}
+	if options.OneShot {
+		go func() { _, _ = config.Load(dir) }() // the first reading is much the slowest
+	}
 	if e.saved, err = store.Open(dir); err != nil {
 		return nil, err
 	}
