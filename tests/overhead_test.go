@@ -165,13 +165,15 @@ func BenchmarkStep(b *testing.B) {
 func BenchmarkTokensPerSecond(b *testing.B) {
 	w := newWorld(b)
 	file := w.useRealModel()
+	w.env = append(w.env, "LLAMA_ARG_N_PREDICT=200")
 	testenv.Write(b, w.data.Config(), `{"tools": {"policy": "off"}, "memory": {"learn": "off"}}`)
 	s := w.serve()
 	chat, _ := call[protocol.Chat](s, "POST", "/api/chats", "")
-	next, hangUp := s.watch(chat.ID)
-	defer hangUp()
 	replaces := 0
 	through := func() (tokensPerSecond float64) {
+		next, hangUp := s.watch(chat.ID)
+		defer hangUp()
+		next()
 		start, tokens := time.Now(), 0
 		call[protocol.Started](s, "POST", "/api/chats/"+chat.ID+"/messages", fmt.Sprintf(`{"text":"Write a long story about a lighthouse.","replaces":%d}`, replaces))
 		for {
