@@ -34,15 +34,19 @@ func test() error {
 		return do(append(command, arguments...)...).with("GORACE=atexit_sleep_ms=0")
 	}
 	otherSystems := meanwhile(checkOtherSystems)
-	err := runAll(
-		npm("run", "--silent", "lint"),
-		npm("run", "--silent", "typecheck"),
-		npm("run", "--silent", "test"),
-		do("golangci-lint", "run", "--allow-parallel-runners", "--build-tags", windowTags),
-		raceTest("-skip", propertyTest, "./app/...", "./backend/...", "./build/...", "./internal/..."),
-		do("go", "test", "-vet=off", "-run", propertyTest, "./backend/engine").with("CGO_ENABLED=0"),
-		raceTest("-run", propertyTest, "./backend/engine", "-args", "-worlds", "2"),
-	)
+	frontEnd := meanwhile(func() error {
+		return runAll(npm("run", "--silent", "lint"), npm("run", "--silent", "typecheck"), npm("run", "--silent", "test"))
+	})
+	err := errors.Join(runAll(do("golangci-lint", "run", "--allow-parallel-runners", "--build-tags", windowTags)), frontEnd())
+	if err == nil { // the property test has one core's work, beside packages that often wait
+		property := meanwhile(func() error {
+			return runAll(
+				do("go", "test", "-vet=off", "-run", propertyTest, "./backend/engine").with("CGO_ENABLED=0"),
+				raceTest("-run", propertyTest, "./backend/engine", "-args", "-worlds", "2"),
+			)
+		})
+		err = errors.Join(runAll(raceTest("-skip", propertyTest, "./app/...", "./backend/...", "./build/...", "./internal/...")), property())
+	}
 	if err == nil { // each of these keeps about one core busy
 		browser := meanwhile(func() error { return runAll(npm("run", "--silent", "test:browser")) })
 		// These run the programs in build/bin, which Go's test cache cannot see.

@@ -18,6 +18,7 @@ import (
 
 // The schedules fire on each whole second. OSAGENT_KILLS sets how often the service is killed near one.
 func TestKillsAroundFiringTimeLeaveOneRunForEachOccurrence(t *testing.T) {
+	t.Parallel()
 	kills, _ := strconv.Atoi(cmp.Or(os.Getenv("OSAGENT_KILLS"), "5"))
 	names, hung := []string{"a", "b", "c"}, make(chan struct{})
 	// The first reply never comes, so at least one run is interrupted.

@@ -125,6 +125,7 @@ func think(reasoning string, then modeltest.Reply) modeltest.Reply {
 }
 
 func TestEveryCommandAndFlagHasAScriptAndIsInTheManual(t *testing.T) {
+	t.Parallel()
 	w := newWorld(t)
 	var scripts string
 	files, _ := filepath.Glob("scripts/*.txtar")

@@ -133,7 +133,9 @@ export const test = base.extend({
             await page
               .locator(".overlay, .window, .token")
               .screenshot({ path: join(folder, `${name} ${colorScheme}.png`) });
-          const { violations } = await new AxeBuilder({ page }).exclude("iframe").setLegacyMode().analyze();
+          const axe = new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).exclude("iframe");
+          if (colorScheme === "dark") axe.withRules(["color-contrast", "link-in-text-block"]); // only colours differ
+          const { violations } = await axe.setLegacyMode().analyze();
           expect(violations.filter(({ impact }) => impact === "serious" || impact === "critical")).toEqual([]);
         }
       },
