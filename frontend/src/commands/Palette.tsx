@@ -1,4 +1,4 @@
-import { MessageSquare, Settings } from "lucide-react";
+import { MessageSquare } from "lucide-react";
 import { useCallback, useState } from "react";
 import { when } from "../app/format";
 import { gateway, set } from "../app/session";
@@ -31,11 +31,11 @@ export function Palette() {
       }),
     );
   const pages = tabs.map(
-    ({ id, title }): Option => ({
+    ({ id, title, icon }): Option => ({
       id: `settings/${id}`,
       title,
       detail: "Settings",
-      icon: Settings,
+      icon,
       run: () => showSettings(id),
     }),
   );

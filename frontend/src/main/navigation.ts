@@ -4,6 +4,7 @@ import { attempt, changed, gateway, get, set, useSession } from "../app/session"
 import { openChat } from "../chat/actions";
 import { openDraft } from "../composer/draft";
 import { bridge, onNavigate, rememberPage } from "../host/host";
+import type { TabId } from "../settings/tabs";
 
 /** Below this width the sidebar covers the chat. main.css has it too. */
 export const narrow = matchMedia("(max-width: 720px)");
@@ -45,4 +46,4 @@ export function showPage(page: string): void {
   else void attempt(() => showInMainWindow(page));
 }
 
-export const showSettings = (tab: string) => showPage(`settings/${tab}`);
+export const showSettings = (tab: TabId): void => showPage(`settings/${tab}`);

@@ -39,7 +39,7 @@ export function SettingsPage({ tab }: { tab: string }) {
         <div key={current.id} className="settings" tabIndex={0}>
           <div>
             <h1>{current.title}</h1>
-            {readable || current.id === "diagnostics" ? (
+            {readable || current.withoutConfig ? (
               <current.Content />
             ) : (
               <p className="muted">These show again once config.json is mended.</p>

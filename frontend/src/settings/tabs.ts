@@ -7,6 +7,7 @@ import {
   KeyRound,
   Library,
   ListChecks,
+  type LucideIcon,
   MessageCircle,
   Plug,
   Puzzle,
@@ -16,6 +17,7 @@ import {
   Stethoscope,
   Wrench,
 } from "lucide-react";
+import type { ComponentType } from "react";
 import { AgentsTab } from "../agents/AgentsTab";
 import { ChannelsTab } from "../channels/ChannelsTab";
 import { DocumentsTab } from "../documents/DocumentsTab";
@@ -33,8 +35,20 @@ import { ProvidersTab } from "./ProvidersTab";
 import { SafetyTab } from "./SafetyTab";
 import { ToolsTab } from "./ToolsTab";
 
-/** A line here gives a tab its place in the settings and in the palette. */
-export const tabs = [
+interface Tab<Id> {
+  /** Lower-case letters, digits and hyphens. Links name the tab as "settings/ID". */
+  id: Id;
+  title: string;
+  icon: LucideIcon;
+  Content: ComponentType;
+  /** Set if it is of use while config.json is broken, when the others give way to a note. */
+  withoutConfig?: boolean;
+}
+
+const listed = <const Id extends string>(all: [Tab<Id>, ...Tab<Id>[]]) => all;
+
+/** A line here gives a tab its place in the settings and in the palette, and lets showSettings name it. */
+export const tabs = listed([
   { id: "general", title: "General", icon: SlidersHorizontal, Content: GeneralTab },
   { id: "models", title: "Models", icon: Cpu, Content: ModelsTab },
   { id: "providers", title: "Providers", icon: Server, Content: ProvidersTab },
@@ -50,5 +64,7 @@ export const tabs = [
   { id: "safety", title: "Safety", icon: ShieldCheck, Content: SafetyTab },
   { id: "privacy", title: "Privacy", icon: EyeOff, Content: PrivacyTab },
   { id: "api", title: "HTTP API", icon: KeyRound, Content: ApiTab },
-  { id: "diagnostics", title: "Diagnostics", icon: Stethoscope, Content: DiagnosticsTab },
-] as const;
+  { id: "diagnostics", title: "Diagnostics", icon: Stethoscope, Content: DiagnosticsTab, withoutConfig: true },
+]);
+
+export type TabId = (typeof tabs)[number]["id"];
