@@ -91,7 +91,7 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.ModelPrice](), reflect.TypeFor[protocol.Prices](), reflect.TypeFor[protocol.RunSummary](), reflect.TypeFor[protocol.RunActivity](),
 		reflect.TypeFor[protocol.Span](), reflect.TypeFor[protocol.PromptPart](), reflect.TypeFor[protocol.RecordedCall](), reflect.TypeFor[protocol.AuditRecord](),
 		reflect.TypeFor[protocol.Replay](), reflect.TypeFor[protocol.Comparison](), reflect.TypeFor[protocol.TraceStats](), reflect.TypeFor[protocol.TraceExport](),
-		reflect.TypeFor[protocol.Inbox](), reflect.TypeFor[protocol.InboxItem](),
+		reflect.TypeFor[protocol.SignIn](), reflect.TypeFor[protocol.SignedIn](), reflect.TypeFor[protocol.Inbox](), reflect.TypeFor[protocol.InboxItem](),
 		reflect.TypeFor[protocol.Change](), reflect.TypeFor[protocol.Destination](), reflect.TypeFor[protocol.ChatChange](),
 		reflect.TypeFor[protocol.PastRun](), reflect.TypeFor[protocol.Memory](), reflect.TypeFor[protocol.MemoryFile](),
 		reflect.TypeFor[protocol.TextEdit](), reflect.TypeFor[protocol.Revision](), reflect.TypeFor[protocol.Fact](),

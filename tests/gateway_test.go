@@ -76,6 +76,19 @@ func TestGatewayRefusesStrangers(t *testing.T) {
 	}
 }
 
+func TestAServiceOnAnotherAddressIsStillFoundByCommands(t *testing.T) {
+	w := newWorld(t)
+	w.env = append(w.env, "OSAGENT_GATEWAY_IP=127.0.0.2")
+	s := w.serve()
+	w.osagent("toggle").want(1, "", "no display")
+	key := w.osagent("access-key").output()
+	s.URL = strings.Replace(s.URL, "127.0.0.1", "127.0.0.2", 1)
+	signedIn, status := call[protocol.SignedIn](s, "POST", "/api/sign-in", `{"accessKey":"`+key+`"}`)
+	if status != 200 || signedIn.Token == "" || strings.Contains(s.stderr.String(), key) {
+		t.Errorf("status %d, log %q", status, &s.stderr)
+	}
+}
+
 func TestOneServiceForADataFolder(t *testing.T) {
 	w := newWorld(t)
 	s := w.serve()

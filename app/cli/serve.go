@@ -9,24 +9,48 @@ import (
 	"osagent/app/service"
 	"osagent/app/stdio"
 	"osagent/backend/engine"
+	"osagent/internal/accesskey"
 	"osagent/internal/display"
 )
 
 func init() {
 	register[serveCommand](desktopGroup, "serve", "Run the background service: gateway, tray, hotkey and overlay.")
+	register[accessKeyCommand](desktopGroup, "access-key", "Print the key with which a browser signs in, making one if needed.")
 	register[toggleCommand](desktopGroup, "toggle", "Show or hide the overlay, starting the service if needed.")
 	register[keeperCommand](desktopGroup, engine.KeeperCommand, "", `hidden:""`)
 }
 
 type serveCommand struct {
-	GatewayPort *uint16 `placeholder:"N" help:"Listen on this port; 0 picks a free one. The default is 18780."`
-	Show        bool    `help:"Show the main window once the service is up."`
+	GatewayPort *uint16  `placeholder:"N" help:"Listen on this port; 0 picks a free one. The default is 18780."`
+	GatewayIP   string   `name:"gateway-ip" env:"OSAGENT_GATEWAY_IP" placeholder:"IP" help:"Also listen on this address, or on all with 0.0.0.0. It is not encrypted."`
+	GatewayName []string `env:"OSAGENT_GATEWAY_NAME" placeholder:"NAME" help:"Answer to this host name too, such as a proxy's."`
+	Show        bool     `help:"Show the main window once the service is up."`
 }
 
 func (c serveCommand) Run(in invocation) error {
-	err := service.Run(in.ctx, service.Options{Dir: in.dir, Overrides: in.flags.overrides(), Port: c.GatewayPort, Show: c.Show, Log: os.Stderr})
+	reach, err := service.ParseReach(c.GatewayIP, c.GatewayPort, c.GatewayName)
+	if err != nil {
+		return usageError{err}
+	}
+	err = service.Run(in.ctx, service.Options{Dir: in.dir, Overrides: in.flags.overrides(), Reach: reach, Show: c.Show, Log: os.Stderr})
 	if errors.Is(err, service.ErrRunning) && c.Show {
 		return remote.ShowWindow(in.ctx, in.dir)
+	}
+	return err
+}
+
+type accessKeyCommand struct {
+	Rotate bool `help:"Replace it, which signs out every browser."`
+}
+
+func (c accessKeyCommand) Run(in invocation) error {
+	get := accesskey.Ensure
+	if c.Rotate {
+		get = accesskey.Rotate
+	}
+	key, err := get(in.dir)
+	if err == nil {
+		stdio.Say(key)
 	}
 	return err
 }

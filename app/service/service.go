@@ -32,8 +32,7 @@ var ErrRunning = errors.New("OSagent is already running")
 type Options struct {
 	Dir       datadir.Dir
 	Overrides engine.Overrides
-	// Port is nil for the default, which gives way to a free one if it is taken.
-	Port *uint16
+	Reach     Reach
 	// Show opens the main window at once.
 	Show bool
 	Log  io.Writer
@@ -50,13 +49,16 @@ func Run(ctx context.Context, options Options) (err error) {
 	defer lock.Close()
 	logger := log.New(options.Log, "", 0)
 	adoptLoginPath(ctx, logger)
+	if err := options.Reach.prepareAccessKey(options.Dir); err != nil {
+		return err
+	}
 	e, err := engine.Open(options.Dir, engine.Options{Origin: "gateway", ShowsArtifacts: true, Overrides: options.Overrides})
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, e.Close()) }()
 	e.KeepLearning()
-	listener, err := listen(options.Port)
+	listeners, err := options.Reach.listen()
 	if err != nil {
 		return err
 	}
@@ -64,25 +66,32 @@ func Run(ctx context.Context, options Options) (err error) {
 	ctx, quit := context.WithCancel(ctx)
 	defer quit()
 	desk := newDesktop(ctx, e, options.Dir, logger, quit)
-	address := datadir.Address{URL: "http://" + listener.Addr().String(), Token: rand.Text()}
+	port := portOf(listeners[0])
+	address := datadir.Address{URL: fmt.Sprint("http://127.0.0.1:", port), Token: rand.Text()}
 	server := &http.Server{
 		Handler: gateway.New(e, gateway.Options{
-			Token: address.Token, Port: listener.Addr().(*net.TCPAddr).Port, Pages: frontend.Pages(), Desktop: desk,
+			Token: address.Token, Names: options.Reach.Names, Pages: frontend.Pages(), Desktop: desk,
 		}),
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 		ReadHeaderTimeout: 10 * time.Second,
+		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          logger,
 	}
 	defer server.Close()
-	go func() {
-		_ = server.Serve(listener)
-		quit()
-	}()
+	for _, listener := range listeners {
+		go func() {
+			_ = server.Serve(listener)
+			quit()
+		}()
+	}
 	if err := address.Publish(options.Dir.Gateway()); err != nil {
 		return datadir.Explain(err)
 	}
 	defer os.Remove(options.Dir.Gateway())
 	logger.Printf("OSagent is at %s; its token is in %s", address.URL, options.Dir.Gateway())
+	for _, note := range options.Reach.notes(port) {
+		logger.Print(note)
+	}
 	if notice := e.DataNotice(); notice != "" { // it stays for the window
 		logger.Print(notice)
 	}
@@ -111,19 +120,4 @@ func adoptLoginPath(ctx context.Context, logger *log.Logger) {
 	if err != nil {
 		logger.Printf("Going on without your shell's PATH: %v", err)
 	}
-}
-
-func listen(port *uint16) (net.Listener, error) {
-	on := func(port uint16) (net.Listener, error) { return net.Listen("tcp", fmt.Sprint("127.0.0.1:", port)) }
-	if port != nil {
-		listener, err := on(*port)
-		if err != nil {
-			return nil, fmt.Errorf("%w; choose another with --gateway-port", err)
-		}
-		return listener, nil
-	}
-	if listener, err := on(datadir.GatewayPort); err == nil {
-		return listener, nil
-	}
-	return on(0) // another user's OSagent may have it; clients read the port from the data folder
 }

@@ -2,7 +2,6 @@ package gateway
 
 import (
 	"context"
-	"crypto/subtle"
 	"errors"
 	"fmt"
 	"math"
@@ -30,7 +29,7 @@ var (
 	errRevoked      = statusError{http.StatusUnauthorized, "the key has been revoked"}
 )
 
-// caller is the holder of a key or, with the zero key, of the service's own token.
+// caller is the holder of a key or, with the zero key, the user.
 type caller struct {
 	key protocol.Key
 	// valid ends when the key is revoked.
@@ -56,12 +55,18 @@ type callers struct {
 	byKey    map[int]*caller
 }
 
-// authenticate lets the service's token reach every route, and a key only the public ones.
+// authenticate lets the service's token and a signed-in browser reach every route, and a key only the public ones.
 func (g *gateway) authenticate(all, public http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		token := tokenOf(r)
-		if token != "" && subtle.ConstantTimeCompare([]byte(token), []byte(g.Token)) == 1 {
-			all.ServeHTTP(w, r.WithContext(context.WithValue(r.Context(), callerKey{}, &g.callers.owner)))
+		asOwner := context.WithValue(r.Context(), callerKey{}, &g.callers.owner)
+		if sameSecret(token, g.Token) {
+			all.ServeHTTP(w, r.WithContext(asOwner))
+			return
+		} else if in := g.signIns.find(token); in != nil {
+			ctx, release := g.signIns.bound(asOwner, in)
+			defer release()
+			all.ServeHTTP(w, r.WithContext(ctx))
 			return
 		}
 		c, err := g.callerWith(token)

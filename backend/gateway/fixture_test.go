@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
-	"net"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -79,7 +78,7 @@ func (w *world) start() {
 	w.engine, err = engine.Open(w.dir, engine.Options{Origin: "gateway", ShowsArtifacts: true})
 	testenv.Must(w, err)
 	w.server = httptest.NewUnstartedServer(nil)
-	w.server.Config.Handler = gateway.New(w.engine, gateway.Options{Token: "token", Port: w.server.Listener.Addr().(*net.TCPAddr).Port, Desktop: w})
+	w.server.Config.Handler = gateway.New(w.engine, gateway.Options{Token: "token", Names: []string{"nas.example", "agent.example:8443"}, Desktop: w})
 	w.server.Start()
 }
 

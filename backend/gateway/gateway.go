@@ -1,4 +1,4 @@
-// Package gateway serves an engine over HTTP and WebSocket, to this machine only.
+// Package gateway serves an engine over HTTP and WebSocket.
 package gateway
 
 import (
@@ -11,13 +11,14 @@ import (
 
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
+	"osagent/internal/display"
 )
 
 // Options configures a gateway.
 type Options struct {
 	Token string
-	// Port is the one being listened on, which the Host and Origin must name.
-	Port int
+	// Names are those, besides localhost, by which a browser may reach it: each a host, with any port that its address has.
+	Names []string
 	// Pages is the front end. It holds no data, so it needs no token.
 	Pages   fs.FS
 	Desktop Desktop
@@ -27,11 +28,12 @@ type gateway struct {
 	engine *engine.Engine
 	Options
 	callers callers
+	signIns *signIns
 }
 
 // New returns the gateway's handler.
 func New(e *engine.Engine, options Options) http.Handler {
-	g := &gateway{engine: e, Options: options, callers: callers{byKey: map[int]*caller{}}}
+	g := &gateway{engine: e, Options: options, callers: callers{byKey: map[int]*caller{}}, signIns: newSignIns(e.Dir(), options.Token)}
 	api := http.NewServeMux()
 	api.Handle("GET /api/status", route(g.status))
 	api.Handle("DELETE /api/status/notice", action(func(*http.Request) error {
@@ -65,7 +67,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	handleWebhooks(api, e.Webhooks())
 	handleChannels(api, e.Channels())
 	api.Handle("GET /api/diagnostics", route(func(r *http.Request, _ none) (protocol.Diagnostics, error) {
-		return engine.Diagnose(r.Context(), e.Dir(), e.Overrides(), engine.Desktop{ServiceURL: "http://" + r.Host, HotkeyProblem: g.Desktop.HotkeyProblem}), nil
+		return engine.Diagnose(r.Context(), e.Dir(), e.Overrides(), engine.Desktop{ServiceURL: "http://" + localAddress(r).String(), HotkeyProblem: g.Desktop.HotkeyProblem}), nil
 	}))
 	api.Handle("GET /api/tools", route(func(*http.Request, none) ([]protocol.ToolInfo, error) { return e.Tools() }))
 	api.Handle("POST /api/grants", route(func(_ *http.Request, grant protocol.NewGrant) (none, error) {
@@ -77,16 +79,18 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("POST /api/overlay/toggle", action(func(*http.Request) error { return g.Desktop.ToggleOverlay() }))
 	api.Handle("POST /api/window/show", route(g.showWindow))
 	api.Handle("POST /api/notifications/{key}", action(func(r *http.Request) error { return g.Desktop.PressNotification(r.PathValue("key")) }))
+	api.Handle("DELETE /api/sign-in", action(g.signIns.signOut))
 	api.HandleFunc("GET /ws", g.watch)
 	api.HandleFunc("/", noRoute)
 	guarded := g.authenticate(api, g.handlePublic(api))
 
 	all := http.NewServeMux()
+	all.HandleFunc("POST /api/sign-in", g.signIns.handle)
 	all.Handle("/api/", guarded)
 	all.Handle("/v1/", guarded)
 	all.Handle("/ws", guarded)
 	all.Handle("/", http.FileServerFS(options.Pages))
-	return g.requireLocal(all)
+	return g.refuseOtherSites(all)
 }
 
 // none is the body of a request or a reply that carries nothing.
@@ -133,6 +137,7 @@ func numbered(do func(*http.Request, int) error) http.Handler {
 func (g *gateway) status(*http.Request, none) (protocol.Status, error) {
 	status := g.engine.Status()
 	status.HotkeyProblem, status.DataNotice = g.Desktop.HotkeyProblem(), g.engine.DataNotice()
+	status.NoDisplay = !display.Present()
 	return status, nil
 }
 

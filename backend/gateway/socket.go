@@ -53,7 +53,7 @@ func (g *gateway) watchAll(w http.ResponseWriter, r *http.Request) {
 
 // stream upgrades to a WebSocket and sends what next returns, one to a message, until either fails.
 func stream[V protocol.Variant](w http.ResponseWriter, r *http.Request, pause time.Duration, next func(context.Context) ([]V, error)) {
-	// requireLocal has checked the Origin, and knows our window's, which is not http.
+	// refuseOtherSites has checked the Origin, and knows our window's, which is not http.
 	socket, err := websocket.Accept(w, r, &websocket.AcceptOptions{Subprotocols: []string{"osagent"}, InsecureSkipVerify: true})
 	if err != nil {
 		return // Accept has answered

@@ -40,7 +40,17 @@ const (
 	Loaded   ModelState = "loaded"
 )
 
-// Destination is a place in the main window: "", "new", "inbox", "chat/ID", "settings/TAB" or "automations/ID". The last two may stop at the slash.
+// SignIn is how a browser asks to be let in.
+type SignIn struct {
+	AccessKey string `json:"accessKey"`
+}
+
+// SignedIn has the bearer token that a browser then sends.
+type SignedIn struct {
+	Token string `json:"token"`
+}
+
+// Destination is a place in the main window: "", "new", "chat/ID", "settings[/TAB]", "inbox", "automations[/ID]" or "activity[/RUN]".
 type Destination struct {
 	Page string `json:"page,omitempty"`
 }

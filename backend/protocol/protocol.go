@@ -110,6 +110,8 @@ type Status struct {
 	Home          string   `json:"home,omitempty"`
 	Folders       []string `json:"folders,omitempty"`
 	HotkeyProblem string   `json:"hotkeyProblem,omitempty"`
+	// NoDisplay means that the service has no windows, hotkey or notifications, and can open nothing in an app.
+	NoDisplay bool `json:"noDisplay,omitempty"`
 }
 
 // Failure is the body of every error response.

@@ -26,15 +26,3 @@ test("a broken config is named, and neither it nor the draft is lost", async ({ 
   await expect(page.getByRole("alert")).toHaveCount(0);
   await expect(page.getByLabel("Message")).toHaveValue("keep me");
 });
-
-test("a browser without the token is asked for it", async ({ page, world }) => {
-  const { url, token } = await world.serve();
-  await page.goto(url);
-  await page.getByLabel("Token").fill("wrong");
-  await page.keyboard.press("Enter");
-  await expect(page.getByRole("alert")).toContainText("not the current token");
-  await world.inspect();
-  await page.getByLabel("Token").fill(token);
-  await page.keyboard.press("Enter");
-  await expect(page.getByLabel("Message")).toBeFocused();
-});

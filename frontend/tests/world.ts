@@ -131,7 +131,7 @@ export const test = base.extend({
           await expect(page.locator("html")).toHaveAttribute("data-theme", colorScheme);
           if (folder)
             await page
-              .locator(".overlay, .window, .token")
+              .locator(".overlay, .window, .doorway")
               .screenshot({ path: join(folder, `${name} ${colorScheme}.png`) });
           const axe = new AxeBuilder({ page }).options({ resultTypes: ["violations"] }).exclude("iframe");
           if (colorScheme === "dark") axe.withRules(["color-contrast", "link-in-text-block"]); // only colours differ

@@ -62,6 +62,9 @@ func (d Dir) Config() string { return d.join("config.json") }
 // Secrets lists the saved keys, and holds those that no keyring took.
 func (d Dir) Secrets() string { return d.join(".secrets.json") }
 
+// AccessKey holds the key with which a browser signs in, once one has been made.
+func (d Dir) AccessKey() string { return d.join(".access-key") }
+
 // Database holds the chats.
 func (d Dir) Database() string { return d.join(".osagent.db") }
 

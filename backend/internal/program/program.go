@@ -14,6 +14,7 @@ import (
 	"sync"
 	"time"
 
+	"osagent/internal/accesskey"
 	"osagent/internal/proc"
 )
 
@@ -114,7 +115,9 @@ func (p Program) start(streams [3]*os.File) (*proc.Tree, error) {
 	if p.Merged {
 		cmd.Stdout = cmd.Stderr
 	}
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "OSAGENT_API_KEY=") })
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
+		return strings.HasPrefix(variable, "OSAGENT_API_KEY=") || strings.HasPrefix(variable, accesskey.Variable+"=")
+	})
 	cmd.Env = append(cmd.Env, "OSAGENT_WORKSPACE="+p.Workspace, "PYTHONUTF8=1")
 	tree, err := proc.Start(cmd, false)
 	for _, stream := range streams {

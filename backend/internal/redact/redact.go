@@ -14,6 +14,7 @@ import (
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/pii"
 	"osagent/backend/internal/secrets"
+	"osagent/internal/accesskey"
 	"osagent/internal/datadir"
 )
 
@@ -43,7 +44,8 @@ func For(dir datadir.Dir) Redactor {
 		environment[name] = value
 	}
 	gateway, _ := datadir.ReadAddress(dir.Gateway())
-	return Knowing(slices.Concat(values, credentials(environment), []string{gateway.Token})...)
+	accessKey, _ := accesskey.Read(dir)
+	return Knowing(slices.Concat(values, credentials(environment), []string{gateway.Token, accessKey})...)
 }
 
 // credentials returns the values whose names say that they are secret.

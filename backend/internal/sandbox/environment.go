@@ -6,13 +6,15 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"osagent/internal/accesskey"
 )
 
 // environment returns what a command inherits.
 func (v View) environment(inherited []string) []string {
 	kept := slices.DeleteFunc(slices.Clone(inherited), func(variable string) bool {
 		name, value, _ := strings.Cut(variable, "=")
-		if name == "OSAGENT_API_KEY" || name == "BASH_ENV" || name == "OLDPWD" {
+		if name == "OSAGENT_API_KEY" || name == accesskey.Variable || name == "BASH_ENV" || name == "OLDPWD" {
 			return true
 		}
 		return !v.policy.Off && isSecret(name, value) || v.Kind != None && slices.Contains(sessionVariables, name)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"osagent/internal/accesskey"
 	"osagent/internal/datadir"
 )
 
@@ -56,7 +57,7 @@ var secretsInSystem = []string{
 // secretPathVariables move a credential store away from its usual place.
 var secretPathVariables = []string{
 	"GNUPGHOME", "KUBECONFIG", "AWS_SHARED_CREDENTIALS_FILE", "GOOGLE_APPLICATION_CREDENTIALS", "CLOUDSDK_CONFIG",
-	"AZURE_CONFIG_DIR", "GH_CONFIG_DIR", "PASSWORD_STORE_DIR", "NETRC", "PGPASSFILE", "XAUTHORITY",
+	"AZURE_CONFIG_DIR", "GH_CONFIG_DIR", "PASSWORD_STORE_DIR", "NETRC", "PGPASSFILE", "XAUTHORITY", accesskey.FileVariable,
 }
 
 func (p Policy) secretPaths() []string {

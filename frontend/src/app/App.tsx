@@ -1,23 +1,23 @@
 import { Component, type ReactNode } from "react";
 import { MainWindow } from "../main/MainWindow";
 import { Overlay } from "../overlay/Overlay";
+import { SignInPage } from "../signin/SignInPage";
 import { connect } from "./connection";
 import { Notice } from "./Notice";
 import { reasonOf, useSession } from "./session";
-import { TokenPrompt } from "./TokenPrompt";
 
 export function App() {
   const mode = useSession((session) => session.mode);
   const needsToken = useSession((session) => session.needsToken);
   const unreachable = useSession((session) => !session.status && (session.problem || "Connecting…"));
-  if (needsToken) return <TokenPrompt />;
+  if (needsToken) return <SignInPage />;
   if (unreachable) return <DeadEnd reason={unreachable} retry={() => connect()} />;
   return <Guard>{mode === "overlay" ? <Overlay /> : <MainWindow />}</Guard>;
 }
 
 function DeadEnd({ reason, retry }: { reason: string; retry: () => void }) {
   return (
-    <main className="token">
+    <main className="doorway">
       <Notice tone="error" action={{ label: "Try again", run: retry }}>
         {reason}
       </Notice>

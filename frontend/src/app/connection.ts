@@ -1,8 +1,8 @@
 // Keeps the page in step with the service.
 
 import { Gateway, GatewayError } from "../gateway/client";
-import { gatewayAddress, rememberToken } from "../host/host";
-import { attempt, changed, gateway, get, refresh, set, setGateway, type Topic } from "./session";
+import { gatewayAddress } from "../host/host";
+import { attempt, changed, gateway, refresh, set, setGateway, type Topic } from "./session";
 
 const topics: Topic[] = [
   "chats",
@@ -22,15 +22,19 @@ const topics: Topic[] = [
 let stopWatching = () => {};
 let afterConnecting = async () => {};
 
-/** Calls then once the gateway has let the page in, which in a browser may take a token first. */
+/** Calls then the first time that the gateway lets the page in, which in a browser may take a sign-in. */
 export function connect(then = afterConnecting): Promise<boolean> {
   afterConnecting = then;
   return attempt(async () => {
-    setGateway(new Gateway(await gatewayAddress()));
+    const address = await gatewayAddress();
+    if (gateway)
+      gateway.address = address; // the open chat's socket comes back by itself
+    else setGateway(new Gateway(address));
     await refresh();
     stopWatching();
     stopWatching = gateway.watchAll(({ topic }) => notice(topic), catchUp, checkService);
     await then();
+    afterConnecting = async () => {};
     set({ needsToken: false });
   });
 }
@@ -47,17 +51,11 @@ function catchUp(): void {
   for (const topic of topics) notice(topic);
 }
 
-/** A restarted service has a new token. */
+/** A restarted service knows no earlier sign-in. */
 function checkService(): void {
   set({ lost: true });
   gateway.status().then(
     () => set({ lost: false }),
     (error) => set({ needsToken: error instanceof GatewayError && error.status === 401 }),
   );
-}
-
-export async function submitToken(token: string): Promise<void> {
-  rememberToken(token);
-  await connect();
-  if (get().needsToken) set({ problem: "That is not the current token. It changes each time OSagent starts." });
 }

@@ -88,6 +88,9 @@ export const useSession = create<Session>(() => ({
 
 export const { getState: get, setState: set } = useSession;
 
+/** False on a server or in a container, where nothing can be shown in a window or an app. */
+export const useHasDisplay = () => useSession((session) => !session.status?.noDisplay);
+
 /** Set before the page is first drawn. */
 export let gateway: Gateway;
 

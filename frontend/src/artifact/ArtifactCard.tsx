@@ -3,7 +3,7 @@ import { Download, ExternalLink, FileText, FolderOpen } from "lucide-react";
 import { useCallback, useState } from "react";
 import { reveal, size } from "../app/format";
 import { CopyButton, IconButton } from "../app/IconButton";
-import { attempt, gateway } from "../app/session";
+import { attempt, gateway, useHasDisplay } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { Artifact } from "../gateway/protocol.gen";
 import { bridge, download } from "../host/host";
@@ -17,6 +17,7 @@ export function ArtifactCard({ chat, artifact: handed }: { chat: string; artifac
   const [artifact, show] = useState(handed);
   const { id, name, title, bytes, source } = artifact;
   const { value: preview, problem } = useFetched(useCallback(() => gateway.preview(chat, id), [chat, id]));
+  const hasDisplay = useHasDisplay();
   const act = (action: "open" | "reveal") => () => attempt(() => gateway.actOnArtifact(chat, id, action));
   const save = () =>
     attempt(async () => {
@@ -46,8 +47,8 @@ export function ArtifactCard({ chat, artifact: handed }: { chat: string; artifac
           <CopyButton label="Copy its path" text={() => source} />
         )}
         <IconButton icon={Download} label="Save a copy" onClick={save} />
-        <IconButton icon={FolderOpen} label="Show in its folder" onClick={act("reveal")} />
-        <IconButton icon={ExternalLink} label="Open" onClick={act("open")} />
+        {hasDisplay && <IconButton icon={FolderOpen} label="Show in its folder" onClick={act("reveal")} />}
+        {hasDisplay && <IconButton icon={ExternalLink} label="Open" onClick={act("open")} />}
       </header>
       {preview && preview.kind !== "none" && <PreviewOf name={name} preview={preview} />}
       {note && <p className="artifact-note">{note}</p>}

@@ -13,6 +13,7 @@ import {
   FolderPlus,
   History,
   Inbox,
+  LogOut,
   type LucideIcon,
   MessageSquare,
   PanelLeft,
@@ -32,11 +33,12 @@ import { attempt, gateway, get, refresh, set } from "../app/session";
 import { changedFiles, compact, newChat, restoreLatest, retry, stop } from "../chat/actions";
 import { runState } from "../chat/state";
 import { attach, attachClipboard } from "../composer/draft";
-import { pickFiles } from "../host/files";
+import { canReadClipboard, pickFiles } from "../host/files";
 import { bridge } from "../host/host";
 import { exportChat } from "../main/chats";
 import { showPage, showSettings } from "../main/navigation";
 import { moveToMainWindow, resumeLastChat, togglePin } from "../overlay/resume";
+import { signOut } from "../signin/signOut";
 import { hasShortcutKey, isComposing, nameOf } from "./keys";
 
 export interface Command {
@@ -113,7 +115,7 @@ const all = (): Command[] => [
     title: "Attach the clipboard",
     icon: ClipboardPaste,
     keys: "Shift+V",
-    available: composing,
+    available: () => canReadClipboard && composing(),
     run: attachClipboard,
   },
   {
@@ -166,6 +168,7 @@ const all = (): Command[] => [
   { name: "automations", title: "Automations", icon: CalendarClock, run: () => showPage("automations") },
   { name: "activity", title: "Activity", icon: ChartNoAxesGantt, run: () => showPage("activity") },
   { name: "settings", title: "Settings", icon: Settings, keys: ",", run: () => showSettings("general") },
+  { name: "sign-out", title: "Sign out", icon: LogOut, available: () => !bridge, run: signOut },
   { name: "quit", title: "Quit OSagent", icon: Power, keys: "Q", available: () => !!bridge, run: () => bridge?.Quit() },
 ];
 

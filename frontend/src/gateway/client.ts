@@ -32,6 +32,8 @@ import type {
   Restored,
   Selection,
   Settings,
+  SignedIn,
+  SignIn,
   Started,
   Status,
   TableQuery,
@@ -55,12 +57,14 @@ export type Direction = "undo" | "redo";
 const longestReconnectWait = 5000;
 
 export class Gateway {
-  readonly address: Address;
+  address: Address;
 
   constructor(address: Address) {
     this.address = address;
   }
 
+  signIn = (request: SignIn) => this.call<SignedIn>("POST", "/api/sign-in", request);
+  signOut = () => this.call<object>("DELETE", "/api/sign-in");
   status = () => this.call<Status>("GET", "/api/status");
   dismissNotice = () => this.call<object>("DELETE", "/api/status/notice");
   chooseModel = (choice: ModelChoice) => this.call<Status>("PUT", "/api/model", choice);

@@ -1140,6 +1140,12 @@ export interface Settings {
   "documents.summaryParts": number;
   "documents.scannedPages": number;
 }
+export interface SignIn {
+  accessKey: string;
+}
+export interface SignedIn {
+  token: string;
+}
 export interface Skill {
   name: string;
   description: string;
@@ -1192,6 +1198,7 @@ export interface Status {
   home?: string;
   folders?: string[];
   hotkeyProblem?: string;
+  noDisplay?: boolean;
 }
 export interface Summary {
   chat: string;

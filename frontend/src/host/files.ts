@@ -15,6 +15,8 @@ export async function pickFiles(): Promise<Incoming[]> {
   return [...(input.files ?? [])];
 }
 
+export const canReadClipboard = Boolean(bridge ?? navigator.clipboard);
+
 /** Copied files if there are any, or else an image, or else text as a file. */
 export async function readClipboard(): Promise<Incoming[]> {
   if (bridge) {

@@ -47,11 +47,10 @@ export const findMode = async (): Promise<Mode> =>
 
 const tokenKey = "osagent-token";
 
-export function rememberToken(token: string): void {
-  sessionStorage.setItem(tokenKey, token.trim());
-}
+export const rememberToken = (token: string) => localStorage.setItem(tokenKey, token);
+export const forgetToken = () => localStorage.removeItem(tokenKey);
 
-/** In a browser the token comes from `#token=…`, which is then taken out of the address bar. */
+/** In a browser the token comes from a sign-in or from `#token=…`, which is then taken out of the address bar. */
 export async function gatewayAddress(): Promise<Address> {
   if (bridge) return bridge.Gateway();
   const given = new URLSearchParams(location.hash.slice(1)).get("token");
@@ -59,7 +58,7 @@ export async function gatewayAddress(): Promise<Address> {
     rememberToken(given);
     history.replaceState(null, "", location.pathname + location.search);
   }
-  return { url: location.origin, token: sessionStorage.getItem(tokenKey) ?? "" };
+  return { url: location.origin, token: localStorage.getItem(tokenKey) ?? "" };
 }
 
 /** Calls the listener each time the window comes up. Returns a function that stops that. */
@@ -104,11 +103,24 @@ export function fitWindowTo(root: HTMLElement): void {
 
 /** Resolves to whether the text reached the clipboard. */
 export function copyText(text: string): Promise<boolean> {
+  if (!window.runtime && !navigator.clipboard) return Promise.resolve(copyByCommand(text));
   const copying = window.runtime?.ClipboardSetText(text) ?? navigator.clipboard.writeText(text);
   return copying.then(
     () => true,
     () => false,
   );
+}
+
+/** A page that came over plain HTTP from another computer has no navigator.clipboard. */
+function copyByCommand(text: string): boolean {
+  const fill = (event: ClipboardEvent) => {
+    event.clipboardData?.setData("text/plain", text);
+    event.preventDefault();
+  };
+  document.addEventListener("copy", fill);
+  const copied = document.execCommand("copy");
+  document.removeEventListener("copy", fill);
+  return copied;
 }
 
 /** Has a browser save something in its downloads. */

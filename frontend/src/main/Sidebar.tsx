@@ -1,4 +1,4 @@
-import { Archive, Search, Settings, SquarePen } from "lucide-react";
+import { Archive, LogOut, Search, Settings, SquarePen } from "lucide-react";
 import { Fragment, useCallback, useState } from "react";
 import { daysAgo } from "../app/format";
 import { IconButton } from "../app/IconButton";
@@ -7,6 +7,8 @@ import { useFetched } from "../app/useFetched";
 import { newChat } from "../chat/actions";
 import { shortcut } from "../commands/keys";
 import type { Chat } from "../gateway/protocol.gen";
+import { bridge } from "../host/host";
+import { signOut } from "../signin/signOut";
 import { ChatRow } from "./ChatRow";
 import { showPage, showSettings } from "./navigation";
 import { pages } from "./pages";
@@ -76,6 +78,7 @@ export function Sidebar() {
             <Settings /> Settings
           </button>
           <IconButton icon={Archive} label="Archived chats" pressed={archived} onClick={() => setArchived(!archived)} />
+          {!bridge && <IconButton icon={LogOut} label="Sign out" onClick={signOut} />}
         </footer>
       </nav>
       <div className="scrim" aria-hidden onClick={() => set({ sidebar: false })} />

@@ -1,4 +1,6 @@
+import { Notice } from "../app/Notice";
 import { Segmented } from "../app/Segmented";
+import { useHasDisplay } from "../app/session";
 import { bridge } from "../host/host";
 import { HotkeyRow } from "./HotkeyRow";
 import { change, Row, Section, Switch, useSetting } from "./rows";
@@ -7,6 +9,11 @@ export function GeneralTab() {
   const theme = useSetting("desktop.theme") ?? "system";
   return (
     <>
+      {!useHasDisplay() && (
+        <Notice tone="quiet">
+          OSagent is running without a display. The overlay, notifications and starting at login need a desktop.
+        </Notice>
+      )}
       <Section title="Overlay">
         <HotkeyRow />
         <Switch

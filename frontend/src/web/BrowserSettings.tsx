@@ -2,7 +2,7 @@ import { type FormEvent, useState } from "react";
 import { ConfirmButton } from "../app/ConfirmButton";
 import { size } from "../app/format";
 import { Notice } from "../app/Notice";
-import { attempt, changed, gateway } from "../app/session";
+import { attempt, changed, gateway, useHasDisplay } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { Browser } from "../gateway/protocol.gen";
 import { Row, Section, Switch } from "../settings/rows";
@@ -13,6 +13,7 @@ const ask = (method: string, path: string, body?: object) =>
 
 export function BrowserSettings() {
   const { value: browser, problem } = useFetched(fetchBrowser, "browser");
+  const hasDisplay = useHasDisplay();
   return (
     <Section
       title="Browser"
@@ -20,7 +21,9 @@ export function BrowserSettings() {
     >
       {browser && <Program browser={browser} />}
       {problem && <Notice tone="error">{problem}</Notice>}
-      <Switch setting="browser.visible" label="Show its window" note="From the next time that it opens." />
+      {hasDisplay && (
+        <Switch setting="browser.visible" label="Show its window" note="From the next time that it opens." />
+      )}
       {browser?.sites?.map((site) => (
         <Row key={site} label={site} note="The model can act as you here.">
           <ConfirmButton
@@ -30,7 +33,7 @@ export function BrowserSettings() {
           />
         </Row>
       ))}
-      <NewSite canOpen={Boolean(browser?.path)} />
+      <NewSite canOpen={hasDisplay && Boolean(browser?.path)} />
     </Section>
   );
 }

@@ -1,7 +1,7 @@
 import "./welcome.css";
 import { Calculator, FolderTree, HardDrive } from "lucide-react";
 import { Logo } from "../app/Logo";
-import { set, useSession } from "../app/session";
+import { set, useHasDisplay, useSession } from "../app/session";
 import { KeyCaps } from "../commands/KeyCaps";
 import { setDraft } from "../composer/draft";
 
@@ -54,6 +54,7 @@ export function Examples({ waiting }: { waiting?: boolean }) {
 export function HotkeyHint() {
   const hotkey = useSession((session) => session.settings?.hotkey);
   const problem = useSession((session) => session.status?.hotkeyProblem);
+  if (!useHasDisplay()) return null;
   if (problem || !hotkey) return <p className="hotkey-hint">{problem}</p>;
   return (
     <p className="hotkey-hint">
