@@ -103,7 +103,9 @@ func startSoak(t *testing.T) *soak {
 	})
 	ctx, stop := context.WithCancel(context.Background())
 	ended := make(chan error)
-	go func() { ended <- service.Run(ctx, service.Options{Dir: dir, Reach: service.Reach{Port: new(uint16)}, Log: t.Output()}) }()
+	go func() {
+		ended <- service.Run(ctx, service.Options{Dir: dir, Reach: service.Reach{Port: new(uint16)}, Log: t.Output()})
+	}()
 	t.Cleanup(func() {
 		stop()
 		testenv.Must(t, <-ended)
