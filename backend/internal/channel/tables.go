@@ -11,7 +11,7 @@ import (
 	"osagent/backend/protocol"
 )
 
-// The migration has the meaning of each column.
+// The schema, in store/migrations, has the meaning of each column.
 type (
 	channelRow struct {
 		ID, Name             string

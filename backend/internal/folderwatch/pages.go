@@ -16,7 +16,7 @@ const pageCount = 256
 
 func pageOf(name string) int { return int(crc32.ChecksumIEEE([]byte(name)) % pageCount) }
 
-// appendFile writes a file as migration 0011 describes.
+// appendFile writes a file as the schema describes for watched_files.
 func appendFile(page []byte, name string, file seenFile) []byte {
 	for _, number := range []int64{file.size, file.modified, file.born, file.inode} {
 		page = append(strconv.AppendInt(page, number, 16), ' ')

@@ -53,11 +53,11 @@ func BenchmarkPast(b *testing.B) {
 				}
 			}
 		})
-		match, _ := fulltext.Query(saved.DB(), "messages", query)
+		match, _ := fulltext.Query(saved.DB(), "message_index", query)
 		b.Run(name+"/bare", func(b *testing.B) {
 			for b.Loop() {
 				var texts []string
-				testenv.Must(b, saved.DB().Raw("SELECT text FROM messages WHERE messages MATCH ? ORDER BY rank LIMIT 5", match).Scan(&texts).Error)
+				testenv.Must(b, saved.DB().Raw("SELECT text FROM message_index WHERE message_index MATCH ? ORDER BY rank LIMIT 5", match).Scan(&texts).Error)
 			}
 		})
 	}

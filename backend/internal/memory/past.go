@@ -32,7 +32,7 @@ type Scope struct {
 // SearchPast ranks chats, archived or not, by their message that best fits any of a query's words.
 func (m Memory) SearchPast(ctx context.Context, query string, scope Scope, limit int) (found []Past, err error) {
 	db := m.Files.DB.WithContext(ctx)
-	match, err := fulltext.Query(db, "messages", query)
+	match, err := fulltext.Query(db, "message_index", query)
 	if err != nil || match == "" {
 		return nil, err
 	}
@@ -46,13 +46,13 @@ func (m Memory) SearchPast(ctx context.Context, query string, scope Scope, limit
 }
 
 func (m Memory) chatsOfBest(db *gorm.DB, match string, best int, scope Scope, limit int) (found []Past, err error) {
-	err = db.Raw(`WITH hits AS MATERIALIZED (SELECT rowid AS id, rank FROM messages WHERE messages MATCH ? ORDER BY rank LIMIT ?),
+	err = db.Raw(`WITH hits AS MATERIALIZED (SELECT rowid AS id, rank FROM message_index WHERE message_index MATCH ? ORDER BY rank LIMIT ?),
 		ranked AS MATERIALIZED (
 			SELECT chats.id, title, updated_ms, kind, hits.id AS hit, min(rank) AS best
 			FROM hits CROSS JOIN entries ON entries.id = hits.id CROSS JOIN chats ON chats.id = chat_id
 			WHERE chats.id != ? AND memory_of = ? AND (NOT ? OR workspace = ? AND workspace != '')
 			GROUP BY chats.id ORDER BY best, updated_ms DESC LIMIT ?)
-		SELECT ranked.*, summary, (SELECT text FROM messages WHERE rowid = hit) AS text
+		SELECT ranked.*, summary, (SELECT text FROM message_index WHERE rowid = hit) AS text
 		FROM ranked LEFT JOIN lessons ON chat_id = ranked.id ORDER BY best, updated_ms DESC`,
 		match, best, scope.Except, m.Settings.Of, scope.Confined, scope.Workspace, limit).Scan(&found).Error
 	return found, err

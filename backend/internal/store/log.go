@@ -75,7 +75,7 @@ func (r entryRow) insert(tx *gorm.DB, record protocol.Record) error {
 	}
 	user, _ := record.(protocol.UserMessage)
 	if reply, _ := record.(protocol.Reply); err == nil && user.Text+reply.Text != "" {
-		_, err = connection.ExecContext(ctx, `INSERT INTO messages (rowid, text) SELECT id, substr(data ->> 'text', 1, 100000) || '  ' FROM entries WHERE id = last_insert_rowid()`)
+		_, err = connection.ExecContext(ctx, `INSERT INTO message_index (rowid, text) SELECT id, substr(data ->> 'text', 1, 100000) || '  ' FROM entries WHERE id = last_insert_rowid()`)
 	}
 	return err
 }
@@ -87,7 +87,7 @@ func (s *Store) Branch(chatID, runID string, parent int, records ...protocol.Rec
 		if chat.tip = parent; parent == 0 && !chat.Renamed {
 			chat.Title = ""
 		}
-		return tx.Exec("DELETE FROM messages WHERE rowid IN (SELECT id FROM entries WHERE chat_id = ? AND seq > ?)", chatID, parent).Error
+		return tx.Exec("DELETE FROM message_index WHERE rowid IN (SELECT id FROM entries WHERE chat_id = ? AND seq > ?)", chatID, parent).Error
 	})
 }
 

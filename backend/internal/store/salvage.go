@@ -34,8 +34,8 @@ func salvaged(tx *gorm.DB) (string, error) {
 				SELECT CASE kind WHEN 'run_ended' THEN 'idle' WHEN 'question' THEN 'waiting' ELSE 'running' END
 				FROM entries WHERE chat_id = chats.id ORDER BY seq DESC LIMIT 1), 'idle')
 			WHERE last_seq != ` + kept + `;
-			DELETE FROM messages;
-			INSERT INTO messages (rowid, text) SELECT id, substr(data ->> 'text', 1, 100000) || '  ' FROM entries
+			DELETE FROM message_index;
+			INSERT INTO message_index (rowid, text) SELECT id, substr(data ->> 'text', 1, 100000) || '  ' FROM entries
 			WHERE kind IN ('user', 'reply') AND json_valid(data) AND data ->> 'text' != '' AND id NOT IN (SELECT replaced.id FROM entries branch JOIN entries replaced
 				ON replaced.chat_id = branch.chat_id AND replaced.seq > branch.parent AND replaced.seq < branch.seq WHERE branch.parent != branch.seq - 1)`).Error
 	}

@@ -27,10 +27,10 @@ func (s *Store) SearchChats(text string, limit, offset int) ([]protocol.Chat, er
 	glob := anyCaseGlob(text)
 	query := s.listed().Limit(limit).Offset(offset).Where("hit IS NOT NULL OR title GLOB ?", glob)
 	if length >= shortestIndexed {
-		query = query.Joins(`LEFT JOIN (SELECT chat_id, max(entries.id) AS hit FROM messages CROSS JOIN entries ON entries.id = messages.rowid
-			WHERE messages MATCH ? GROUP BY chat_id) ON chat_id = chats.id`, `"`+strings.ReplaceAll(text, `"`, `""`)+`"`).Select("chats.*, hit")
+		query = query.Joins(`LEFT JOIN (SELECT chat_id, max(entries.id) AS hit FROM message_index CROSS JOIN entries ON entries.id = message_index.rowid
+			WHERE message_index MATCH ? GROUP BY chat_id) ON chat_id = chats.id`, `"`+strings.ReplaceAll(text, `"`, `""`)+`"`).Select("chats.*, hit")
 	} else {
-		query = query.Select(`chats.*, (SELECT entries.id FROM entries CROSS JOIN messages ON messages.rowid = entries.id
+		query = query.Select(`chats.*, (SELECT entries.id FROM entries CROSS JOIN message_index ON message_index.rowid = entries.id
 			WHERE chat_id = chats.id AND +text GLOB ? ORDER BY seq DESC LIMIT 1) AS hit`, glob)
 	}
 	var rows []chatRow
@@ -40,7 +40,7 @@ func (s *Store) SearchChats(text string, limit, offset int) ([]protocol.Chat, er
 	chats, pattern := chatsOf(rows), regexp.MustCompile("(?i)"+regexp.QuoteMeta(text))
 	for i, row := range rows {
 		var message string
-		if err := s.db.Raw("SELECT text FROM messages WHERE rowid = ?", row.Hit).Scan(&message).Error; err != nil {
+		if err := s.db.Raw("SELECT text FROM message_index WHERE rowid = ?", row.Hit).Scan(&message).Error; err != nil {
 			return nil, err
 		}
 		chats[i].Match = around(message, pattern.FindStringIndex(message))

@@ -10,14 +10,12 @@ import (
 	"osagent/internal/testenv"
 )
 
-func TestSearchIsPlainTextInAnyLanguageAndCoversOlderChats(t *testing.T) {
-	dir := testenv.DataDir(t)
-	old, err := openFile(dir, migrations()[:2])
+func TestSearchIsPlainTextInAnyLanguage(t *testing.T) {
+	store := opened(t, testenv.DataDir(t))
+	withChat(t, store, "old", "", protocol.UserMessage{Text: "Привет, 世界"})
+	title := "Taxes"
+	_, err := store.ChangeChat("old", protocol.ChatChange{Title: &title})
 	testenv.Must(t, err)
-	testenv.Must(t, old.db.Exec(`INSERT INTO chats VALUES ('old', 'Taxes', '', 0, 'test', 'idle', 1, 0, 0);
-		INSERT INTO entries VALUES (1, 'old', 1, 0, 'run', 0, 'user', '{"text":"Привет, 世界"}')`).Error)
-	testenv.Must(t, old.Close())
-	store := opened(t, dir)
 	withChat(t, store, "new", "", protocol.UserMessage{Text: "hi", Notes: "unsaid"}, protocol.ToolResult{Text: "unsaid"},
 		protocol.Reply{Text: strings.Repeat("a ", 50) + "50% of\n\"x*\" OR [y]", Reasoning: "unsaid"})
 	for query, want := range map[string]string{
@@ -36,7 +34,7 @@ func TestSearchIsPlainTextInAnyLanguageAndCoversOlderChats(t *testing.T) {
 	}
 	testenv.Must(t, store.DeleteChat("old"))
 	var left int
-	if err := store.db.Raw("SELECT count(*) FROM messages").Scan(&left).Error; err != nil || left != 2 {
+	if err := store.db.Raw("SELECT count(*) FROM message_index").Scan(&left).Error; err != nil || left != 2 {
 		t.Errorf("%d messages are indexed, %v", left, err)
 	}
 }

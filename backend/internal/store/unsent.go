@@ -49,18 +49,18 @@ func (s *Store) DraftAttachments() (paths []string, err error) {
 
 // Enqueue adds a message to those that wait for a chat's next step.
 func (s *Store) Enqueue(chatID string, message protocol.Message) error {
-	return s.saveMessage("INSERT INTO queued (chat_id, data) VALUES (?, ?)", chatID, message)
+	return s.saveMessage("INSERT INTO queued_messages (chat_id, data) VALUES (?, ?)", chatID, message)
 }
 
 // Queue returns a chat's waiting messages, oldest first.
 func (s *Store) Queue(chatID string) ([]protocol.Message, error) { return queueOf(s.db, chatID) }
 
 func queueOf(db *gorm.DB, chatID string) ([]protocol.Message, error) {
-	return messagesOf(db.Raw("SELECT data FROM queued WHERE chat_id = ? ORDER BY id", chatID))
+	return messagesOf(db.Raw("SELECT data FROM queued_messages WHERE chat_id = ? ORDER BY id", chatID))
 }
 
 func emptyQueue(tx *gorm.DB, chatID string) error {
-	return tx.Exec("DELETE FROM queued WHERE chat_id = ?", chatID).Error
+	return tx.Exec("DELETE FROM queued_messages WHERE chat_id = ?", chatID).Error
 }
 
 // Withdraw empties a chat's queue, and returns what it held.

@@ -117,7 +117,7 @@ func (h *History) Touches(folder string, since time.Time) (map[string][]Touch, e
 		return nil, nil
 	}
 	const separator = filepath.Separator
-	rows, err := h.rows(`visible AND operation IN (SELECT operation FROM changes JOIN operations ON operations.id = operation
+	rows, err := h.rows(`visible AND operation_id IN (SELECT operation_id FROM changes JOIN operations ON operations.id = operation_id
 		WHERE path > ? AND path < ? AND max(time_ms, turned_ms) >= ?)`, folder+string(separator), folder+string(separator+1), since.UnixMilli())
 	operations, touches := map[int][]snapshot.Change{}, map[string][]Touch{}
 	for _, r := range rows {

@@ -32,9 +32,9 @@ func (h *History) operationRows(q query, limit int) ([]operationRow, error) {
 		return nil, err
 	}
 	var rows []operationRow
-	err = db.Raw(`SELECT id, chat, run, call_id, label, time_ms, unseen,
-		(SELECT count(*) FROM changes WHERE operation = operations.id AND visible) AS paths,
-		(SELECT count(*) FROM changes WHERE operation = operations.id AND visible AND status != 'done') AS undone
+	err = db.Raw(`SELECT id, chat_id AS chat, run_id AS run, call_id, label, time_ms, unseen,
+		(SELECT count(*) FROM changes WHERE operation_id = operations.id AND visible) AS paths,
+		(SELECT count(*) FROM changes WHERE operation_id = operations.id AND visible AND status != 'done') AS undone
 		FROM operations WHERE `+q.String()+` ORDER BY id DESC LIMIT ?`, append(q.values, limit)...).Scan(&rows).Error
 	slices.Reverse(rows)
 	return rows, err
@@ -57,17 +57,17 @@ func (h *History) Operations(ctx context.Context, chat, folder string, limit int
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	_ = h.catchUpOn(ctx, chat, folder) // a busy folder is caught up by the step that is at work in it
-	rows, err := h.operationRows(scope(chat, folder).and("EXISTS (SELECT 1 FROM changes WHERE operation = operations.id AND visible)"), limit)
+	rows, err := h.operationRows(scope(chat, folder).and("EXISTS (SELECT 1 FROM changes WHERE operation_id = operations.id AND visible)"), limit)
 	return operationsOf(rows), err
 }
 
 // Changes returns what a run did to files, and how much of that is undone.
 func (h *History) Changes(run string) (protocol.Changes, error) {
-	operations, err := h.operationRows(query{}.and("run = ?", run), -1)
+	operations, err := h.operationRows(query{}.and("run_id = ?", run), -1)
 	if err != nil || len(operations) == 0 {
 		return protocol.Changes{}, err
 	}
-	rows, err := h.rows("run = ?", run)
+	rows, err := h.rows("run_id = ?", run)
 	files := summarise(rows)
 	changes := protocol.Changes{Files: files[:min(len(files), protocol.MaxListedFiles)], Total: len(files), Operations: operationsOf(operations)}
 	for _, file := range files {
@@ -115,7 +115,7 @@ func (h *History) Touched(run string) ([]string, error) {
 	if h.empty() {
 		return nil, nil
 	}
-	rows, err := h.rows("run = ? AND visible", run)
+	rows, err := h.rows("run_id = ? AND visible", run)
 	return pathsOf(rows), err
 }
 
@@ -123,7 +123,7 @@ const maxDiffedBytes = 2 << 20
 
 // Diff returns what a run did to one file.
 func (h *History) Diff(run, path string) (protocol.FileDiff, error) {
-	rows, err := h.rows("run = ? AND path = ?", run, path)
+	rows, err := h.rows("run_id = ? AND path = ?", run, path)
 	if err != nil || len(rows) == 0 {
 		return protocol.FileDiff{Note: "This change is no longer on record."}, err
 	}

@@ -33,7 +33,7 @@ func (h *History) refuse(operation int, changes []snapshot.Change, places []plac
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	rows, err := h.rows("operation = ?", operation)
+	rows, err := h.rows("operation_id = ?", operation)
 	if err != nil {
 		return nil, err
 	}

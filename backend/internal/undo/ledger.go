@@ -55,18 +55,18 @@ func (h *History) record(token string, origin Origin, attributed bool, differenc
 		rows[i].likelihood = likelihood
 	}
 	err = h.transaction(func(tx *gorm.DB) error {
-		err := tx.Raw(`INSERT INTO operations (token, chat, run, call_id, label, attributed, time_ms, unseen)
+		err := tx.Raw(`INSERT INTO operations (token, chat_id, run_id, call_id, label, attributed, time_ms, unseen)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING RETURNING id`,
 			token, origin.Chat, origin.Run, origin.CallID, origin.Label, attributed, time.Now().UnixMilli(), string(unseenJSON)).Scan(&id).Error
 		if err != nil || id == 0 {
 			return err
 		}
 		if attributed {
-			if err := tx.Exec("INSERT OR IGNORE INTO unfinished VALUES (?)", origin.Run).Error; err != nil {
+			if err := tx.Exec("INSERT OR IGNORE INTO unfinished_runs VALUES (?)", origin.Run).Error; err != nil {
 				return err
 			}
 		}
-		return each(tx, `INSERT INTO changes (operation, path, old, new, visible, old_stays, new_stays, pinned, lost, likelihood, status, turned_ms)
+		return each(tx, `INSERT INTO changes (operation_id, path, old, new, visible, old_stays, new_stays, pinned, lost, likelihood, status, turned_ms)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'done', 0)`, rows, func(statement *sql.Stmt, r row) error {
 			_, err := statement.Exec(id, r.Path, encode(r.Before), encode(r.After), r.Visible(), r.oldStays, r.newStays, needsPin(r.Before) || needsPin(r.After), r.lost, r.likelihood)
 			return err
@@ -123,8 +123,8 @@ func (h *History) rows(condition string, values ...any) ([]row, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := db.Raw(`SELECT changes.id, operation, chat, attributed, path, old, new, displaced, old_stays, new_stays, lost, status,
-		likelihood, time_ms, turned_ms, obstacle FROM changes JOIN operations ON operations.id = operation WHERE `+condition+` ORDER BY changes.id`, values...).Rows()
+	found, err := db.Raw(`SELECT changes.id, operation_id, chat_id, attributed, path, old, new, displaced, old_stays, new_stays, lost, status,
+		likelihood, time_ms, turned_ms, obstacle FROM changes JOIN operations ON operations.id = operation_id WHERE `+condition+` ORDER BY changes.id`, values...).Rows()
 	if err != nil {
 		return nil, err
 	}
@@ -170,7 +170,7 @@ func (h *History) Finish(run string) {
 		return
 	}
 	if db, err := h.database(); err == nil {
-		db.Exec("DELETE FROM unfinished WHERE run = ?", run)
+		db.Exec("DELETE FROM unfinished_runs WHERE run_id = ?", run)
 	}
 }
 
@@ -184,8 +184,8 @@ func (h *History) Notices(chat string) (string, error) {
 		return "", err
 	}
 	var texts []string
-	if err = db.Raw("SELECT text FROM notices WHERE chat = ? ORDER BY id", chat).Scan(&texts).Error; err == nil && len(texts) > 0 {
-		err = db.Exec("DELETE FROM notices WHERE id IN (SELECT id FROM notices WHERE chat = ? ORDER BY id LIMIT ?)", chat, len(texts)).Error
+	if err = db.Raw("SELECT text FROM notices WHERE chat_id = ? ORDER BY id", chat).Scan(&texts).Error; err == nil && len(texts) > 0 {
+		err = db.Exec("DELETE FROM notices WHERE id IN (SELECT id FROM notices WHERE chat_id = ? ORDER BY id LIMIT ?)", chat, len(texts)).Error
 	}
 	return strings.Join(texts, "\n"), err
 }

@@ -47,9 +47,9 @@ func below(folder string) []any {
 
 func scope(chat, folder string) query {
 	if chat != "" {
-		return query{}.and("chat = ?", chat)
+		return query{}.and("chat_id = ?", chat)
 	}
-	return query{}.and("operations.id IN (SELECT operation FROM changes WHERE "+inFolder+")", below(folder)...)
+	return query{}.and("operations.id IN (SELECT operation_id FROM changes WHERE "+inFolder+")", below(folder)...)
 }
 
 func (r Request) pending() string {
@@ -74,12 +74,12 @@ func (h *History) resolve(request Request) (Request, error) {
 	if err != nil {
 		return request, err
 	}
-	q, order := scope(request.Chat, request.Folder).and("visible").and(request.pending()), "operation DESC"
+	q, order := scope(request.Chat, request.Folder).and("visible").and(request.pending()), "operation_id DESC"
 	if request.Path != "" {
 		q = q.and(inFolder, below(request.Path)...)
 	}
 	if request.Redo {
-		order = "turned_ms DESC, operation"
+		order = "turned_ms DESC, operation_id"
 	}
 	// What has been left alone and named must not stand in the way of every other run.
 	if request.Path == "" && request.Force {
@@ -87,7 +87,7 @@ func (h *History) resolve(request Request) (Request, error) {
 	} else if request.Path == "" {
 		q = q.and("obstacle = 0")
 	}
-	err = db.Raw("SELECT run FROM changes JOIN operations ON operations.id = operation WHERE "+q.String()+" ORDER BY "+order+" LIMIT 1", q.values...).Scan(&request.Run).Error
+	err = db.Raw("SELECT run_id FROM changes JOIN operations ON operations.id = operation_id WHERE "+q.String()+" ORDER BY "+order+" LIMIT 1", q.values...).Scan(&request.Run).Error
 	if err == nil && request.Run == "" {
 		err = ErrNothing
 	}
@@ -102,12 +102,12 @@ func (h *History) selected(request Request) ([]row, error) {
 		q = q.and(within.String(), within.values...)
 	}
 	if request.Run != "" {
-		q = q.and("run = ?", request.Run)
+		q = q.and("run_id = ?", request.Run)
 	}
 	if request.Operation != 0 {
-		q = q.and("operation = ?", request.Operation)
+		q = q.and("operation_id = ?", request.Operation)
 	}
-	q = q.and("operation >= ?", request.Since)
+	q = q.and("operation_id >= ?", request.Since)
 	rows, err := h.rows(q.String(), q.values...)
 	if err == nil && request.Path != "" {
 		rows = narrow(rows, filepath.Clean(request.Path), request.Redo)

@@ -132,7 +132,7 @@ func (h *History) drop(items []aging) error {
 		if item.index != "" {
 			_ = os.Remove(item.index)
 		} else if err == nil {
-			err = db.Exec("DELETE FROM operations WHERE run = ?", item.Run).Error
+			err = db.Exec("DELETE FROM operations WHERE run_id = ?", item.Run).Error
 		}
 	}
 	return err
@@ -145,9 +145,9 @@ func (h *History) droppable() (items []aging, err error) {
 		return nil, err
 	}
 	_, busy, err := h.inUse()
-	err = errors.Join(err, db.Raw(`SELECT run, max(time_ms) AS time_ms, run IN (SELECT run FROM unfinished) AS unfinished,
-		max(EXISTS (SELECT 1 FROM changes WHERE operation = operations.id AND visible)) AS visible
-		FROM operations GROUP BY run ORDER BY max(id)`).Scan(&items).Error)
+	err = errors.Join(err, db.Raw(`SELECT run_id AS run, max(time_ms) AS time_ms, run_id IN (SELECT run_id FROM unfinished_runs) AS unfinished,
+		max(EXISTS (SELECT 1 FROM changes WHERE operation_id = operations.id AND visible)) AS visible
+		FROM operations GROUP BY run_id ORDER BY max(id)`).Scan(&items).Error)
 	oldest := time.Now().Add(-h.limits().Keep).UnixMilli()
 	items = slices.DeleteFunc(items, func(item aging) bool { return item.Unfinished && item.TimeMs > oldest })
 	items = append(items, slices.DeleteFunc(h.indexFiles(), func(item aging) bool { return busy[item.index] })...)
@@ -246,6 +246,6 @@ func (h *History) Usage() (protocol.UndoUsage, error) {
 	}
 	usage.CopiedBytes, usage.HeldBytes = stored.CopiedBytes, h.vault.PinnedBytes()
 	db, _ := h.database() // usage has opened it
-	err = db.Raw("SELECT count(DISTINCT run) FROM operations WHERE id IN (SELECT operation FROM changes WHERE visible)").Scan(&usage.Runs).Error
+	err = db.Raw("SELECT count(DISTINCT run_id) FROM operations WHERE id IN (SELECT operation_id FROM changes WHERE visible)").Scan(&usage.Runs).Error
 	return usage, err
 }

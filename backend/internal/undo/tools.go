@@ -76,7 +76,7 @@ func (h *History) requestOf(chat string, in undoInput, resolve func(string) (str
 	}
 	db, err := h.database()
 	if err == nil {
-		err = db.Raw("SELECT ifnull(max(operation), -1) FROM changes JOIN operations ON operations.id = operation WHERE "+q.String(), q.values...).Scan(&request.Operation).Error
+		err = db.Raw("SELECT ifnull(max(operation_id), -1) FROM changes JOIN operations ON operations.id = operation_id WHERE "+q.String(), q.values...).Scan(&request.Operation).Error
 	}
 	return request, err
 }
@@ -118,7 +118,7 @@ func (h *History) listForModel(ctx context.Context, chat string, limit int) agen
 		lines = nil
 	}
 	for _, operation := range operations {
-		rows, err := h.rows("operation = ?", operation.ID)
+		rows, err := h.rows("operation_id = ?", operation.ID)
 		if err != nil {
 			return agent.Fail(err.Error())
 		}

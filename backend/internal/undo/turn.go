@@ -127,7 +127,7 @@ func (h *History) carryOut(planned *restore) (map[string]snapshot.Obstacle, erro
 	}
 	return left, h.transaction(func(tx *gorm.DB) error {
 		for chat, text := range planned.Notices {
-			if err := tx.Exec("INSERT INTO notices (chat, text) VALUES (?, ?)", chat, text).Error; err != nil {
+			if err := tx.Exec("INSERT INTO notices (chat_id, text) VALUES (?, ?)", chat, text).Error; err != nil {
 				return err
 			}
 		}

@@ -34,7 +34,7 @@ CREATE TABLE passages (
   heading TEXT NOT NULL,
   text TEXT NOT NULL
 );
-CREATE INDEX passages_of_file ON passages (file_id);
+CREATE INDEX passages_by_file ON passages (file_id);
 CREATE INDEX passages_by_digest ON passages (digest);
 
 -- The package terms has split and folded the text already. A rowid is a passage's id.
