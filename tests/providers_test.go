@@ -24,7 +24,7 @@ func TestAKeyGoesToTheRealKeyringAndNowhereElse(t *testing.T) {
 			"org.freedesktop.DBus.Properties.Get", "string:org.freedesktop.Secret.Collection", "string:Locked").Run() == nil
 	})
 
-	add := w.osagent("providers", "add", w.model.URL, "--as", "mine")
+	add := w.osagent("providers", "add", w.model.URL, "--name", "mine")
 	add.converse("API key (not shown): ", key)
 	add.awaitStderr("Now using scripted")
 	add.want(0, "", "Its key is in the system's keyring")
@@ -51,7 +51,7 @@ func TestAKeyGoesToTheRealKeyringAndNowhereElse(t *testing.T) {
 func TestBothProtocolsOnARealServer(t *testing.T) {
 	w := newWorld(t)
 	testenv.Write(t, w.data.Config(), "{}")
-	w.prints("Chats get a context of 4,096 tokens.\nIt cannot see images.", "providers", "add", w.startLlama(), "--as", "real")
+	w.prints("Chats get a context of 4,096 tokens.\nIt cannot see images.", "providers", "add", w.startLlama(), "--name", "real")
 	for _, api := range []string{"chat", "responses"} {
 		w.prints("Saved real", "providers", "edit", "real", "--api", api, "--no-test")
 		w.prints(api+".txt", "--no-thinking", "ask", "--json", "Run the command: touch "+api+".txt")

@@ -24,12 +24,12 @@ func init() {
 }
 
 type activityCommand struct {
-	Runs    runsCommand    `cmd:"" default:"withargs" help:"List the latest runs."`
-	Show    showRunCommand `cmd:"" help:"Draw one as a waterfall of model calls, tools and questions."`
-	Calls   callsCommand   `cmd:"" help:"List the latest calls to models, of any purpose."`
-	Request requestCommand `cmd:"" help:"Print what one was sent, and its reply."`
-	Usage   usageCommand   `cmd:"" help:"Add up tokens, time and cost."`
-	Audit   auditCommand   `cmd:"" help:"Search the record of tool calls."`
+	Runs  runsCommand    `cmd:"" default:"withargs" help:"List the latest runs."`
+	Show  showRunCommand `cmd:"" help:"Draw one as a waterfall of model calls, tools and questions."`
+	Calls callsCommand   `cmd:"" help:"List the latest calls to models, of any purpose."`
+	Call  callCommand    `cmd:"" help:"Print what one was sent, and its reply."`
+	Usage usageCommand   `cmd:"" help:"Add up tokens, time and cost."`
+	Audit auditCommand   `cmd:"" help:"Search the record of tool calls."`
 }
 
 type (
@@ -47,7 +47,7 @@ type (
 	}
 	showRunCommand struct{ oneRun }
 	callsCommand   struct{ latest }
-	requestCommand struct {
+	callCommand    struct {
 		Number int  `arg:"" name:"n" help:"A call's number."`
 		Raw    bool `help:"Print the request's body, as it left."`
 		listing
@@ -87,11 +87,11 @@ func (c auditCommand) Run(in invocation) error {
 
 func (c showRunCommand) Run(in invocation) error {
 	return list(in, c.listing, func(e *engine.Engine) (protocol.RunActivity, error) { return e.Activity().Run(c.ID) }, func(run protocol.RunActivity) []styled.Line {
-		return append(words.Waterfall(run, stdio.Width(os.Stdout)), styled.Faint.Line("`osagent activity request N` prints what call N was sent."))
+		return append(words.Waterfall(run, stdio.Width(os.Stdout)), styled.Faint.Line("`osagent activity call N` prints what call N was sent."))
 	})
 }
 
-func (c requestCommand) Run(in invocation) error {
+func (c callCommand) Run(in invocation) error {
 	return list(in, c.listing, func(e *engine.Engine) (protocol.RecordedCall, error) { return e.Activity().Request(c.Number) }, func(call protocol.RecordedCall) (lines []styled.Line) {
 		if c.Raw {
 			return styled.Plain.Lines(call.Body)

@@ -22,13 +22,13 @@ func init() {
 }
 
 type agentsCommand struct {
-	List    listAgentsCommand   `cmd:"" default:"withargs" help:"List them."`
-	Edit    editAgentCommand    `cmd:"" help:"Open an agent's file in your editor. A new name starts a new agent."`
-	Import  importAgentCommand  `cmd:"" help:"Add an agent from a YAML file."`
-	Export  exportAgentCommand  `cmd:"" help:"Print an agent as YAML."`
-	Remove  removeAgentCommand  `cmd:"" help:"Remove an agent."`
-	History agentHistoryCommand `cmd:"" help:"Show the latest changes to an agent, or to all."`
-	Revert  revertAgentCommand  `cmd:"" help:"Take back one of those."`
+	List      listAgentsCommand     `cmd:"" default:"withargs" help:"List them."`
+	Edit      editAgentCommand      `cmd:"" help:"Open an agent's file in your editor. A new name starts a new agent."`
+	Import    importAgentCommand    `cmd:"" help:"Add an agent from a YAML file."`
+	Export    exportAgentCommand    `cmd:"" help:"Print an agent as YAML."`
+	Remove    removeAgentCommand    `cmd:"" help:"Remove an agent."`
+	Revisions agentRevisionsCommand `cmd:"" help:"Show the latest changes to an agent, or to all."`
+	Revert    revertAgentCommand    `cmd:"" help:"Take back one of those."`
 }
 
 type (
@@ -43,7 +43,7 @@ type (
 		File string `arg:"" type:"path" help:"The file."`
 		Name string `help:"Its name here, in place of the file's own."`
 	}
-	agentHistoryCommand struct {
+	agentRevisionsCommand struct {
 		Name string `arg:"" optional:"" complete:"agents" help:"An agent."`
 		listing
 	}
@@ -102,7 +102,7 @@ func (c removeAgentCommand) Run(in invocation) error {
 	})
 }
 
-func (c agentHistoryCommand) Run(in invocation) error {
+func (c agentRevisionsCommand) Run(in invocation) error {
 	return list(in, c.listing, func(e *engine.Engine) ([]protocol.Revision, error) { return e.Agents().History(c.Name, mostListed) }, words.Revisions)
 }
 

@@ -15,7 +15,7 @@ import (
 )
 
 func init() {
-	register[apiCommand](extendGroup, "api", "Make and revoke keys to the HTTP API, which OpenAI clients can use too.")
+	register[apiCommand](extendGroup, "api", "Add and revoke keys to the HTTP API, which OpenAI clients can use too.")
 	completers["keys"] = withEngine(func(e *engine.Engine) (found []candidate) {
 		keys, _ := e.Keys().List() // there is then nothing to offer
 		for _, key := range keys {
@@ -35,10 +35,10 @@ type apiCommand struct {
 type (
 	listKeysCommand struct{ listing }
 	addKeyCommand   struct {
-		Name     string `arg:"" help:"What will use it."`
-		Folder   string `type:"path" help:"Where its chats work. Without it, each has a scratch folder."`
-		Approves bool   `help:"Let it say yes to approvals, and so to anything that you could allow."`
-		Rate     int    `placeholder:"N" help:"Its requests a minute. The default is 600."`
+		Name      string `arg:"" help:"What will use it."`
+		Workspace string `type:"path" placeholder:"FOLDER" help:"Where its chats work. Without it, each has a scratch folder."`
+		Approves  bool   `help:"Let it say yes to approvals, and so to anything that you could allow."`
+		PerMinute int    `placeholder:"N" help:"Its requests a minute. The default is 600."`
 		listing
 	}
 	revokeKeyCommand struct {
@@ -69,12 +69,12 @@ func rights(key protocol.Key) string {
 	if key.Approves {
 		approves = "can approve"
 	}
-	return words.Dotted(cmp.Or(key.Agent, "any agent"), cmp.Or(words.Tilde(key.Folder), "scratch folders"), approves, words.Number(key.PerMinute)+" a minute")
+	return words.Dotted(cmp.Or(key.Agent, "any agent"), cmp.Or(words.Tilde(key.Workspace), "scratch folders"), approves, words.Number(key.PerMinute)+" a minute")
 }
 
 func (c addKeyCommand) Run(in invocation) error {
 	return in.withEngine(false, func(e *engine.Engine) error {
-		key, err := e.AddKey(protocol.KeyRequest{Name: c.Name, Agent: in.flags.Agent, Folder: c.Folder, Approves: c.Approves, PerMinute: c.Rate})
+		key, err := e.AddKey(protocol.KeyRequest{Name: c.Name, Agent: in.flags.Agent, Workspace: c.Workspace, Approves: c.Approves, PerMinute: c.PerMinute})
 		if err != nil {
 			return err
 		} else if c.JSON {

@@ -13,7 +13,7 @@ import (
 
 // planFlags set what any automation has. Each leaves the plan as it is unless it is given.
 type planFlags struct {
-	Folder       string   `type:"path" xor:"place" help:"Where its runs work, and so may change files."`
+	Workspace    string   `type:"path" placeholder:"FOLDER" xor:"place" help:"Where its runs work, and so may change files."`
 	Scratch      bool     `xor:"place" help:"Give each run a scratch folder instead."`
 	AllowFolder  []string `type:"path" sep:"none" placeholder:"FOLDER" help:"Let it change this folder too, without asking."`
 	AllowHost    []string `placeholder:"HOST" help:"Let it open any address on this host."`
@@ -35,7 +35,7 @@ func (f overlapFlag) apply(plan *protocol.AutomationPlan) {
 }
 
 func (f planFlags) apply(plan *protocol.AutomationPlan, global *globalFlags) {
-	if plan.Workspace = cmp.Or(f.Folder, plan.Workspace); f.Scratch {
+	if plan.Workspace = cmp.Or(f.Workspace, plan.Workspace); f.Scratch {
 		plan.Workspace = ""
 	}
 	plan.Agent, plan.ConfineReads = cmp.Or(global.Agent, plan.Agent), plan.ConfineReads || global.ConfineReads
@@ -78,7 +78,7 @@ func (f planFlags) showSaved(in invocation, saved protocol.Automation) error {
 // editing is what every kind's edit command has.
 type editing struct {
 	oneAutomation
-	Rename string `placeholder:"NAME" help:"Give it another name."`
+	Rename string `name:"name" placeholder:"NAME" help:"Give it another name."`
 	Prompt string `placeholder:"TEXT" help:"Give it another prompt."`
 	Revoke []int  `placeholder:"N" help:"Take away the grant with this number."`
 	planFlags

@@ -16,17 +16,17 @@ func init() {
 }
 
 type browserCommand struct {
-	Status  browserStatusCommand  `cmd:"" default:"withargs" help:"Show which browser is used, and the sites that are kept."`
-	Install installBrowserCommand `cmd:"" help:"Download Google's Chrome for Testing, some 200 MB, or update it."`
-	Login   browserLoginCommand   `cmd:"" help:"Keep a site's profile, and open a window to log in."`
-	Keep    keepSiteCommand       `cmd:"" help:"Keep a site's profile, with its cookies, between chats."`
-	Forget  forgetSiteCommand     `cmd:"" help:"Delete a site's profile."`
+	Status   browserStatusCommand   `cmd:"" default:"withargs" help:"Show which browser is used, and the sites that are kept."`
+	Download downloadBrowserCommand `cmd:"" help:"Download Google's Chrome for Testing, some 200 MB, or update it."`
+	Login    browserLoginCommand    `cmd:"" help:"Keep a site's profile, and open a window to log in."`
+	Keep     keepSiteCommand        `cmd:"" help:"Keep a site's profile, with its cookies, between chats."`
+	Forget   forgetSiteCommand      `cmd:"" help:"Delete a site's profile."`
 }
 
 type (
-	browserStatusCommand  struct{ listing }
-	installBrowserCommand struct{}
-	siteArgument          struct {
+	browserStatusCommand   struct{ listing }
+	downloadBrowserCommand struct{}
+	siteArgument           struct {
 		Site string `arg:"" help:"Its name, or any address on it."`
 	}
 	browserLoginCommand struct{ siteArgument }
@@ -51,7 +51,7 @@ func (c browserStatusCommand) Run(in invocation) error {
 	})
 }
 
-func (installBrowserCommand) Run(in invocation) error {
+func (downloadBrowserCommand) Run(in invocation) error {
 	return in.act("Chrome for Testing is installed. It is used when there is no other browser; run this again to update it.", func(e *engine.Engine) error {
 		ended := make(chan error)
 		go func() { ended <- e.Browsers().Install(in.ctx) }()

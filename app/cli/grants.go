@@ -4,42 +4,52 @@ import (
 	"errors"
 	"fmt"
 
-	"osagent/app/stdio"
+	"osagent/app/styled"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
 )
 
 func init() {
-	register[grantsCommand](filesGroup, "grants", "List or revoke the permissions that you have given.")
+	register[grantsCommand](filesGroup, "grants", "List or revoke what you have allowed.")
 }
 
 type grantsCommand struct {
-	Revoke []int `placeholder:"N" help:"End the grant with this number. Repeat it for more."`
-	listing
+	List   listGrantsCommand   `cmd:"" default:"withargs" help:"List the grants."`
+	Revoke revokeGrantsCommand `cmd:"" help:"End grants."`
 }
 
-func (c grantsCommand) Run(in invocation) error {
-	return in.withEngine(false, func(e *engine.Engine) error {
-		for _, id := range c.Revoke {
-			if err := e.Revoke(id); errors.Is(err, engine.ErrNoGrant) {
-				return fmt.Errorf("there is no grant %d; `osagent grants` lists them", id)
-			} else if err != nil {
-				return err
-			}
-		}
-		grants, err := e.Grants()
-		if c.JSON && err == nil {
-			return stdio.JSON(append([]protocol.Grant{}, grants...))
-		} else if len(grants) == 0 && err == nil {
-			stdio.Say("Nothing is allowed beyond your settings.")
-		}
+type (
+	listGrantsCommand   struct{ listing }
+	revokeGrantsCommand struct {
+		Numbers []int `arg:"" help:"Their numbers in the list."`
+	}
+)
+
+func (c listGrantsCommand) Run(in invocation) error {
+	return list(in, c.listing, (*engine.Engine).Grants, func(grants []protocol.Grant) (lines []styled.Line) {
 		for _, grant := range grants {
 			scope := "always"
 			if grant.Chat != "" {
 				scope = fmt.Sprintf("in the chat “%.40s”", grant.ChatTitle)
 			}
-			stdio.Say(fmt.Sprintf("%4d  %s: %s", grant.ID, scope, grant.Description))
+			lines = append(lines, styled.Plain.Line(fmt.Sprintf("%4d  %s: %s", grant.ID, scope, grant.Description)))
 		}
-		return err
+		if len(grants) == 0 {
+			lines = append(lines, styled.Faint.Line("Nothing is allowed beyond your settings."))
+		}
+		return lines
+	})
+}
+
+func (c revokeGrantsCommand) Run(in invocation) error {
+	return in.act("Revoked.", func(e *engine.Engine) error {
+		for _, number := range c.Numbers {
+			if err := e.Revoke(number); errors.Is(err, engine.ErrNoGrant) {
+				return fmt.Errorf("there is no grant %d; `osagent grants` lists them", number)
+			} else if err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }

@@ -27,14 +27,14 @@ func init() {
 }
 
 type inboxCommand struct {
-	List    listInboxCommand   `cmd:"" default:"withargs" help:"List the items, with a star on those that are new or wait."`
-	Show    showItemCommand    `cmd:"" help:"Show one in full, and mark it as seen."`
-	Answer  answerItemCommand  `cmd:"" help:"Answer the model's question."`
-	Approve approveItemCommand `cmd:"" help:"Allow what a run asks for."`
-	Deny    denyItemCommand    `cmd:"" help:"Refuse it, or let the model decide for itself."`
-	Undo    undoItemCommand    `cmd:"" help:"Put back what an item's run changed."`
-	Seen    seeInboxCommand    `cmd:"" help:"Mark all as seen."`
-	Clear   clearInboxCommand  `cmd:"" help:"Dismiss these items, or all but the questions."`
+	List    listInboxCommand    `cmd:"" default:"withargs" help:"List the items, with a star on those that are new or wait."`
+	Show    showItemCommand     `cmd:"" help:"Show one in full, and mark it as seen."`
+	Answer  answerItemCommand   `cmd:"" help:"Answer the model's question."`
+	Approve approveItemCommand  `cmd:"" help:"Allow what a run asks for."`
+	Deny    denyItemCommand     `cmd:"" help:"Refuse it, or let the model decide for itself."`
+	Undo    undoItemCommand     `cmd:"" help:"Put back what an item's run changed."`
+	Seen    seeInboxCommand     `cmd:"" help:"Mark all as seen."`
+	Dismiss dismissInboxCommand `cmd:"" help:"Dismiss these items, or all but the questions."`
 }
 
 type (
@@ -58,9 +58,9 @@ type (
 		oneItem
 		Reason []string `arg:"" optional:"" help:"Why not, for the model."`
 	}
-	undoItemCommand   struct{ oneItem }
-	seeInboxCommand   struct{}
-	clearInboxCommand struct {
+	undoItemCommand     struct{ oneItem }
+	seeInboxCommand     struct{}
+	dismissInboxCommand struct {
 		Items []int `arg:"" optional:"" name:"item" complete:"inbox" help:"An item's number."`
 	}
 )
@@ -181,9 +181,9 @@ func (seeInboxCommand) Run(in invocation) error {
 	return in.act("All are marked as seen.", func(e *engine.Engine) error { return e.Inbox().SeeAll() })
 }
 
-func (c clearInboxCommand) Run(in invocation) error {
+func (c dismissInboxCommand) Run(in invocation) error {
 	if len(c.Items) == 0 {
-		return in.act("Cleared. A question stays until it is answered.", func(e *engine.Engine) error { return e.Inbox().Clear() })
+		return in.act("Dismissed. A question stays until it is answered.", func(e *engine.Engine) error { return e.Inbox().Clear() })
 	}
 	return in.act("Dismissed.", func(e *engine.Engine) (err error) {
 		for _, item := range c.Items {

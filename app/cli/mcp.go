@@ -29,12 +29,12 @@ type mcpCommand struct {
 	List    listMCPCommand    `cmd:"" default:"withargs" help:"List the servers."`
 	Add     addMCPCommand     `cmd:"" help:"Add a server by its address or its command, and try it."`
 	Import  importMCPCommand  `cmd:"" help:"Add the servers in another app's settings, and try them."`
-	Check   checkMCPCommand   `cmd:"" help:"Start a server, to see that it works and to list its tools anew."`
+	Test    testMCPCommand    `cmd:"" help:"Start a server, to see that it works and to list its tools anew."`
 	Tools   mcpToolsCommand   `cmd:"" help:"List a server's tools, with their policies."`
 	Policy  mcpPolicyCommand  `cmd:"" help:"Say whether a tool asks first, runs unasked or is off."`
 	Log     mcpLogCommand     `cmd:"" help:"Print the end of a server's log."`
-	Login   loginMCPCommand   `cmd:"" help:"Sign in to a server, in your browser."`
-	Logout  logoutMCPCommand  `cmd:"" help:"Forget that sign-in."`
+	SignIn  signInMCPCommand  `cmd:"" help:"Sign in to a server, in your browser."`
+	SignOut signOutMCPCommand `cmd:"" help:"Forget that sign-in."`
 	Enable  enableMCPCommand  `cmd:"" help:"Switch a server on."`
 	Disable disableMCPCommand `cmd:"" help:"Switch a server off, and keep its settings."`
 	Remove  removeMCPCommand  `cmd:"" help:"Remove a server, with its secrets."`
@@ -45,10 +45,10 @@ type (
 	namedServer    struct {
 		Name string `arg:"" complete:"mcp" help:"A server."`
 	}
-	checkMCPCommand   namedServer
+	testMCPCommand    namedServer
 	mcpLogCommand     namedServer
-	loginMCPCommand   namedServer
-	logoutMCPCommand  namedServer
+	signInMCPCommand  namedServer
+	signOutMCPCommand namedServer
 	enableMCPCommand  namedServer
 	disableMCPCommand namedServer
 	removeMCPCommand  namedServer
@@ -77,7 +77,7 @@ func (c listMCPCommand) Run(in invocation) error {
 	})
 }
 
-func (c checkMCPCommand) Run(in invocation) error {
+func (c testMCPCommand) Run(in invocation) error {
 	return in.withMCP(func(servers *engine.MCPServers) error { return checkServers(in.ctx, servers, c.Name) })
 }
 
@@ -130,7 +130,7 @@ func (c mcpLogCommand) Run(in invocation) error {
 	return list(in, listing{}, func(e *engine.Engine) (protocol.MCPLog, error) { return e.MCP().Log(c.Name) }, words.MCPLog)
 }
 
-func (c loginMCPCommand) Run(in invocation) error {
+func (c signInMCPCommand) Run(in invocation) error {
 	return in.withMCP(func(servers *engine.MCPServers) error {
 		err := servers.SignIn(in.ctx, c.Name, func(address string) { stdio.Note("Sign in at this page, if it has not opened:\n" + address) })
 		if err == nil {
@@ -140,7 +140,7 @@ func (c loginMCPCommand) Run(in invocation) error {
 	})
 }
 
-func (c logoutMCPCommand) Run(in invocation) error {
+func (c signOutMCPCommand) Run(in invocation) error {
 	return in.act("Signed out.", func(e *engine.Engine) error { return e.MCP().SignOut(in.ctx, c.Name) })
 }
 

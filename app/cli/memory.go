@@ -17,17 +17,17 @@ func init() {
 }
 
 type memoryCommand struct {
-	Show      showMemoryCommand    `cmd:"" default:"withargs" help:"Show both files, and the suggestions that wait."`
-	Add       addMemoryCommand     `cmd:"" help:"Add a line."`
-	Remove    removeMemoryCommand  `cmd:"" help:"Remove the line that holds some words."`
-	Edit      editMemoryCommand    `cmd:"" help:"Open a file in your editor."`
-	History   memoryHistoryCommand `cmd:"" help:"Show the latest changes to the files."`
-	Revert    revertMemoryCommand  `cmd:"" help:"Take back one of those."`
-	Facts     factsCommand         `cmd:"" help:"List or search the facts."`
-	Accept    acceptFactCommand    `cmd:"" help:"Remember a suggestion."`
-	Forget    forgetFactCommand    `cmd:"" help:"Delete a fact or a suggestion."`
-	Summaries summariesCommand     `cmd:"" help:"List the summaries of the latest chats."`
-	Learn     learnCommand         `cmd:"" help:"Learn from the idle chats now."`
+	Show      showMemoryCommand      `cmd:"" default:"withargs" help:"Show both files, and the suggestions that wait."`
+	Add       addMemoryCommand       `cmd:"" help:"Add a line."`
+	Remove    removeMemoryCommand    `cmd:"" help:"Remove the line that holds some words."`
+	Edit      editMemoryCommand      `cmd:"" help:"Open a file in your editor."`
+	Revisions memoryRevisionsCommand `cmd:"" help:"Show the latest changes to the files."`
+	Revert    revertMemoryCommand    `cmd:"" help:"Take back one of those."`
+	Facts     factsCommand           `cmd:"" help:"List or search the facts."`
+	Accept    acceptFactCommand      `cmd:"" help:"Remember a suggestion."`
+	Forget    forgetFactCommand      `cmd:"" help:"Delete a fact or a suggestion."`
+	Summaries summariesCommand       `cmd:"" help:"List the summaries of the latest chats."`
+	Learn     learnCommand           `cmd:"" help:"Learn from the idle chats now."`
 }
 
 type showMemoryCommand struct{ listing }
@@ -78,9 +78,9 @@ func (c editMemoryCommand) Run(in invocation) error {
 	})
 }
 
-type memoryHistoryCommand struct{ listing }
+type memoryRevisionsCommand struct{ listing }
 
-func (c memoryHistoryCommand) Run(in invocation) error {
+func (c memoryRevisionsCommand) Run(in invocation) error {
 	return list(in, c.listing, func(e *engine.Engine) ([]protocol.Revision, error) { return e.Memory().History(mostListed) }, words.Revisions)
 }
 

@@ -17,8 +17,8 @@ func init() {
 	register[providersCommand](setupGroup, "providers", "List, add, test and choose servers, such as Ollama or a hosted service.")
 	completers["providers"] = func(in invocation) (found []candidate) {
 		list, _ := in.profiles().List()
-		for _, profile := range list.Profiles {
-			found = append(found, candidate{profile.Name, profile.Model})
+		for _, provider := range list.Providers {
+			found = append(found, candidate{provider.Name, provider.Model})
 		}
 		return found
 	}
@@ -36,8 +36,8 @@ type providersCommand struct {
 
 func (in invocation) profiles() engine.Profiles { return engine.Profiles{Dir: in.dir} }
 
-// testProfile goes through an engine, whose ledger has the call.
-func (in invocation) testProfile(draft protocol.ProfileDraft) (result protocol.Connection, err error) {
+// testProvider goes through an engine, whose ledger has the call.
+func (in invocation) testProvider(draft protocol.ProviderDraft) (result protocol.Connection, err error) {
 	err = in.withEngine(false, func(e *engine.Engine) error {
 		result, err = e.Providers().Test(in.ctx, draft)
 		return err
@@ -58,13 +58,13 @@ func (c listProvidersCommand) Run(in invocation) error {
 	}
 	var table styled.Table
 	table.Add(styled.Faint, "NAME", "MODEL", "ADDRESS", "KEY")
-	for _, profile := range list.Profiles {
-		if profile.InUse {
-			profile.Name += " (in use)"
+	for _, provider := range list.Providers {
+		if provider.InUse {
+			provider.Name += " (in use)"
 		}
-		table.Add(styled.Plain, profile.Name, profile.Model, profile.URL, cmp.Or(profile.KeyIn, "none"))
+		table.Add(styled.Plain, provider.Name, provider.Model, provider.URL, cmp.Or(provider.KeyIn, "none"))
 	}
-	if len(list.Profiles) == 0 {
+	if len(list.Providers) == 0 {
 		stdio.Say("No provider is saved.")
 	} else {
 		show(table)
@@ -91,7 +91,7 @@ type testProviderCommand struct {
 
 func (c testProviderCommand) Run(in invocation) error {
 	stdio.Note("Testing…")
-	result, err := in.testProfile(protocol.ProfileDraft{Replaces: c.Name, Model: in.flags.Model})
+	result, err := in.testProvider(protocol.ProviderDraft{Replaces: c.Name, Model: in.flags.Model})
 	if err != nil {
 		return err
 	}
@@ -137,7 +137,7 @@ type providerModelsCommand struct {
 }
 
 func (c providerModelsCommand) Run(in invocation) error {
-	result, err := in.profiles().Discover(in.ctx, protocol.ProfileDraft{Replaces: c.Name})
+	result, err := in.profiles().Discover(in.ctx, protocol.ProviderDraft{Replaces: c.Name})
 	if err = cmp.Or(err, problemOf(result)); err != nil {
 		return err
 	}
@@ -155,9 +155,9 @@ func (c providerModelsCommand) Run(in invocation) error {
 type useProviderCommand namedProvider
 
 func (c useProviderCommand) Run(in invocation) error {
-	profile, err := in.profiles().Save(in.ctx, protocol.ProfileDraft{Replaces: c.Name, Model: in.flags.Model, Use: true})
+	provider, err := in.profiles().Save(in.ctx, protocol.ProviderDraft{Replaces: c.Name, Model: in.flags.Model, Use: true})
 	if err == nil {
-		stdio.Say(words.InUse(profile))
+		stdio.Say(words.InUse(provider))
 	}
 	return err
 }

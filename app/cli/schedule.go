@@ -55,7 +55,7 @@ func (c addScheduleCommand) Run(in invocation) error {
 	return in.withEngine(false, func(e *engine.Engine) error {
 		plan := protocol.AutomationPlan{Name: c.Name, Prompt: c.Prompt, Schedule: &protocol.Schedule{}}
 		folder, err := currentFolder()
-		if err == nil && c.Folder == "" && !c.Scratch {
+		if err == nil && c.Workspace == "" && !c.Scratch {
 			plan.Workspace, err = e.Workspace(folder)
 		}
 		if err != nil {

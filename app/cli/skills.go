@@ -28,18 +28,18 @@ func init() {
 }
 
 type skillsCommand struct {
-	List    listSkillsCommand   `cmd:"" default:"withargs" help:"List or search them."`
-	Show    showSkillCommand    `cmd:"" help:"Print a skill's SKILL.md."`
-	Edit    editSkillCommand    `cmd:"" help:"Open that in your editor. A new name starts a new skill."`
-	Enable  enableSkillCommand  `cmd:"" help:"Switch a skill on, or decline to retire it."`
-	Disable disableSkillCommand `cmd:"" help:"Switch a skill off."`
-	Remove  removeSkillCommand  `cmd:"" help:"Turn a skill into a draft."`
-	History skillHistoryCommand `cmd:"" help:"Show the latest changes to a skill."`
-	Revert  revertSkillCommand  `cmd:"" help:"Take back one of those."`
-	Import  importSkillsCommand `cmd:"" help:"Make drafts of the skills in a folder, a ZIP file or a git repository."`
-	Drafts  draftsCommand       `cmd:"" help:"List the drafts, or show one."`
-	Accept  acceptDraftCommand  `cmd:"" help:"Make a draft a skill."`
-	Discard discardDraftCommand `cmd:"" help:"Delete a draft for good."`
+	List      listSkillsCommand     `cmd:"" default:"withargs" help:"List or search them."`
+	Show      showSkillCommand      `cmd:"" help:"Print a skill's SKILL.md."`
+	Edit      editSkillCommand      `cmd:"" help:"Open that in your editor. A new name starts a new skill."`
+	Enable    enableSkillCommand    `cmd:"" help:"Switch a skill on, or decline to retire it."`
+	Disable   disableSkillCommand   `cmd:"" help:"Switch a skill off."`
+	Remove    removeSkillCommand    `cmd:"" help:"Turn a skill into a draft."`
+	Revisions skillRevisionsCommand `cmd:"" help:"Show the latest changes to a skill."`
+	Revert    revertSkillCommand    `cmd:"" help:"Take back one of those."`
+	Import    importSkillsCommand   `cmd:"" help:"Make drafts of the skills in a folder, a ZIP file or a git repository."`
+	Drafts    draftsCommand         `cmd:"" help:"List the drafts, or show one."`
+	Accept    acceptDraftCommand    `cmd:"" help:"Make a draft a skill."`
+	Discard   discardDraftCommand   `cmd:"" help:"Delete a draft for good."`
 }
 
 type listSkillsCommand struct {
@@ -69,12 +69,12 @@ type (
 	namedSkill struct {
 		Name string `arg:"" complete:"skills" help:"A skill."`
 	}
-	showSkillCommand    namedSkill
-	editSkillCommand    namedSkill
-	enableSkillCommand  namedSkill
-	disableSkillCommand namedSkill
-	removeSkillCommand  namedSkill
-	skillHistoryCommand struct {
+	showSkillCommand      namedSkill
+	editSkillCommand      namedSkill
+	enableSkillCommand    namedSkill
+	disableSkillCommand   namedSkill
+	removeSkillCommand    namedSkill
+	skillRevisionsCommand struct {
 		namedSkill
 		listing
 	}
@@ -121,7 +121,7 @@ func (c removeSkillCommand) Run(in invocation) error {
 	return in.act("Removed. `osagent skills accept "+c.Name+"` brings it back.", func(e *engine.Engine) error { return e.Skills().Remove(c.Name) })
 }
 
-func (c skillHistoryCommand) Run(in invocation) error {
+func (c skillRevisionsCommand) Run(in invocation) error {
 	return list(in, c.listing, func(e *engine.Engine) ([]protocol.Revision, error) { return e.Skills().History(c.Name, mostListed) }, words.Revisions)
 }
 

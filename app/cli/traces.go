@@ -33,12 +33,12 @@ type (
 
 func (c traceStatsCommand) Run(in invocation) error {
 	return list(in, c.listing, func(e *engine.Engine) (protocol.TraceStats, error) { return e.Traces().Stats() }, func(stats protocol.TraceStats) []styled.Line {
-		if stats.Sessions == 0 {
+		if stats.Chats == 0 {
 			return styled.Faint.Lines("There are no traces. Each turn of a saved chat adds one, while traces.enabled is on.")
 		}
 		var table styled.Table
 		field := func(name string, values ...string) { table.Field(name, styled.Plain.Line(words.Dotted(values...))) }
-		field("Chats", words.Number(stats.Sessions), words.Size(stats.Bytes))
+		field("Chats", words.Number(stats.Chats), words.Size(stats.Bytes))
 		field("Turns", words.Number(stats.Turns), words.Number(stats.Finished)+" finished", "median "+words.Duration(time.Duration(stats.MedianMs)*time.Millisecond))
 		field("From", stats.First.Local().Format(time.DateOnly)+" to "+stats.Last.Local().Format(time.DateOnly))
 		field("Models", tally(stats.Models))

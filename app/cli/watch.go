@@ -27,15 +27,15 @@ type (
 		Subfolders *bool    `negatable:"" help:"Watch its subfolders too."`
 	}
 	addWatcherCommand struct {
-		Name    string `arg:"" help:"What to call it."`
-		Watched string `arg:"" type:"path" help:"The folder to watch."`
-		Prompt  string `arg:"" help:"What to do with the files."`
+		Name   string `arg:"" help:"What to call it."`
+		Folder string `arg:"" type:"path" help:"The folder to watch."`
+		Prompt string `arg:"" help:"What to do with the files."`
 		watchFlags
 		planFlags
 	}
 	editWatcherCommand struct {
 		editing
-		Watched string `type:"path" placeholder:"FOLDER" help:"Watch another folder."`
+		Folder string `type:"path" placeholder:"FOLDER" help:"Watch another folder."`
 		watchFlags
 	}
 )
@@ -57,7 +57,7 @@ func (f watchFlags) choose(watch *protocol.FolderWatch) {
 
 func (c addWatcherCommand) Run(in invocation) error {
 	return in.withEngine(false, func(e *engine.Engine) error {
-		plan := protocol.AutomationPlan{Name: c.Name, Prompt: c.Prompt, Workspace: c.Watched, Watch: &protocol.FolderWatch{Folder: c.Watched}}
+		plan := protocol.AutomationPlan{Name: c.Name, Prompt: c.Prompt, Workspace: c.Folder, Watch: &protocol.FolderWatch{Folder: c.Folder}}
 		c.choose(plan.Watch)
 		saved, err := c.add(in, e, plan)
 		if err != nil {
@@ -69,10 +69,10 @@ func (c addWatcherCommand) Run(in invocation) error {
 
 func (c editWatcherCommand) Run(in invocation) error {
 	return c.edit(in, protocol.WatchOrigin, func(plan *protocol.AutomationPlan) {
-		if c.Watched != "" && c.Folder == "" && plan.Workspace == plan.Watch.Folder {
-			plan.Workspace = c.Watched
+		if c.Folder != "" && c.Workspace == "" && plan.Workspace == plan.Watch.Folder {
+			plan.Workspace = c.Folder
 		}
-		plan.Watch.Folder = cmp.Or(c.Watched, plan.Watch.Folder)
+		plan.Watch.Folder = cmp.Or(c.Folder, plan.Watch.Folder)
 		c.choose(plan.Watch)
 	})
 }

@@ -12,7 +12,7 @@ import (
 
 func init() {
 	register(command{
-		name: "inbox", usage: "[N|seen|clear]", help: "List what waits or has happened; open one, mark all as seen, or clear them",
+		name: "inbox", usage: "[N|seen|dismiss]", help: "List what waits or has happened; open one, mark all as seen, or dismiss them",
 		arguments: (*session).inboxOptions, run: (*session).inbox,
 	})
 }
@@ -22,7 +22,7 @@ func (s *session) inboxOptions() (options []console.Option) {
 	for _, item := range box.Items {
 		options = append(options, console.Option{Title: strconv.Itoa(item.ID), Detail: item.Label + ": " + item.Title})
 	}
-	return append(options, fixed("seen", "clear")(s)...)
+	return append(options, fixed("seen", "dismiss")(s)...)
 }
 
 func (s *session) inbox(argument string) (err error) {
@@ -32,10 +32,10 @@ func (s *session) inbox(argument string) (err error) {
 		return s.openItem(number)
 	case argument == "seen":
 		err = inbox.SeeAll()
-	case argument == "clear":
+	case argument == "dismiss":
 		err = inbox.Clear()
 	case argument != "":
-		err = errors.New("/inbox takes an item's number, seen or clear")
+		err = errors.New("/inbox takes an item's number, seen or dismiss")
 	}
 	if err != nil {
 		return err

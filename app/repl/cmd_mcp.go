@@ -13,11 +13,11 @@ import (
 func init() {
 	register(command{
 		name: "mcp", usage: "[ACTION]", help: "See and manage your MCP servers",
-		arguments: fixed("tools", "log", "restart", "login", "logout", "enable", "disable", "allow", "ask", "off"), run: (*session).mcp,
+		arguments: fixed("tools", "log", "restart", "sign-in", "sign-out", "enable", "disable", "allow", "ask", "off"), run: (*session).mcp,
 	})
 }
 
-var errMCPUsage = errors.New("it takes tools, log, restart, login, logout, enable or disable with a SERVER; or allow, ask or off with a SERVER and a TOOL")
+var errMCPUsage = errors.New("it takes tools, log, restart, sign-in, sign-out, enable or disable with a SERVER; or allow, ask or off with a SERVER and a TOOL")
 
 func (s *session) mcp(argument string) (err error) {
 	servers := s.engine.MCP()
@@ -43,9 +43,9 @@ func (s *session) mcp(argument string) (err error) {
 			_, err := servers.Check(ctx, name)
 			return err
 		})
-	case "login":
+	case "sign-in":
 		err = s.signIn(name)
-	case "logout":
+	case "sign-out":
 		err = servers.SignOut(s.ctx, name)
 	case "enable", "disable":
 		err = servers.Change(name, protocol.MCPChange{Enabled: new(verb == "enable")})

@@ -12,7 +12,7 @@ import (
 func init() {
 	register(command{
 		name: "memory", usage: "[ACTION]", help: "Show or change what is remembered",
-		arguments: fixed("add", "remove", "history", "revert", "facts", "accept", "forget"), run: (*session).memory,
+		arguments: fixed("add", "remove", "revisions", "revert", "facts", "accept", "forget"), run: (*session).memory,
 	})
 }
 
@@ -26,7 +26,7 @@ func (s *session) memory(argument string) error {
 		overview, err := s.engine.Remembered()
 		s.say(words.Memory(overview, "/memory")...)
 		return err
-	case action == "history":
+	case action == "revisions":
 		history, err := known.History(mostListed)
 		s.console.Print(words.Revisions(history)...)
 		return err
@@ -39,7 +39,7 @@ func (s *session) memory(argument string) error {
 	case action == "remove":
 		return s.editMemory(engine.MemoryEdit{Old: rest})
 	case byNumber == nil || notNumber != nil:
-		return errors.New("/memory takes add TEXT, remove WORDS, history, revert N, facts [QUERY], accept N or forget N")
+		return errors.New("/memory takes add TEXT, remove WORDS, revisions, revert N, facts [QUERY], accept N or forget N")
 	default:
 		err := byNumber(number)
 		if err == nil {

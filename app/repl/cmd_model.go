@@ -25,17 +25,17 @@ func init() {
 
 func (s *session) wizard() wizard.Wizard { return wizard.Wizard{Console: s.console, Engine: s.engine} }
 
-func (s *session) profiles() []protocol.Profile {
+func (s *session) profiles() []protocol.Provider {
 	providers, _ := s.engine.Providers().List() // choosing one reports a failure
-	return providers.Profiles
+	return providers.Providers
 }
 
 func (s *session) modelOptions() (options []console.Option) {
 	for _, name := range s.engine.Status().ModelFiles {
 		options = append(options, console.Option{Title: name, Detail: "installed"})
 	}
-	for _, profile := range s.profiles() {
-		options = append(options, console.Option{Title: profile.Name, Detail: words.Dotted(profile.Model, profile.URL)})
+	for _, provider := range s.profiles() {
+		options = append(options, console.Option{Title: provider.Name, Detail: words.Dotted(provider.Model, provider.URL)})
 	}
 	return options
 }
@@ -60,8 +60,8 @@ func (s *session) useModel(name string) error {
 	s.refresh()
 	choice := protocol.ModelChoice{File: words.Path(name)}
 	switch {
-	case slices.ContainsFunc(s.profiles(), func(profile protocol.Profile) bool { return strings.EqualFold(profile.Name, name) }):
-		choice = protocol.ModelChoice{Profile: name}
+	case slices.ContainsFunc(s.profiles(), func(provider protocol.Provider) bool { return strings.EqualFold(provider.Name, name) }):
+		choice = protocol.ModelChoice{Provider: name}
 	case s.setup.Endpoint == "" || strings.HasSuffix(strings.ToLower(choice.File), ".gguf"):
 	case s.engine.Overrides().NamesModel(): // the server is the flags', which must not be saved
 		return s.engine.Override(func(o *engine.Overrides) { o.Model = name })
@@ -77,7 +77,7 @@ func (s *session) useModel(name string) error {
 // checkListed lets any name pass if the server gives no list.
 func (s *session) checkListed(name string) error {
 	return s.console.Wait("Asking for its models", func(ctx context.Context, _ func(string)) error {
-		found, _ := s.engine.Providers().Discover(ctx, protocol.ProfileDraft{Replaces: s.setup.Provider, URL: s.setup.Endpoint})
+		found, _ := s.engine.Providers().Discover(ctx, protocol.ProviderDraft{Replaces: s.setup.Provider, URL: s.setup.Endpoint})
 		if len(found.Models) == 0 || slices.Contains(found.Models, name) || slices.Contains(found.Models, name+":latest") {
 			return ctx.Err()
 		}

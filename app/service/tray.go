@@ -20,7 +20,7 @@ func (d *desktop) trayFacts() tray.Facts {
 	facts.Chats, _ = d.engine.Chats(trayChats, 0)
 	facts.Inbox, _ = d.engine.Inbox().List()
 	providers, _ := d.engine.Providers().List()
-	facts.Profiles = providers.Profiles
+	facts.Providers = providers.Providers
 	return facts
 }
 

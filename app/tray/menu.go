@@ -27,7 +27,7 @@ type Facts struct {
 	Status       protocol.Status
 	Chats        []protocol.Chat
 	Inbox        protocol.Inbox
-	Profiles     []protocol.Profile
+	Providers    []protocol.Provider
 	ModelIsFixed bool
 }
 
@@ -172,8 +172,8 @@ func modelLines(facts Facts) (lines []line) {
 		title := ending.ReplaceAllString(path.Base(file), "")
 		add(title, isManaged && title == facts.Status.Model, protocol.ModelChoice{File: file})
 	}
-	for _, profile := range facts.Profiles {
-		add(profile.Model+" ("+profile.Name+")", profile.InUse && !isManaged && profile.Model == facts.Status.Model, protocol.ModelChoice{Profile: profile.Name})
+	for _, provider := range facts.Providers {
+		add(provider.Model+" ("+provider.Name+")", provider.InUse && !isManaged && provider.Model == facts.Status.Model, protocol.ModelChoice{Provider: provider.Name})
 	}
 	inUse := slices.IndexFunc(lines, func(l line) bool { return l.checked })
 	if facts.Status.Model != "" && (inUse < 0 || inUse >= modelLimit) { // it was set by hand, or would be cut off

@@ -89,8 +89,8 @@ func TestRecentChats(t *testing.T) {
 
 func TestTheModelInUseIsTicked(t *testing.T) {
 	facts := Facts{
-		Status:   protocol.Status{Model: "big", ModelState: protocol.Unloaded, ModelFiles: []string{"small_Q4.gguf", "org/big-00001-of-00002.gguf"}},
-		Profiles: []protocol.Profile{{Name: "Ollama", Model: "big"}},
+		Status:    protocol.Status{Model: "big", ModelState: protocol.Unloaded, ModelFiles: []string{"small_Q4.gguf", "org/big-00001-of-00002.gguf"}},
+		Providers: []protocol.Provider{{Name: "Ollama", Model: "big"}},
 	}
 	check := func(want ...string) {
 		t.Helper()
@@ -99,9 +99,9 @@ func TestTheModelInUseIsTicked(t *testing.T) {
 		}
 	}
 	check("small_Q4", "✓big", "big (Ollama)")
-	facts.Status.ModelState, facts.Profiles[0].InUse = "", true
+	facts.Status.ModelState, facts.Providers[0].InUse = "", true
 	check("small_Q4", "big", "✓big (Ollama)")
-	if lines := modelLines(facts); lines[1].action.Model.File != "org/big-00001-of-00002.gguf" || lines[2].action.Model.Profile != "Ollama" {
+	if lines := modelLines(facts); lines[1].action.Model.File != "org/big-00001-of-00002.gguf" || lines[2].action.Model.Provider != "Ollama" {
 		t.Errorf("%+v", lines)
 	}
 	facts.Status.Model, facts.ModelIsFixed = "from a flag", true

@@ -90,18 +90,18 @@ func (w Wizard) readyWays(found survey) (ways []way) {
 			ways = append(ways, w.way(model.Title, words.Dotted("installed", needs(model)), func() error { return w.useFile(found.models, model.Name) }))
 		}
 	}
-	for _, profile := range found.providers.Profiles {
-		if !profile.InUse || w.Engine.Overrides().NamesModel() {
-			ways = append(ways, w.way(profile.Name, words.Dotted(profile.Model, profile.URL), func() error {
-				return w.Engine.ChooseModel(w.Console.Context(), protocol.ModelChoice{Profile: profile.Name})
+	for _, provider := range found.providers.Providers {
+		if !provider.InUse || w.Engine.Overrides().NamesModel() {
+			ways = append(ways, w.way(provider.Name, words.Dotted(provider.Model, provider.URL), func() error {
+				return w.Engine.ChooseModel(w.Console.Context(), protocol.ModelChoice{Provider: provider.Name})
 			}))
 		}
 	}
 	for _, server := range found.nearby {
-		saved := func(profile protocol.Profile) bool { return profile.URL == server.URL }
-		if len(server.Models) > 0 && !slices.ContainsFunc(found.providers.Profiles, saved) {
+		saved := func(provider protocol.Provider) bool { return provider.URL == server.URL }
+		if len(server.Models) > 0 && !slices.ContainsFunc(found.providers.Providers, saved) {
 			ways = append(ways, w.way(server.Title, "running here, with "+words.Count(len(server.Models), "model"), func() error {
-				return w.finishServer(protocol.ProfileDraft{Preset: server.Preset, URL: server.URL})
+				return w.finishServer(protocol.ProviderDraft{Preset: server.Preset, URL: server.URL})
 			}))
 		}
 	}
@@ -143,8 +143,8 @@ func (w Wizard) newWays(found survey) (ways []way) {
 		}),
 		w.way("A server or hosted service", "Ollama, OpenAI, Anthropic, Locai and others", func() error { return w.addServer(found) }),
 	)
-	if len(found.providers.Profiles) > 0 {
-		ways = append(ways, w.way("Edit a saved provider", "its address, key, model or name", func() error { return w.editServer(found.providers.Profiles) }))
+	if len(found.providers.Providers) > 0 {
+		ways = append(ways, w.way("Edit a saved provider", "its address, key, model or name", func() error { return w.editServer(found.providers.Providers) }))
 	}
 	if found.setup.Model == "" {
 		ways = append(ways, way{console.Option{Title: "Later", Detail: "/model asks again"}, func() error { return nil }})

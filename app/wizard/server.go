@@ -23,7 +23,7 @@ func (w Wizard) addServer(found survey) error {
 		return err
 	}
 	preset := found.providers.Presets[at]
-	draft, keyIn, hint := protocol.ProfileDraft{Preset: preset.ID}, "", "paste it"
+	draft, keyIn, hint := protocol.ProviderDraft{Preset: preset.ID}, "", "paste it"
 	if preset.KeyVariable == "" {
 		hint = "Enter if it needs none"
 		if draft.URL, err = w.askAddress(cmp.Or(preset.URL, found.setup.Endpoint)); err != nil {
@@ -42,36 +42,36 @@ func (w Wizard) askAddress(filled string) (string, error) {
 	return w.Console.Ask(console.Question{Title: "Address", Filled: filled, Hint: "such as http://localhost:8080/v1"})
 }
 
-func (w Wizard) editServer(profiles []protocol.Profile) error {
+func (w Wizard) editServer(profiles []protocol.Provider) error {
 	var options []console.Option
-	for _, profile := range profiles {
-		options = append(options, console.Option{Title: profile.Name, Detail: words.Dotted(profile.Model, profile.URL)})
+	for _, provider := range profiles {
+		options = append(options, console.Option{Title: provider.Name, Detail: words.Dotted(provider.Model, provider.URL)})
 	}
-	at, err := w.Console.Choose("Provider", options, slices.IndexFunc(profiles, func(profile protocol.Profile) bool { return profile.InUse }))
+	at, err := w.Console.Choose("Provider", options, slices.IndexFunc(profiles, func(provider protocol.Provider) bool { return provider.InUse }))
 	if err != nil {
 		return err
 	}
-	profile := profiles[at]
-	draft := protocol.ProfileDraft{Replaces: profile.Name, Model: profile.Model}
-	if draft.Name, err = w.Console.Ask(console.Question{Title: "Name", Filled: profile.Name}); err != nil {
+	provider := profiles[at]
+	draft := protocol.ProviderDraft{Replaces: provider.Name, Model: provider.Model}
+	if draft.Name, err = w.Console.Ask(console.Question{Title: "Name", Filled: provider.Name}); err != nil {
 		return err
 	}
-	if draft.URL, err = w.askAddress(profile.URL); err != nil {
+	if draft.URL, err = w.askAddress(provider.URL); err != nil {
 		return err
 	}
-	if draft.URL != profile.URL {
-		profile.KeyIn = "" // it may have been for the old address
+	if draft.URL != provider.URL {
+		provider.KeyIn = "" // it may have been for the old address
 	}
-	if draft.APIKey, err = w.askKey(draft.Name, profile.KeyIn, "Enter if it needs none"); err != nil {
+	if draft.APIKey, err = w.askKey(draft.Name, provider.KeyIn, "Enter if it needs none"); err != nil {
 		return err
 	}
 	return w.finishServer(draft)
 }
 
 // finishServer asks for the model, and again for whatever the test finds wrong. It saves only what works.
-func (w Wizard) finishServer(draft protocol.ProfileDraft) error {
+func (w Wizard) finishServer(draft protocol.ProviderDraft) error {
 	profiles := w.Engine.Providers()
-	try := func(label string, how func(context.Context, protocol.ProfileDraft) (protocol.Connection, error)) (result protocol.Connection, err error) {
+	try := func(label string, how func(context.Context, protocol.ProviderDraft) (protocol.Connection, error)) (result protocol.Connection, err error) {
 		err = w.Console.Wait(label, func(ctx context.Context, _ func(string)) (err error) {
 			result, err = how(ctx, draft)
 			return cmp.Or(err, ctx.Err())
@@ -102,7 +102,7 @@ func (w Wizard) finishServer(draft protocol.ProfileDraft) error {
 	}
 }
 
-func (w Wizard) mend(draft protocol.ProfileDraft, result protocol.Connection) (_ protocol.ProfileDraft, err error) {
+func (w Wizard) mend(draft protocol.ProviderDraft, result protocol.Connection) (_ protocol.ProviderDraft, err error) {
 	if result.Field == "" {
 		return draft, errors.New(result.Problem)
 	}
@@ -145,9 +145,9 @@ func (w Wizard) askModel(listed []string, present string) (string, error) {
 	return w.Console.Ask(console.Question{Title: "The model's name", Filled: present})
 }
 
-func (w Wizard) saveServer(draft protocol.ProfileDraft, result protocol.Connection) error {
+func (w Wizard) saveServer(draft protocol.ProviderDraft, result protocol.Connection) error {
 	draft.URL, draft.Model, draft.API, draft.Use = result.URL, result.Model, result.API, true
-	profile, err := w.Engine.Providers().Save(w.Console.Context(), draft)
+	provider, err := w.Engine.Providers().Save(w.Console.Context(), draft)
 	if err != nil {
 		return err
 	}
@@ -157,6 +157,6 @@ func (w Wizard) saveServer(draft protocol.ProfileDraft, result protocol.Connecti
 	for _, warning := range result.Warnings {
 		w.say(styled.Yellow, warning)
 	}
-	w.say(styled.Green, words.InUse(profile))
+	w.say(styled.Green, words.InUse(provider))
 	return nil
 }

@@ -25,7 +25,7 @@ func MCPState(server protocol.MCPServer, command string) styled.Line {
 	case protocol.MCPFailed:
 		return styled.Yellow.Line("failed: " + server.Problem)
 	case protocol.MCPLocked:
-		return styled.Yellow.Line("needs a sign-in: " + command + " login " + server.Name)
+		return styled.Yellow.Line("needs a sign-in: " + command + " sign-in " + server.Name)
 	case protocol.MCPDisabled:
 		return styled.Faint.Line("switched off")
 	case protocol.MCPIdle:

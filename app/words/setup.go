@@ -95,11 +95,11 @@ func Machine(machine protocol.Machine) string {
 }
 
 // InUse says where messages now go.
-func InUse(profile protocol.Profile) string {
-	if profile.RemoteHost == "" {
-		return "Now using " + profile.Model + ", on this computer."
+func InUse(provider protocol.Provider) string {
+	if provider.RemoteHost == "" {
+		return "Now using " + provider.Model + ", on this computer."
 	}
-	return "Now using " + profile.Model + ". Your messages, and all that the tools read, go to " + profile.RemoteHost + "."
+	return "Now using " + provider.Model + ". Your messages, and all that the tools read, go to " + provider.RemoteHost + "."
 }
 
 // Where names a chat's folder.
@@ -111,7 +111,7 @@ func Title(chat protocol.Chat) string {
 	return styled.Plain.Line(cmp.Or(chat.Title, "(a draft)")).Cut(widest).String()
 }
 
-// KeyPlace words a protocol.Profile's KeyIn.
+// KeyPlace words a protocol.Provider's KeyIn.
 func KeyPlace(keyIn string) string {
 	if keyIn == "" {
 		return ""

@@ -256,7 +256,7 @@ func TestOldTracesAndRequestsGo(t *testing.T) {
 	f.restart()
 	_, gone := f.Activity().Request(call)
 	_, kept := f.Activity().Request(call + 1)
-	if stats, _ := f.Traces().Stats(); testenv.Exists(old) || stats.Sessions != 1 || !errors.Is(gone, engine.ErrNotKept) || kept != nil {
+	if stats, _ := f.Traces().Stats(); testenv.Exists(old) || stats.Chats != 1 || !errors.Is(gone, engine.ErrNotKept) || kept != nil {
 		t.Errorf("stats = %+v, requests: %v, %v", stats, gone, kept)
 	}
 	f.chat = first

@@ -24,7 +24,7 @@ func (e *Engine) Keys() KeyBook {
 
 // AddKey makes a key, and returns it with its secret.
 func (e *Engine) AddKey(request protocol.KeyRequest) (_ protocol.Key, err error) {
-	if request.Folder, err = e.realWorkspace(request.Folder); err != nil {
+	if request.Workspace, err = e.realWorkspace(request.Workspace); err != nil {
 		return protocol.Key{}, err
 	}
 	if _, err := e.Agents().Profile(request.Agent); err != nil {

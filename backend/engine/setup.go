@@ -28,7 +28,7 @@ func (e *Engine) Setup() (protocol.Setup, error) {
 		setup.ModelProblem = err.Error()
 	}
 	if at := settings.Model; !at.Managed() {
-		setup.Endpoint, setup.API, setup.Provider, setup.KeyIn = at.URL, at.API, at.Profile, e.Providers().KeyIn(settings)
+		setup.Endpoint, setup.API, setup.Provider, setup.KeyIn = at.URL, at.API, at.Provider, e.Providers().KeyIn(settings)
 	}
 	if _, on := e.search().Options(settings.Search); on {
 		setup.SearchProblem = e.search().Problem(settings.Search)

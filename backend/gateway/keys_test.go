@@ -50,7 +50,7 @@ func TestTheOpenAPIFileIsCurrent(t *testing.T) {
 
 func TestAKeyStartsFollowsApprovesAndUndoes(t *testing.T) {
 	w := newWorld(t)
-	k := w.withKey(protocol.KeyRequest{Name: "script", Folder: w.work, Approves: true})
+	k := w.withKey(protocol.KeyRequest{Name: "script", Workspace: w.work, Approves: true})
 	c := k.newChat("")
 	events := k.open("GET "+c.path+"/events", "")
 	defer events.Body.Close()

@@ -43,13 +43,13 @@ func (s session) mayUse(agent string) bool {
 
 func (s session) createChat(request protocol.NewChat) (protocol.Chat, error) {
 	if !s.isOwner() {
-		request.Agent, request.Workspace = cmp.Or(request.Agent, s.key.Agent), cmp.Or(request.Workspace, s.key.Folder)
+		request.Agent, request.Workspace = cmp.Or(request.Agent, s.key.Agent), cmp.Or(request.Workspace, s.key.Workspace)
 		request.ConfineReads, request.Origin = true, protocol.APIOrigin
 		if !s.mayUse(request.Agent) {
 			return protocol.Chat{}, forbidden("this key can use only the agent " + s.key.Agent)
 		}
-		if folder, err := s.engine.Workspace(request.Workspace); request.Workspace != "" && (err != nil || folder == "" || folder != s.key.Folder) {
-			return protocol.Chat{}, forbidden("this key can work only in " + cmp.Or(s.key.Folder, "scratch folders") + ", which must still exist; leave the workspace out")
+		if folder, err := s.engine.Workspace(request.Workspace); request.Workspace != "" && (err != nil || folder == "" || folder != s.key.Workspace) {
+			return protocol.Chat{}, forbidden("this key can work only in " + cmp.Or(s.key.Workspace, "scratch folders") + ", which must still exist; leave the workspace out")
 		}
 	}
 	chat, err := s.engine.CreateChat(request)

@@ -209,7 +209,7 @@ type ComparedStep struct {
 
 // TraceStats counts what the traces hold.
 type TraceStats struct {
-	Sessions  int            `json:"sessions"`
+	Chats     int            `json:"chats"`
 	Turns     int            `json:"turns"`
 	Finished  int            `json:"finished"`
 	Bytes     int64          `json:"bytes"`

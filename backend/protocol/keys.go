@@ -13,8 +13,8 @@ type KeyRequest struct {
 	Name string `json:"name"`
 	// Agent, if set, is the only one that it can use.
 	Agent string `json:"agent,omitempty"`
-	// Folder is where its chats work. Without one, each has a scratch folder.
-	Folder string `json:"folder,omitempty"`
+	// Workspace is where its chats work. Without one, each has a scratch folder.
+	Workspace string `json:"workspace,omitempty"`
 	// Approves lets it say yes to its chats' approvals.
 	Approves bool `json:"approves,omitempty"`
 	// PerMinute is how many requests it may make. The default is 600.

@@ -79,10 +79,10 @@ type Started struct {
 	Queued bool `json:"queued,omitempty"`
 }
 
-// ModelChoice sets the model: either a GGUF File, or a saved Profile.
+// ModelChoice sets the model: either a GGUF File, or a saved Provider.
 type ModelChoice struct {
-	File    string `json:"file,omitempty"`
-	Profile string `json:"profile,omitempty"`
+	File     string `json:"file,omitempty"`
+	Provider string `json:"provider,omitempty"`
 }
 
 // Status is what a front end shows outside any chat. It never holds a key.

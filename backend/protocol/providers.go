@@ -2,11 +2,11 @@ package protocol
 
 // Providers is the servers that are saved, and the kinds that can be added.
 type Providers struct {
-	Presets  []Preset  `json:"presets"`
-	Profiles []Profile `json:"profiles,omitempty"`
+	Presets   []Preset   `json:"presets"`
+	Providers []Provider `json:"providers,omitempty"`
 }
 
-// Preset fills in a profile for a known service.
+// Preset fills in a provider for a known service.
 type Preset struct {
 	ID    string `json:"id"`
 	Title string `json:"title"`
@@ -17,8 +17,8 @@ type Preset struct {
 	KeyVariable string `json:"keyVariable,omitempty"`
 }
 
-// Profile is a saved server and model. It never holds the key.
-type Profile struct {
+// Provider is a saved server and model. It never holds the key.
+type Provider struct {
 	Name   string `json:"name"`
 	Preset string `json:"preset"`
 	URL    string `json:"url"`
@@ -31,9 +31,9 @@ type Profile struct {
 	InUse      bool   `json:"inUse,omitempty"`
 }
 
-// ProfileDraft is a profile as it is being edited. What it leaves out comes from the
-// profile that it Replaces, or else from its preset.
-type ProfileDraft struct {
+// ProviderDraft is a provider as it is being edited. What it leaves out comes from the
+// provider that it Replaces, or else from its preset.
+type ProviderDraft struct {
 	Name     string `json:"name,omitempty"`
 	Replaces string `json:"replaces,omitempty"`
 	Preset   string `json:"preset,omitempty"`
@@ -47,7 +47,7 @@ type ProfileDraft struct {
 	Use bool `json:"use,omitempty"`
 }
 
-// Connection is what trying a ProfileDraft showed.
+// Connection is what trying a ProviderDraft showed.
 type Connection struct {
 	// Problem says what is wrong and what to change, and Field in which: "url", "apiKey",
 	// "model", "api", or "" if it is the server that must change.

@@ -7,7 +7,7 @@ type Setup struct {
 	// Model is "" until there is one to use.
 	Model        string `json:"model"`
 	ModelProblem string `json:"modelProblem,omitempty"`
-	// Endpoint, API, Provider and KeyIn are "" for the managed model. KeyIn is as in a Profile.
+	// Endpoint, API, Provider and KeyIn are "" for the managed model. KeyIn is as in a Provider.
 	Endpoint   string `json:"endpoint,omitempty"`
 	API        string `json:"api,omitempty"`
 	Provider   string `json:"provider,omitempty"`

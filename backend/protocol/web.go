@@ -9,7 +9,7 @@ type SearchProvider struct {
 	// KeyVariable is the environment variable that may hold its key, and KeyPage where to get one. Both are absent if it takes none.
 	KeyVariable string `json:"keyVariable,omitempty"`
 	KeyPage     string `json:"keyPage,omitempty"`
-	// KeyIn is as in a Profile.
+	// KeyIn is as in a Provider.
 	KeyIn string `json:"keyIn,omitempty"`
 	// SelfHosted means that it needs a URL.
 	SelfHosted bool   `json:"selfHosted,omitempty"`

@@ -16,7 +16,7 @@ test("OpenAI's own client streams a filtered answer, with a key from the setting
     .textContent();
 
   await page.getByRole("button", { name: "HTTP API", exact: true }).click();
-  await page.getByRole("button", { name: "Make a key" }).click();
+  await page.getByRole("button", { name: "Add a key" }).click();
   await page.getByLabel("Name").fill("Notes app");
   await page.getByRole("button", { name: "Make the key" }).click();
   const apiKey = await page.getByText(/^osa_\w{52}$/).textContent();
@@ -39,7 +39,7 @@ test("OpenAI's own client streams a filtered answer, with a key from the setting
   expect(await validator.validate(await world.call("GET", "/api/openapi.json"))).toEqual({ valid: true });
   validator.resolveRefs();
 
-  await page.getByRole("button", { name: "Make a key" }).click();
+  await page.getByRole("button", { name: "Add a key" }).click();
   await world.inspect("keys");
   await page.getByRole("button", { name: "Revoke" }).click();
   await page.getByRole("button", { name: "Revoke for good" }).press("Enter");

@@ -38,11 +38,11 @@ type Book struct {
 }
 
 type row struct {
-	ID                              int
-	Name, Hash, Hint, Agent, Folder string
-	Approves                        bool
-	PerMinute                       int
-	CreatedMs, UsedMs               int64
+	ID                                 int
+	Name, Hash, Hint, Agent, Workspace string
+	Approves                           bool
+	PerMinute                          int
+	CreatedMs, UsedMs                  int64
 }
 
 func (row) TableName() string { return "api_keys" }
@@ -50,7 +50,7 @@ func (row) TableName() string { return "api_keys" }
 func (r row) key() protocol.Key {
 	key := protocol.Key{
 		ID: r.ID, Hint: r.Hint, Created: time.UnixMilli(r.CreatedMs).UTC(),
-		KeyRequest: protocol.KeyRequest{Name: r.Name, Agent: r.Agent, Folder: r.Folder, Approves: r.Approves, PerMinute: r.PerMinute},
+		KeyRequest: protocol.KeyRequest{Name: r.Name, Agent: r.Agent, Workspace: r.Workspace, Approves: r.Approves, PerMinute: r.PerMinute},
 	}
 	if r.UsedMs > 0 {
 		key.Used = time.UnixMilli(r.UsedMs).UTC()
@@ -74,7 +74,7 @@ func (b Book) Add(request protocol.KeyRequest) (protocol.Key, error) {
 	_, _ = rand.Read(random) // it never fails
 	secret := prefix + strings.ToLower(base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString(random))
 	added := row{
-		Name: name, Hash: hash(secret), Hint: secret[:len(prefix)+4], Agent: request.Agent, Folder: request.Folder, Approves: request.Approves,
+		Name: name, Hash: hash(secret), Hint: secret[:len(prefix)+4], Agent: request.Agent, Workspace: request.Workspace, Approves: request.Approves,
 		PerMinute: cmp.Or(request.PerMinute, defaultPerMinute), CreatedMs: time.Now().UnixMilli(),
 	}
 	err := b.DB.Transaction(func(tx *gorm.DB) error {

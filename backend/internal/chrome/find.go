@@ -16,7 +16,7 @@ import (
 )
 
 // ErrNotInstalled means that there is no browser to drive.
-var ErrNotInstalled = errors.New("no Chrome, Chromium or Edge was found; install one, or download one in Settings under Tools or with `osagent browser install`")
+var ErrNotInstalled = errors.New("no Chrome, Chromium or Edge was found; install one, or download one in Settings under Tools or with `osagent browser download`")
 
 // Place says where to look for the browser. The zero value finds an installed one.
 type Place struct {

@@ -49,8 +49,8 @@ type Config struct {
 // Model says which model to use.
 type Model struct {
 	Endpoint
-	// Profile names the one that was chosen, whose key holds for as long as the address is the same.
-	Profile string `json:"profile"`
+	// Provider names the one that was chosen, whose key holds for as long as the address is the same.
+	Provider string `json:"provider"`
 	// Port is the one that the managed llama-server must listen on, or 0.
 	Port int `json:"port"`
 	// Store lets a Responses server save the conversation.

@@ -84,7 +84,7 @@ func CheckURL(text string) error {
 func CheckProfileName(text string) error {
 	const longest = 100
 	if strings.Trim(text, " .") == "" || len([]rune(text)) > longest || strings.ContainsFunc(text, unicode.IsControl) {
-		return fmt.Errorf("a profile's name is one line of 1 to %d characters", longest)
+		return fmt.Errorf("a provider's name is one line of 1 to %d characters", longest)
 	}
 	return nil
 }

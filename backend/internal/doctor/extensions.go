@@ -61,7 +61,7 @@ func mcpServers(servers []protocol.MCPServer, err error) (detail, fix string) {
 			faults = append(faults, server.Name+" needs you to sign in")
 		}
 	}
-	return verdict(len(servers), faults, "See the settings, under MCP, or `osagent mcp`. `osagent mcp check NAME` tries one again.")
+	return verdict(len(servers), faults, "See the settings, under MCP, or `osagent mcp`. `osagent mcp test NAME` tries one again.")
 }
 
 func userTools(ctx context.Context, folder usertools.Folder) (detail, fix string) {

@@ -172,7 +172,7 @@ func TestASignInIsKeptRefreshedAndEnded(t *testing.T) {
 	a := newAuthority(t, streamable())
 	f := newFixture(t, `"s": {"url": "`+a.url+`/mcp"}`)
 	_, problems := f.names()
-	has(t, problems, "needs you to sign in", "osagent mcp login s")
+	has(t, problems, "needs you to sign in", "osagent mcp sign-in s")
 	has(t, f.server(), "State:needs_sign_in")
 	a.change(func() { a.denies = true })
 	has(t, f.signIn(), "access_denied")

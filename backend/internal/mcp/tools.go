@@ -98,7 +98,7 @@ func (e entry) awaitList(ctx context.Context, st *start, waiting func(string)) e
 func (e entry) sentence(what string, err error) string {
 	advice := ""
 	if _, locked := errors.AsType[*lockedError](err); locked {
-		advice = fmt.Sprintf(", under MCP in the settings or with `osagent mcp login %s`", e.Name)
+		advice = fmt.Sprintf(", under MCP in the settings or with `osagent mcp sign-in %s`", e.Name)
 	}
 	return fmt.Sprintf("The MCP server %s %s: %s%s.", e.Name, what, strings.TrimSuffix(err.Error(), "."), advice)
 }

@@ -20,14 +20,14 @@ func (p Profiles) Choose(ctx context.Context, choice protocol.ModelChoice) error
 	local := config.Default()
 	name, chosen := "", local.Model.Endpoint
 	switch {
-	case (choice.File == "") == (choice.Profile == ""):
+	case (choice.File == "") == (choice.Provider == ""):
 		return errors.New("give either a GGUF file or a provider's name")
 	case choice.File != "":
 		chosen.Name = strings.Trim(choice.File, ` "'`) // as "Copy as path" leaves it
 		local.Model.Name = chosen.Name
 		_, err = Resolve(p.Dir, local)
 	default:
-		name, chosen, err = findProfile(settings, choice.Profile)
+		name, chosen, err = findProfile(settings, choice.Provider)
 	}
 	if err != nil {
 		return err
@@ -43,7 +43,7 @@ func (p Profiles) Choose(ctx context.Context, choice protocol.ModelChoice) error
 // neither its address, its headers nor its key.
 func (p Profiles) leave(ctx context.Context, settings config.Config) ([]config.Change, error) {
 	current := settings.Model.Endpoint
-	name, saved, missing := findProfile(settings, settings.Model.Profile)
+	name, saved, missing := findProfile(settings, settings.Model.Provider)
 	isSaved := missing == nil && model.BaseURL(saved.URL) == model.BaseURL(current.URL) && (!hasOwnKey(current) || current.APIKey == saved.APIKey)
 	current = inForce(settings)
 	switch {
@@ -67,7 +67,7 @@ func (p Profiles) leave(ctx context.Context, settings config.Config) ([]config.C
 // inForce is the model's settings, over the key and headers that are written in its profile.
 func inForce(settings config.Config) config.Endpoint {
 	at := settings.Model.Endpoint
-	_, saved, missing := findProfile(settings, settings.Model.Profile)
+	_, saved, missing := findProfile(settings, settings.Model.Provider)
 	if missing != nil || origin(saved.URL) != origin(at.URL) {
 		return at
 	}
@@ -88,7 +88,7 @@ func use(profile string, at config.Endpoint) []config.Change {
 		at.APIKey = ""
 	}
 	changes := []config.Change{config.Set("model.url", at.URL), config.Set("model.name", at.Name), config.Set("model.apiKey", at.APIKey)}
-	for _, optional := range [][2]string{{"model.profile", profile}, {"model.preset", at.Preset}, {"model.api", at.API}} {
+	for _, optional := range [][2]string{{"model.provider", profile}, {"model.preset", at.Preset}, {"model.api", at.API}} {
 		change := config.Set(optional[0], optional[1])
 		if optional[1] == "" || change.Key == "model.api" && at.API == config.ChatAPI {
 			change.Value = nil

@@ -34,7 +34,7 @@ type trial struct {
 }
 
 // Discover lists a draft's models, mending an address that lacks its /v1. It makes no model call.
-func (p Profiles) Discover(ctx context.Context, draft protocol.ProfileDraft) (protocol.Connection, error) {
+func (p Profiles) Discover(ctx context.Context, draft protocol.ProviderDraft) (protocol.Connection, error) {
 	t, err := p.begin(ctx, draft)
 	if err == nil && t.result.Problem == "" {
 		if listErr := t.list(ctx); listErr != nil {
@@ -45,7 +45,7 @@ func (p Profiles) Discover(ctx context.Context, draft protocol.ProfileDraft) (pr
 }
 
 // Test is Discover, and then one request of a few tokens that offers a tool. It saves nothing.
-func (p Profiles) Test(ctx context.Context, draft protocol.ProfileDraft) (protocol.Connection, error) {
+func (p Profiles) Test(ctx context.Context, draft protocol.ProviderDraft) (protocol.Connection, error) {
 	t, err := p.begin(ctx, draft)
 	if err != nil || t.result.Problem != "" {
 		return t.result, err
@@ -64,7 +64,7 @@ func (p Profiles) Test(ctx context.Context, draft protocol.ProfileDraft) (protoc
 	return t.result, ctx.Err()
 }
 
-func (p Profiles) begin(ctx context.Context, draft protocol.ProfileDraft) (t trial, err error) {
+func (p Profiles) begin(ctx context.Context, draft protocol.ProviderDraft) (t trial, err error) {
 	settings, err := config.Load(p.Dir)
 	if err != nil {
 		return t, err
@@ -91,7 +91,7 @@ func (p Profiles) begin(ctx context.Context, draft protocol.ProfileDraft) (t tri
 		t.result.Problem, t.result.Field = err.Error(), field
 		return t, nil
 	}
-	settings.Model.Profile, settings.Model.Endpoint = "", e.Endpoint
+	settings.Model.Provider, settings.Model.Endpoint = "", e.Endpoint
 	t.model = endpointModel(p.Dir, settings)
 	t.model.client.APIKey, t.model.client.Attempts, t.model.Account = apiKey, 1, ledger.Account{Ledger: p.Ledger, Purpose: protocol.ForTest}
 	return t, nil

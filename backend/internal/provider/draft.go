@@ -24,7 +24,7 @@ type edited struct {
 }
 
 // complete returns, with an error, the draft's field that it is about.
-func complete(settings config.Config, draft protocol.ProfileDraft) (e edited, field string, err error) {
+func complete(settings config.Config, draft protocol.ProviderDraft) (e edited, field string, err error) {
 	if draft.Replaces != "" {
 		if e.oldName, e.old, err = findProfile(settings, draft.Replaces); err != nil {
 			return e, "", err

@@ -13,10 +13,10 @@ import (
 	"osagent/backend/protocol"
 )
 
-// KeyIn says where the key of the server in use is, as protocol.Profile does.
+// KeyIn says where the key of the server in use is, as protocol.Provider does.
 func (p Profiles) KeyIn(settings config.Config) string {
 	at, ownKey := inForce(settings), strings.TrimSpace(os.Getenv(keyVariable))
-	place := keyPlace(p.secrets(), settings.Model.Profile, at)
+	place := keyPlace(p.secrets(), settings.Model.Provider, at)
 	if ownKey != "" && (place == "" || at.APIKey == ownKey) {
 		return keyVariable
 	}
@@ -64,7 +64,7 @@ func (p Profiles) SetModel(ctx context.Context, name string) error {
 		return p.Choose(ctx, protocol.ModelChoice{File: name})
 	}
 	changes := []config.Change{config.Set("model.name", cmp.Or(name, config.DefaultModelName))}
-	if profile, saved, missing := findProfile(settings, settings.Model.Profile); missing == nil && inUse(settings, profile) && name != "" {
+	if profile, saved, missing := findProfile(settings, settings.Model.Provider); missing == nil && inUse(settings, profile) && name != "" {
 		renamed := saved
 		renamed.Name = name
 		changes = append(changes, editProfile(profile, saved, renamed)...)
@@ -82,8 +82,8 @@ func (p Profiles) SetKey(ctx context.Context, key string) error {
 		return errors.New("a key belongs to a server, and the model on this computer needs none; set the endpoint first")
 	}
 	at := inForce(settings)
-	draft := protocol.ProfileDraft{Model: cmp.Or(at.Name, config.DefaultModelName), URL: at.URL, API: at.API, APIKey: key, ForgetKey: key == "", Use: true}
-	if name, saved, missing := findProfile(settings, settings.Model.Profile); missing == nil && origin(saved.URL) == origin(at.URL) {
+	draft := protocol.ProviderDraft{Model: cmp.Or(at.Name, config.DefaultModelName), URL: at.URL, API: at.API, APIKey: key, ForgetKey: key == "", Use: true}
+	if name, saved, missing := findProfile(settings, settings.Model.Provider); missing == nil && origin(saved.URL) == origin(at.URL) {
 		draft.Replaces = name
 	} else {
 		if err := config.CheckKey(strings.TrimSpace(key)); err != nil {
@@ -95,7 +95,7 @@ func (p Profiles) SetKey(ctx context.Context, key string) error {
 		}
 	}
 	// Without its own key, the server in use is wholly that profile.
-	if err := config.Save(p.Dir, config.Set("model.profile", draft.Replaces), config.Set("model.apiKey", "")); err != nil {
+	if err := config.Save(p.Dir, config.Set("model.provider", draft.Replaces), config.Set("model.apiKey", "")); err != nil {
 		return err
 	}
 	_, err = p.Save(ctx, draft)

@@ -20,13 +20,13 @@ func Override(settings config.Config, profile, url, name string) (config.Model, 
 	switch {
 	case profile != "":
 		var err error
-		if chosen.Profile, chosen.Endpoint, err = findProfile(settings, profile); err != nil {
+		if chosen.Provider, chosen.Endpoint, err = findProfile(settings, profile); err != nil {
 			return settings.Model, err
 		}
 	case url != "" && model.BaseURL(url) != model.BaseURL(chosen.URL):
-		chosen.Profile, chosen.Endpoint = profileAt(settings, url)
+		chosen.Provider, chosen.Endpoint = profileAt(settings, url)
 	case url == "" && llama.IsModelFile(name):
-		chosen.Profile, chosen.Endpoint = "", config.Default().Model.Endpoint
+		chosen.Provider, chosen.Endpoint = "", config.Default().Model.Endpoint
 	}
 	chosen.Name = cmp.Or(name, chosen.Name, config.DefaultModelName)
 	if chosen.Managed() {
@@ -35,7 +35,7 @@ func Override(settings config.Config, profile, url, name string) (config.Model, 
 				chosen.Name = path
 			}
 		}
-	} else if ownKey != "" && (url != "" || chosen.Profile == "") {
+	} else if ownKey != "" && (url != "" || chosen.Provider == "") {
 		chosen.APIKey = ownKey
 	}
 	return chosen, nil

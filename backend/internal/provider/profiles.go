@@ -41,7 +41,7 @@ func findProfile(settings config.Config, name string) (string, config.Endpoint, 
 }
 
 func inUse(settings config.Config, name string) bool {
-	return strings.EqualFold(settings.Model.Profile, name) && model.BaseURL(settings.Model.URL) == model.BaseURL(settings.Providers[name].URL)
+	return strings.EqualFold(settings.Model.Provider, name) && model.BaseURL(settings.Model.URL) == model.BaseURL(settings.Providers[name].URL)
 }
 
 // List returns the presets and the profiles. It makes no request.
@@ -49,40 +49,40 @@ func (p Profiles) List() (protocol.Providers, error) {
 	settings, err := config.Load(p.Dir)
 	list := protocol.Providers{Presets: presets}
 	for _, name := range slices.Sorted(maps.Keys(settings.Providers)) {
-		list.Profiles = append(list.Profiles, p.describe(name, settings.Providers[name], inUse(settings, name)))
+		list.Providers = append(list.Providers, p.describe(name, settings.Providers[name], inUse(settings, name)))
 	}
 	return list, err
 }
 
-func (p Profiles) describe(name string, at config.Endpoint, used bool) protocol.Profile {
-	return protocol.Profile{
+func (p Profiles) describe(name string, at config.Endpoint, used bool) protocol.Provider {
+	return protocol.Provider{
 		Name: name, Preset: cmp.Or(at.Preset, hostedPreset(at.URL).ID), URL: at.URL, Model: at.Name, API: cmp.Or(at.API, config.ChatAPI),
 		KeyIn: keyPlace(p.secrets(), name, at), RemoteHost: remoteHost(at), InUse: used,
 	}
 }
 
 // Save stores a draft, with its key apart from the settings. It makes no request.
-func (p Profiles) Save(ctx context.Context, draft protocol.ProfileDraft) (protocol.Profile, error) {
+func (p Profiles) Save(ctx context.Context, draft protocol.ProviderDraft) (protocol.Provider, error) {
 	settings, err := config.Load(p.Dir)
 	if err != nil {
-		return protocol.Profile{}, err
+		return protocol.Provider{}, err
 	}
 	e, _, err := complete(settings, draft)
 	if err != nil {
-		return protocol.Profile{}, err
+		return protocol.Provider{}, err
 	}
 	name := cmp.Or(strings.TrimSpace(draft.Name), e.oldName, freeName(settings, e.Endpoint))
 	if taken, _, missing := findProfile(settings, name); missing == nil && taken != e.oldName {
-		return protocol.Profile{}, fmt.Errorf("there is already a provider named %q; edit that one, or choose another name", taken)
+		return protocol.Provider{}, fmt.Errorf("there is already a provider named %q; edit that one, or choose another name", taken)
 	}
 	if err := config.CheckProfileName(name); err != nil {
-		return protocol.Profile{}, err
+		return protocol.Provider{}, err
 	}
 	if e.Name == "" {
-		return protocol.Profile{}, errors.New("name the model to use")
+		return protocol.Provider{}, errors.New("name the model to use")
 	}
 	if err := p.keepKey(ctx, name, e); err != nil {
-		return protocol.Profile{}, err
+		return protocol.Provider{}, err
 	}
 	changes := []config.Change{setProfile(name, e.Endpoint)}
 	if e.oldName == name {
@@ -98,12 +98,12 @@ func (p Profiles) Save(ctx context.Context, draft protocol.ProfileDraft) (protoc
 		settings.Providers = withProfile(settings.Providers, name, e.Endpoint)
 		leaving, err := p.leave(ctx, settings)
 		if err != nil {
-			return protocol.Profile{}, err
+			return protocol.Provider{}, err
 		}
 		changes = slices.Concat(changes, leaving, use(name, e.Endpoint))
 	}
 	if err := config.Save(p.Dir, changes...); err != nil {
-		return protocol.Profile{}, err
+		return protocol.Provider{}, err
 	}
 	if old := secretName(e.oldName, e.old); e.oldName != "" && old != secretName(name, e.Endpoint) {
 		_, err = p.secrets().Set(ctx, old, "")

@@ -32,7 +32,7 @@ func newBook(t *testing.T, settings string) book {
 	return b
 }
 
-func (b book) save(draft protocol.ProfileDraft) protocol.Profile {
+func (b book) save(draft protocol.ProviderDraft) protocol.Provider {
 	b.t.Helper()
 	profile, err := b.Save(b.t.Context(), draft)
 	testenv.Must(b.t, err)
@@ -57,8 +57,8 @@ func (b book) wantKey(profile, url, want string) {
 
 func TestAKeyStaysWithItsAddress(t *testing.T) {
 	b := newBook(t, "{\n  // mine\n}")
-	saved := b.save(protocol.ProfileDraft{URL: "one.test/v1/responses", Model: "m", APIKey: " Bearer " + secret + "\n", Use: true})
-	if want := (protocol.Profile{Name: "one.test", Preset: "custom", URL: "https://one.test/v1", Model: "m", API: "responses", KeyIn: "file", RemoteHost: "one.test", InUse: true}); saved != want {
+	saved := b.save(protocol.ProviderDraft{URL: "one.test/v1/responses", Model: "m", APIKey: " Bearer " + secret + "\n", Use: true})
+	if want := (protocol.Provider{Name: "one.test", Preset: "custom", URL: "https://one.test/v1", Model: "m", API: "responses", KeyIn: "file", RemoteHost: "one.test", InUse: true}); saved != want {
 		t.Errorf("saved %+v", saved)
 	}
 	if info, _ := os.Stat(b.Dir.Secrets()); info.Mode().Perm() != 0o600 || strings.Contains(testenv.Read(t, b.Dir.Config()), secret) {
@@ -67,10 +67,10 @@ func TestAKeyStaysWithItsAddress(t *testing.T) {
 	b.wantKey("", "", secret)
 	b.wantKey("", "https://two.test/v1", "")
 
-	b.save(protocol.ProfileDraft{Replaces: "ONE.test", Name: "Büro 1.0"})
+	b.save(protocol.ProviderDraft{Replaces: "ONE.test", Name: "Büro 1.0"})
 	b.wantKey("", "", secret)
 	b.wantKey("büro 1.0", "", secret)
-	if _, err := b.Save(t.Context(), protocol.ProfileDraft{Name: "BÜRO 1.0", Preset: "ollama", Model: "m"}); err == nil {
+	if _, err := b.Save(t.Context(), protocol.ProviderDraft{Name: "BÜRO 1.0", Preset: "ollama", Model: "m"}); err == nil {
 		t.Error("a second profile took the name")
 	}
 
@@ -78,7 +78,7 @@ func TestAKeyStaysWithItsAddress(t *testing.T) {
 	testenv.Write(t, b.Dir.Config(), strings.ReplaceAll(settings, "one.test", "two.test"))
 	b.wantKey("", "", "")
 	testenv.Write(t, b.Dir.Config(), settings)
-	if moved := b.save(protocol.ProfileDraft{Replaces: "Büro 1.0", URL: "https://two.test/v1"}); moved.KeyIn != "" || strings.Contains(testenv.Read(t, b.Dir.Secrets()), secret) {
+	if moved := b.save(protocol.ProviderDraft{Replaces: "Büro 1.0", URL: "https://two.test/v1"}); moved.KeyIn != "" || strings.Contains(testenv.Read(t, b.Dir.Secrets()), secret) {
 		t.Errorf("after a move: %+v", moved)
 	}
 
@@ -94,7 +94,7 @@ func TestKeysFromTheEnvironment(t *testing.T) {
 	b.wantKey("", "https://api.openai.com/v1", "theirs")
 	b.wantKey("", "http://api.openai.com/v1", "")
 	b.wantKey("", "https://api.openai.com.example/v1", "")
-	b.save(protocol.ProfileDraft{Preset: "openai", Model: "m", APIKey: secret, Use: true})
+	b.save(protocol.ProviderDraft{Preset: "openai", Model: "m", APIKey: secret, Use: true})
 	t.Setenv(keyVariable, "ours")
 	b.wantKey("", "", secret)
 	b.wantKey("", "https://api.openai.com/v1", "ours")
@@ -103,12 +103,12 @@ func TestKeysFromTheEnvironment(t *testing.T) {
 func TestAServerSetByHandSurvivesAnotherChoice(t *testing.T) {
 	b := newBook(t, `{"model": {"url": "https://old.test/v1", "name": "old", "apiKey": "`+secret+`", "headers": {"X-Team": "a"}}}`)
 	b.wantKey("", "", secret)
-	b.save(protocol.ProfileDraft{Preset: "ollama", Model: "big:120b-cloud", Use: true})
+	b.save(protocol.ProviderDraft{Preset: "ollama", Model: "big:120b-cloud", Use: true})
 	if now := b.resolve("", ""); now.RemoteHost != "ollama.com" || now.client.Headers != nil || strings.Contains(testenv.Read(t, b.Dir.Config()), secret) {
 		t.Errorf("%+v, %s", now, testenv.Read(t, b.Dir.Config()))
 	}
 	b.wantKey("", "", "")
-	testenv.Must(t, b.Choose(t.Context(), protocol.ModelChoice{Profile: "old.test"}))
+	testenv.Must(t, b.Choose(t.Context(), protocol.ModelChoice{Provider: "old.test"}))
 	if b.wantKey("", "", secret); b.resolve("", "").client.Headers["X-Team"] != "a" {
 		t.Error("the header was lost")
 	}
@@ -121,24 +121,24 @@ func TestTheConnectionTestSaysWhatToChange(t *testing.T) {
 		return modeltest.Serve(t, modeltest.Routes{"GET /v1/models": list, "POST /v1/chat/completions": {reply}}).URL
 	}
 	for _, c := range []struct {
-		draft       protocol.ProfileDraft
+		draft       protocol.ProviderDraft
 		field, says string
 	}{
-		{protocol.ProfileDraft{URL: chat(modeltest.Say("OK"))}, "", ""},
-		{protocol.ProfileDraft{Preset: "custom"}, "url", "give the server's address"},
-		{protocol.ProfileDraft{URL: "https://me:" + secret + "@host.test"}, "url", "must not hold a user name"},
-		{protocol.ProfileDraft{URL: "https://host.test/v1?key=" + secret}, "url", "before its ?"},
-		{protocol.ProfileDraft{Preset: "anthropic"}, "apiKey", "ANTHROPIC_API_KEY"},
-		{protocol.ProfileDraft{URL: chat(nil), APIKey: secret + "\nmore"}, "apiKey", "one line"},
-		{protocol.ProfileDraft{URL: strings.Replace(chat(nil), "http", "https", 1)}, "url", "http://, not https://"},
-		{protocol.ProfileDraft{URL: chat(nil) + "/wrong"}, "url", "Check the address"},
-		{protocol.ProfileDraft{URL: chat(modeltest.Fail(401, "bad key "+secret)), APIKey: secret}, "apiKey", "Enter the right key"},
-		{protocol.ProfileDraft{URL: chat(modeltest.Fail(404, `{"error":"model 'x' not found"}`)), Model: "x"}, "model", "Choose one that"},
-		{protocol.ProfileDraft{URL: chat(modeltest.Fail(402, "pay"))}, "", "Add credit"},
-		{protocol.ProfileDraft{URL: chat(modeltest.Fail(400, `{"message":"tool choice requires --enable-auto-tool-choice"}`))}, "", "Start vLLM with"},
-		{protocol.ProfileDraft{URL: chat(modeltest.Fail(400, `{"message":"Function tools are not supported here. Use /v1/responses."}`))}, "api", `"responses"`},
-		{protocol.ProfileDraft{URL: chat(nil), API: "other"}, "api", "the API must be"},
-		{protocol.ProfileDraft{URL: chat(nil), API: "responses"}, "api", `"chat"`},
+		{protocol.ProviderDraft{URL: chat(modeltest.Say("OK"))}, "", ""},
+		{protocol.ProviderDraft{Preset: "custom"}, "url", "give the server's address"},
+		{protocol.ProviderDraft{URL: "https://me:" + secret + "@host.test"}, "url", "must not hold a user name"},
+		{protocol.ProviderDraft{URL: "https://host.test/v1?key=" + secret}, "url", "before its ?"},
+		{protocol.ProviderDraft{Preset: "anthropic"}, "apiKey", "ANTHROPIC_API_KEY"},
+		{protocol.ProviderDraft{URL: chat(nil), APIKey: secret + "\nmore"}, "apiKey", "one line"},
+		{protocol.ProviderDraft{URL: strings.Replace(chat(nil), "http", "https", 1)}, "url", "http://, not https://"},
+		{protocol.ProviderDraft{URL: chat(nil) + "/wrong"}, "url", "Check the address"},
+		{protocol.ProviderDraft{URL: chat(modeltest.Fail(401, "bad key "+secret)), APIKey: secret}, "apiKey", "Enter the right key"},
+		{protocol.ProviderDraft{URL: chat(modeltest.Fail(404, `{"error":"model 'x' not found"}`)), Model: "x"}, "model", "Choose one that"},
+		{protocol.ProviderDraft{URL: chat(modeltest.Fail(402, "pay"))}, "", "Add credit"},
+		{protocol.ProviderDraft{URL: chat(modeltest.Fail(400, `{"message":"tool choice requires --enable-auto-tool-choice"}`))}, "", "Start vLLM with"},
+		{protocol.ProviderDraft{URL: chat(modeltest.Fail(400, `{"message":"Function tools are not supported here. Use /v1/responses."}`))}, "api", `"responses"`},
+		{protocol.ProviderDraft{URL: chat(nil), API: "other"}, "api", "the API must be"},
+		{protocol.ProviderDraft{URL: chat(nil), API: "responses"}, "api", `"chat"`},
 	} {
 		result, err := b.Test(t.Context(), c.draft)
 		if err != nil || result.Field != c.field || !strings.Contains(result.Problem, c.says) || strings.Contains(result.Problem, secret) ||
@@ -182,7 +182,7 @@ func TestAServicesOwnVariableOutranksOurs(t *testing.T) {
 	b := newBook(t, "{}")
 	t.Setenv("OPENAI_API_KEY", "theirs")
 	t.Setenv(keyVariable, "for another server")
-	b.save(protocol.ProfileDraft{Preset: "openai", Model: "m", Use: true})
+	b.save(protocol.ProviderDraft{Preset: "openai", Model: "m", Use: true})
 	b.wantKey("", "", "theirs")
 }
 
@@ -193,7 +193,7 @@ func TestAProfileWrittenByHandStaysTheUsers(t *testing.T) {
 	replace := func(old, next string) {
 		testenv.Write(t, b.Dir.Config(), strings.Replace(testenv.Read(t, b.Dir.Config()), old, next, 1))
 	}
-	used := b.save(protocol.ProfileDraft{Replaces: "work", Model: "n", Use: true})
+	used := b.save(protocol.ProviderDraft{Replaces: "work", Model: "n", Use: true})
 	if text := testenv.Read(t, b.Dir.Config()); used.API != "chat" || !strings.Contains(text, "// ask Sam") || !strings.Contains(text, `"later": 1`) {
 		t.Errorf("%+v, %s", used, text)
 	}
@@ -209,9 +209,9 @@ func TestAProfileWrittenByHandStaysTheUsers(t *testing.T) {
 	}
 
 	testenv.Must(t, config.Save(b.Dir, config.Set("model.url", used.URL), config.Set("model.headers.X-One", "1")))
-	b.save(protocol.ProfileDraft{Replaces: "work", Name: "office"})
+	b.save(protocol.ProviderDraft{Replaces: "work", Name: "office"})
 	testenv.Must(t, config.Save(b.Dir, config.Set("model.headers.X-Two", "2")))
-	b.save(protocol.ProfileDraft{URL: "three.test:443/v1", Model: "m", Use: true})
+	b.save(protocol.ProviderDraft{URL: "three.test:443/v1", Model: "m", Use: true})
 	if got := b.resolve("office", "").client.Headers; len(got) != 3 || b.resolve("", "").client.URL != "https://three.test:443/v1" {
 		t.Errorf("headers %v in %s", got, testenv.Read(t, b.Dir.Config()))
 	}

@@ -82,7 +82,7 @@ func endpointModel(dir datadir.Dir, settings config.Config) Model {
 	at := settings.Model
 	at.Endpoint = inForce(settings)
 	return Model{
-		Name: at.Name, RemoteHost: remoteHost(at.Endpoint), api: at.API, profile: at.Profile,
+		Name: at.Name, RemoteHost: remoteHost(at.Endpoint), api: at.API, profile: at.Provider,
 		ceiling: settings.Agent.ContextCeiling(), wanted: wantedContext(settings), timeout: seconds(at.RequestTimeoutSeconds),
 		client: model.Config{
 			URL: model.BaseURL(at.URL), Model: at.Name, Vendor: vendorOf(at.Endpoint), Headers: at.Headers, NoStore: !at.Store,
@@ -90,7 +90,7 @@ func endpointModel(dir datadir.Dir, settings config.Config) Model {
 			IdleTimeout: seconds(at.StreamIdleSeconds),
 		},
 		key: func(ctx context.Context) (string, error) {
-			return key(ctx, secrets.Store{Dir: dir}, at.Profile, at.Endpoint, os.Getenv(keyVariable))
+			return key(ctx, secrets.Store{Dir: dir}, at.Provider, at.Endpoint, os.Getenv(keyVariable))
 		},
 	}
 }

@@ -61,7 +61,7 @@ func (f Folder) Stats() (protocol.TraceStats, error) {
 	stats := protocol.TraceStats{Models: map[string]int{}, Tools: map[string]int{}}
 	var latencies []int64
 	err := f.each(func(s session) error {
-		stats.Sessions, stats.Bytes, stats.Unreadable = stats.Sessions+1, stats.Bytes+int64(s.bytes), stats.Unreadable+s.unreadable
+		stats.Chats, stats.Bytes, stats.Unreadable = stats.Chats+1, stats.Bytes+int64(s.bytes), stats.Unreadable+s.unreadable
 		for _, turn := range s.turns {
 			if latencies = append(latencies, turn.LatencyMs); turn.Status == protocol.Finished {
 				stats.Finished++

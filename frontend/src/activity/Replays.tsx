@@ -15,7 +15,7 @@ export function Replays({ run }: { run: string }) {
   const [replay, play] = useRequest<Replay>();
   const [compared, compare] = useRequest<Comparison>();
   const [provider, setProvider] = useState("");
-  const profiles = useFetched(gateway.providers).value?.profiles;
+  const providers = useFetched(gateway.providers).value?.providers;
   return (
     <Section title="Replay">
       <Row label="From its record" note="With today’s settings, and no model. No tool runs.">
@@ -33,7 +33,7 @@ export function Replays({ run }: { run: string }) {
       <Row label="With a model" note="It is sent this chat, once for each step. None of its calls runs.">
         <select aria-label="The model to compare" value={provider} onChange={({ target }) => setProvider(target.value)}>
           <option value="">The one in use</option>
-          {profiles?.map(({ name }) => (
+          {providers?.map(({ name }) => (
             <option key={name}>{name}</option>
           ))}
         </select>

@@ -13,7 +13,7 @@ const exportTraces = () =>
 
 export function Traces() {
   const { value: stats, problem } = useFetched(activity.traces);
-  const held = stats && `${count(stats.turns, "turn")} of ${count(stats.sessions, "chat")}, ${size(stats.bytes)}.`;
+  const held = stats && `${count(stats.turns, "turn")} of ${count(stats.chats, "chat")}, ${size(stats.bytes)}.`;
   return (
     <Section title="What is kept" note="All of it stays on this computer.">
       <Amount

@@ -37,7 +37,7 @@ export function AgentForm({ agent, close, children }: { agent?: Agent; close: ()
   const [base] = useState(agent?.text ?? "");
   const [draft, setDraft] = useState(draftOf(agent?.name ?? "", agent?.profile ?? {}));
   const [problem, setProblem] = useState("");
-  const saved = useFetched(gateway.providers, "settings").value?.profiles?.map(({ name }) => name) ?? [];
+  const saved = useFetched(gateway.providers, "settings").value?.providers?.map(({ name }) => name) ?? [];
   const field = (key: keyof Draft) => ({
     value: draft[key],
     onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement>) =>
@@ -48,7 +48,7 @@ export function AgentForm({ agent, close, children }: { agent?: Agent; close: ()
     agents.save(draft.name, { base, profile: profileOf(draft) }).then(close, (error) => setProblem(reasonOf(error)));
   };
   return (
-    <form className="profile-form" aria-label={agent ? `Agent ${agent.name}` : "New agent"} onSubmit={submit}>
+    <form className="form" aria-label={agent ? `Agent ${agent.name}` : "New agent"} onSubmit={submit}>
       <div className="fields">
         {!agent && (
           <label>

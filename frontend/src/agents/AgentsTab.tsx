@@ -49,7 +49,7 @@ export function AgentsTab() {
           Import a YAML file
         </button>
       </Section>
-      <Section title="Changes" note="Taking back a removal brings the agent back.">
+      <Section title="Revisions" note="Taking back a removal brings the agent back.">
         <Revisions history={history} revert={agents.revert} />
       </Section>
     </>

@@ -32,7 +32,7 @@ export function AutomationForm({ kind, automation, cancel, saved }: Props) {
   };
   const inWatched = kind === "watch" && (!automation || automation.plan.workspace);
   return (
-    <form className="group profile-form automation-form" aria-label={kinds[kind].title} onSubmit={submit}>
+    <form className="group form automation-form" aria-label={kinds[kind].title} onSubmit={submit}>
       <div className="fields">
         <Field label="Name" {...bind("name")} required maxLength={80} dir="auto" />
       </div>

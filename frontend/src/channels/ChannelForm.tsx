@@ -32,7 +32,7 @@ export function ChannelForm({ saved, close }: { saved?: Channel; close: () => vo
       .finally(() => setSaving(false));
   };
   return (
-    <form className="profile-form" aria-label={saved ? "Change the channel" : "New channel"} onSubmit={submit}>
+    <form className="form" aria-label={saved ? "Change the channel" : "New channel"} onSubmit={submit}>
       <div className="fields">
         {!saved && (
           <label>

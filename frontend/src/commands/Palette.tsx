@@ -17,7 +17,7 @@ export function Palette() {
   const q = query.trim();
   const found = useFetched(useCallback(async () => ({ q, chats: await gateway.chats({ q, limit: "8" }) }), [q])).value;
   const actions = commands()
-    .filter(({ name }) => name !== "search")
+    .filter(({ name }) => name !== "find")
     .map(
       ({ name, title, icon, keys, run }): Option => ({
         id: name,

@@ -74,7 +74,7 @@ async function attachFolder(): Promise<void> {
 
 const all = (): Command[] => [
   { name: "new", title: "New chat", icon: SquarePen, keys: "N", run: newChat },
-  { name: "last", title: "Go on with the last chat", icon: MessageSquare, keys: "L", run: resumeLastChat },
+  { name: "resume", title: "Go on with the last chat", icon: MessageSquare, keys: "L", run: resumeLastChat },
   { name: "stop", title: "Stop", icon: Square, keys: ".", available: () => !idle(), run: stop },
   { name: "retry", title: "Try again", icon: RotateCcw, available: () => started() && idle(), run: retry },
   {
@@ -92,7 +92,7 @@ const all = (): Command[] => [
     available: () => started() && idle(),
     run: compact,
   },
-  { name: "folder", title: "Work in a folder", icon: Folder, keys: "O", run: pick("folder") },
+  { name: "workspace", title: "Work in a folder", icon: Folder, keys: "O", run: pick("folder") },
   { name: "agent", title: "Choose an agent", icon: Bot, run: pick("agent") },
   { name: "model", title: "Change the model", icon: Cpu, run: pick("model") },
   {
@@ -163,7 +163,7 @@ const all = (): Command[] => [
     available: started,
     run: () => exportChat(get().chatId ?? ""),
   },
-  { name: "search", title: "Search chats and commands", icon: Search, keys: "K", run: pick("commands") },
+  { name: "find", title: "Search chats and commands", icon: Search, keys: "K", run: pick("commands") },
   { name: "inbox", title: "Inbox", icon: Inbox, run: () => showPage("inbox") },
   { name: "automations", title: "Automations", icon: CalendarClock, run: () => showPage("automations") },
   { name: "activity", title: "Activity", icon: ChartNoAxesGantt, run: () => showPage("activity") },

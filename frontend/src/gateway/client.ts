@@ -26,8 +26,8 @@ import type {
   NewChat,
   PastRun,
   Preview,
-  Profile,
-  ProfileDraft,
+  Provider,
+  ProviderDraft,
   Providers,
   Restored,
   Selection,
@@ -78,10 +78,10 @@ export class Gateway {
   resumeDownload = (id: string) => this.call<object>("POST", `/api/downloads/${id}/resume`);
   discardDownload = (id: string) => this.call<object>("DELETE", `/api/downloads/${id}`);
   providers = () => this.call<Providers>("GET", "/api/providers");
-  saveProfile = (draft: ProfileDraft) => this.call<Profile>("POST", "/api/providers", draft);
-  testProfile = (draft: ProfileDraft) => this.call<Connection>("POST", "/api/providers/test", draft);
-  discover = (draft: ProfileDraft) => this.call<Connection>("POST", "/api/providers/discover", draft);
-  removeProfile = (name: string) => this.call<object>("DELETE", `/api/providers/${encodeURIComponent(name)}`);
+  saveProvider = (draft: ProviderDraft) => this.call<Provider>("POST", "/api/providers", draft);
+  testProvider = (draft: ProviderDraft) => this.call<Connection>("POST", "/api/providers/test", draft);
+  discover = (draft: ProviderDraft) => this.call<Connection>("POST", "/api/providers/discover", draft);
+  removeProvider = (name: string) => this.call<object>("DELETE", `/api/providers/${encodeURIComponent(name)}`);
   settings = () => this.call<Settings>("GET", "/api/settings");
   changeSettings = (values: Partial<Settings>) => this.call<Settings>("PATCH", "/api/settings", values);
   warm = () => this.call<object>("POST", "/api/warm");

@@ -749,7 +749,7 @@ export interface Key {
   id: number;
   name: string;
   agent?: string;
-  folder?: string;
+  workspace?: string;
   approves?: boolean;
   perMinute?: number;
   hint: string;
@@ -880,7 +880,7 @@ export interface ModelCall {
 }
 export interface ModelChoice {
   file?: string;
-  profile?: string;
+  provider?: string;
 }
 export interface ModelPrice {
   model: string;
@@ -972,7 +972,7 @@ export interface Prices {
   updated?: string;
   unpriced?: string[];
 }
-export interface Profile {
+export interface Provider {
   name: string;
   preset: string;
   url: string;
@@ -982,7 +982,7 @@ export interface Profile {
   remoteHost?: string;
   inUse?: boolean;
 }
-export interface ProfileDraft {
+export interface ProviderDraft {
   name?: string;
   replaces?: string;
   preset?: string;
@@ -995,7 +995,7 @@ export interface ProfileDraft {
 }
 export interface Providers {
   presets: Preset[];
-  profiles?: Profile[];
+  providers?: Provider[];
 }
 export interface RecordedCall {
   parts: PromptPart[];
@@ -1240,7 +1240,7 @@ export interface TraceExport {
   chats: number;
 }
 export interface TraceStats {
-  sessions: number;
+  chats: number;
   turns: number;
   finished: number;
   bytes: number;

@@ -42,7 +42,7 @@ export function ApiTab() {
           <KeyForm close={close} />
         ) : (
           <button type="button" className="setting add" onClick={() => setAdding(true)}>
-            <Plus /> Make a key
+            <Plus /> Add a key
           </button>
         )}
       </Section>
@@ -52,11 +52,11 @@ export function ApiTab() {
 
 function KeyRow({ listed, secret }: { listed: Key; secret?: string }) {
   const home = useSession((session) => session.status?.home);
-  const { id, name, hint, agent, folder, approves, perMinute, used } = listed;
+  const { id, name, hint, agent, workspace, approves, perMinute, used } = listed;
   const about = [
     `${hint}…`,
     agent ?? "any agent",
-    folder ? withTilde(folder, home) : "scratch folders",
+    workspace ? withTilde(workspace, home) : "scratch folders",
     approves ? "can approve" : "cannot approve",
     `${perMinute} a minute`,
     used ? `last used ${when(used)}` : "never used",

@@ -6,7 +6,7 @@ import type { Key } from "../gateway/protocol.gen";
 import { keys } from "./api";
 
 export function KeyForm({ close }: { close: (made?: Key) => void }) {
-  const [draft, setDraft] = useState({ name: "", agent: "", folder: "", approvals: "user", rate: "600" });
+  const [draft, setDraft] = useState({ name: "", agent: "", workspace: "", approvals: "user", perMinute: "600" });
   const [problem, setProblem] = useState("");
   const agents = ["osagent", ...(useAgents().value ?? []).map(({ name }) => name)];
   const approves = draft.approvals === "key";
@@ -17,21 +17,21 @@ export function KeyForm({ close }: { close: (made?: Key) => void }) {
   });
   const submit = (event: FormEvent) => {
     event.preventDefault();
-    const { name, agent, folder, rate } = draft;
+    const { name, agent, workspace, perMinute } = draft;
     keys
-      .add({ name, agent, folder: folder.trim(), approves, perMinute: Number(rate) })
+      .add({ name, agent, workspace: workspace.trim(), approves, perMinute: Number(perMinute) })
       .then(close, (error) => setProblem(reasonOf(error)));
   };
   return (
-    <form className="profile-form" aria-label="New key" onSubmit={submit}>
+    <form className="form" aria-label="New key" onSubmit={submit}>
       <div className="fields">
         <label>
           Name
           <input required placeholder="What will use it" {...field("name")} />
         </label>
         <label>
-          Folder
-          <input placeholder="A scratch folder for each chat" spellCheck={false} {...field("folder")} />
+          Works in
+          <input placeholder="A scratch folder for each chat" spellCheck={false} {...field("workspace")} />
         </label>
       </div>
       <div className="fields">
@@ -53,7 +53,7 @@ export function KeyForm({ close }: { close: (made?: Key) => void }) {
         </label>
         <label>
           Requests a minute
-          <input type="number" min={1} max={60000} {...field("rate")} />
+          <input type="number" min={1} max={60000} {...field("perMinute")} />
         </label>
       </div>
       {approves && (

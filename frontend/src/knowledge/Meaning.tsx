@@ -112,18 +112,18 @@ function Remote({ busy, choose }: Choosing) {
   const { value, problem } = useFetched(fetchProviders, "settings");
   const [name, setName] = useState("");
   const [model, setModel] = useState("");
-  const profiles = value?.profiles ?? [];
-  const profile = profiles.find((each) => each.name === name) ?? profiles[0];
-  if (!profile)
+  const providers = value?.providers ?? [];
+  const provider = providers.find((each) => each.name === name) ?? providers[0];
+  if (!provider)
     return <p className="setting muted">{problem ?? (value ? "Save one under Providers first." : "Loading…")}</p>;
-  const { host, hostname } = new URL(profile.url);
-  const sendTo = profile.remoteHost === hostname ? hostname : host;
+  const { host, hostname } = new URL(provider.url);
+  const sendTo = provider.remoteHost === hostname ? hostname : host;
   return (
     <>
       <SelectRow
         label="Provider"
-        value={profile.name}
-        options={profiles.map((each) => [each.name, each.name])}
+        value={provider.name}
+        options={providers.map((each) => [each.name, each.name])}
         onChange={setName}
       />
       <div className="setting">
@@ -143,7 +143,7 @@ function Remote({ busy, choose }: Choosing) {
           type="button"
           className="button small"
           disabled={busy || !model.trim()}
-          onClick={() => choose({ provider: profile.name, model, sendTo })}
+          onClick={() => choose({ provider: provider.name, model, sendTo })}
         >
           Send to {sendTo}
         </button>

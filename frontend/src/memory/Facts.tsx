@@ -32,7 +32,7 @@ export function Suggestions({ facts }: { facts: Fact[] }) {
           note={`${fact.replaces ? `In place of “${fact.replaces}” · ` : ""}${origin(fact)}`}
         >
           <button type="button" className="button small" onClick={() => attempt(() => memory.forget(fact.id))}>
-            Discard
+            Forget
           </button>
           <button type="button" className="button small" onClick={() => attempt(() => memory.accept(fact.id))}>
             Accept

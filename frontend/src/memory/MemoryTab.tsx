@@ -45,7 +45,7 @@ function Contents() {
       <Facts />
       <Summaries />
       <Learning known={known} />
-      <Section title="Changes">
+      <Section title="Revisions">
         <Revisions history={history} revert={memory.revert} />
       </Section>
     </>

@@ -8,7 +8,7 @@ import type { Option } from "../picker/Options";
 import { matching, Picker } from "../picker/Picker";
 
 async function fetchOptions(): Promise<Option[]> {
-  const [{ installed = [] }, { profiles = [] }] = await Promise.all([gateway.models(), gateway.providers()]);
+  const [{ installed = [] }, { providers = [] }] = await Promise.all([gateway.models(), gateway.providers()]);
   const mark = (inUse?: boolean) => (inUse ? "In use" : undefined);
   return [
     ...installed
@@ -21,13 +21,13 @@ async function fetchOptions(): Promise<Option[]> {
         keys: mark(inUse),
         run: () => chooseModel({ file: name }),
       })),
-    ...profiles.map(({ name, model, remoteHost, inUse }) => ({
-      id: `profile/${name}`,
+    ...providers.map(({ name, model, remoteHost, inUse }) => ({
+      id: `provider/${name}`,
       title: model,
       detail: `${name} · ${whereItRuns(remoteHost)}`,
       icon: remoteHost ? Cloud : Cpu,
       keys: mark(inUse),
-      run: () => chooseModel({ profile: name }),
+      run: () => chooseModel({ provider: name }),
     })),
     { id: "models", title: "Download a model…", icon: Download, run: () => showSettings("models") },
     { id: "providers", title: "Connect to a server…", icon: Server, run: () => showSettings("providers") },

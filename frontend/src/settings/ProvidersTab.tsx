@@ -5,8 +5,8 @@ import { whereItRuns } from "../app/format";
 import { Notice } from "../app/Notice";
 import { attempt, changed, chooseModel, gateway, refresh, set } from "../app/session";
 import { useFetched } from "../app/useFetched";
-import type { Profile } from "../gateway/protocol.gen";
-import { ProfileForm } from "../providers/ProfileForm";
+import type { Provider } from "../gateway/protocol.gen";
+import { ProviderForm } from "../providers/ProviderForm";
 import { Row, Section } from "./rows";
 
 const fetchProviders = () => gateway.providers();
@@ -18,25 +18,25 @@ async function reload(): Promise<void> {
 
 export function ProvidersTab() {
   const { value: saved, problem } = useFetched(fetchProviders, "settings");
-  /** A profile's name, or "" for a new one. */
+  /** A provider's name, or "" for a new one. */
   const [editing, setEditing] = useState<string>();
   if (!saved) return problem ? <Notice tone="error">{problem}</Notice> : null;
-  const close = (profile?: Profile) => {
+  const close = (provider?: Provider) => {
     setEditing(undefined);
-    if (profile?.inUse) set({ welcoming: false });
-    if (profile) void attempt(reload);
+    if (provider?.inUse) set({ welcoming: false });
+    if (provider) void attempt(reload);
   };
   return (
     <Section note="A provider runs the model for you: Ollama or LM Studio on this computer, a server of your own, or a hosted service. Keys are kept in the system’s keyring, if there is one.">
-      {saved.profiles?.map((profile) =>
-        editing === profile.name ? (
-          <ProfileForm key={profile.name} presets={saved.presets} profile={profile} close={close} />
+      {saved.providers?.map((provider) =>
+        editing === provider.name ? (
+          <ProviderForm key={provider.name} presets={saved.presets} provider={provider} close={close} />
         ) : (
-          <ProfileRow key={profile.name} profile={profile} edit={() => setEditing(profile.name)} />
+          <ProviderRow key={provider.name} provider={provider} edit={() => setEditing(provider.name)} />
         ),
       )}
       {editing === "" ? (
-        <ProfileForm presets={saved.presets} close={close} />
+        <ProviderForm presets={saved.presets} close={close} />
       ) : (
         <button type="button" className="setting add" onClick={() => setEditing("")}>
           <Plus /> Add a provider
@@ -46,7 +46,7 @@ export function ProvidersTab() {
   );
 }
 
-function ProfileRow({ profile: { name, model, remoteHost, inUse }, edit }: { profile: Profile; edit: () => void }) {
+function ProviderRow({ provider: { name, model, remoteHost, inUse }, edit }: { provider: Provider; edit: () => void }) {
   return (
     <Row
       label={
@@ -59,13 +59,13 @@ function ProfileRow({ profile: { name, model, remoteHost, inUse }, edit }: { pro
       <ConfirmButton
         label="Remove"
         confirm="Delete it and its key"
-        run={() => attempt(() => gateway.removeProfile(name).then(reload))}
+        run={() => attempt(() => gateway.removeProvider(name).then(reload))}
       />
       <button type="button" className="button small" onClick={edit}>
         Edit
       </button>
       {!inUse && (
-        <button type="button" className="button small" onClick={() => chooseModel({ profile: name })}>
+        <button type="button" className="button small" onClick={() => chooseModel({ provider: name })}>
           Use
         </button>
       )}

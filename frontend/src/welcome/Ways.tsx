@@ -2,11 +2,11 @@ import { useState } from "react";
 import { Notice } from "../app/Notice";
 import { attempt, gateway, refresh, set } from "../app/session";
 import { useFetched } from "../app/useFetched";
-import type { Nearby, Profile } from "../gateway/protocol.gen";
+import type { Nearby, Provider } from "../gateway/protocol.gen";
 import { showSettings } from "../main/navigation";
 import { Consent, Offer } from "../models/LocalModels";
 import type { Library } from "../models/useLibrary";
-import { ProfileForm } from "../providers/ProfileForm";
+import { ProviderForm } from "../providers/ProviderForm";
 import { Row } from "../settings/rows";
 
 const fetchWays = () => Promise.all([gateway.nearby(), gateway.providers()]);
@@ -30,7 +30,7 @@ export function Ways({ library }: { library: Library }) {
   const [found, { presets }] = value;
   const nearby = found.filter((server) => server.models?.length);
   const recommended = models.catalogue?.find((model) => model.recommended);
-  const closeForm = (saved?: Profile) => (saved ? begin() : setKeyed(false));
+  const closeForm = (saved?: Provider) => (saved ? begin() : setKeyed(false));
   return (
     <>
       <div className="group">
@@ -41,7 +41,7 @@ export function Ways({ library }: { library: Library }) {
           <Offer model={recommended} library={library} primary={nearby.length === 0 && recommended.fits} />
         )}
         {keyed ? (
-          <ProfileForm presets={presets} preset="openai" close={closeForm} />
+          <ProviderForm presets={presets} preset="openai" close={closeForm} />
         ) : (
           <Row
             label="A hosted service, or a server of your own"
@@ -69,9 +69,9 @@ function NearbyRow({ server: { preset, title, url, models = [] }, first }: { ser
   const use = async () => {
     setBusy(true);
     const saved = await attempt(async () => {
-      const { problem } = await gateway.testProfile({ preset, url, model });
+      const { problem } = await gateway.testProvider({ preset, url, model });
       if (problem) throw new Error(problem);
-      await gateway.saveProfile({ preset, url, model, use: true });
+      await gateway.saveProvider({ preset, url, model, use: true });
     });
     if (saved) await begin();
     setBusy(false);

@@ -268,7 +268,7 @@ CREATE TABLE api_keys (
   hash       TEXT NOT NULL UNIQUE, -- SHA-256
   hint       TEXT NOT NULL,
   agent      TEXT NOT NULL, -- '' for any
-  folder     TEXT NOT NULL, -- '' for scratch folders alone
+  workspace  TEXT NOT NULL, -- '' for scratch folders alone
   approves   INTEGER NOT NULL,
   per_minute INTEGER NOT NULL,
   created_ms INTEGER NOT NULL,

@@ -2,15 +2,15 @@ import "./providers.css";
 import { type FormEvent, useId, useRef, useState } from "react";
 import { Notice } from "../app/Notice";
 import { gateway, reasonOf } from "../app/session";
-import type { Connection, Preset, Profile } from "../gateway/protocol.gen";
+import type { Connection, Preset, Provider } from "../gateway/protocol.gen";
 
 interface Props {
   presets: Preset[];
   /** The one being edited. A new one is put to use once it is saved. */
-  profile?: Profile;
+  provider?: Provider;
   /** The preset that a new one starts with. */
   preset?: string;
-  close: (saved?: Profile) => void;
+  close: (saved?: Provider) => void;
 }
 
 type Draft = Record<"name" | "preset" | "url" | "model" | "api" | "apiKey", string>;
@@ -26,17 +26,17 @@ const keyPlaces: Record<string, string> = {
   "config.json": "Written in config.json",
 };
 
-export function ProfileForm({ presets, profile, preset, close }: Props) {
+export function ProviderForm({ presets, provider, preset, close }: Props) {
   const presetNamed = (id?: string) => presets.find((each) => each.id === id);
   const [draft, setDraft] = useState<Draft>(
-    profile
+    provider
       ? {
           ...blank(),
-          name: profile.name,
-          preset: profile.preset,
-          url: profile.url,
-          model: profile.model,
-          api: profile.api,
+          name: provider.name,
+          preset: provider.preset,
+          url: provider.url,
+          model: provider.model,
+          api: provider.api,
         }
       : blank(presetNamed(preset) ?? presets[0]),
   );
@@ -46,7 +46,7 @@ export function ProfileForm({ presets, profile, preset, close }: Props) {
   const [busy, setBusy] = useState<"test" | "save">();
   const form = useRef<HTMLFormElement>(null);
   const modelList = useId();
-  const whole = { ...draft, replaces: profile?.name, forgetKey };
+  const whole = { ...draft, replaces: provider?.name, forgetKey };
 
   const change = (next: Draft) => {
     if (next.url !== draft.url) setModels([]);
@@ -69,7 +69,7 @@ export function ProfileForm({ presets, profile, preset, close }: Props) {
   const run = async (purpose: "test" | "save", skipTest = false) => {
     setBusy(purpose);
     try {
-      const result = skipTest ? undefined : await gateway.testProfile(whole);
+      const result = skipTest ? undefined : await gateway.testProvider(whole);
       const tried = result ? { url: result.url, model: result.model, api: result.api } : {};
       if (result) {
         setDraft((now) => (now === draft ? { ...now, ...tried } : now));
@@ -78,7 +78,7 @@ export function ProfileForm({ presets, profile, preset, close }: Props) {
         if (result.field) form.current?.querySelector<HTMLElement>(`[name=${result.field}]`)?.focus();
       }
       if (purpose === "save" && !result?.problem)
-        close(await gateway.saveProfile({ ...whole, ...tried, use: !profile }));
+        close(await gateway.saveProvider({ ...whole, ...tried, use: !provider }));
     } catch (error) {
       setOutcome({ problem: reasonOf(error) });
     }
@@ -89,10 +89,10 @@ export function ProfileForm({ presets, profile, preset, close }: Props) {
     if (!busy) void run("save");
   };
 
-  const savedKey = profile?.keyIn && !forgetKey && (keyPlaces[profile.keyIn] ?? `From ${profile.keyIn}`);
+  const savedKey = provider?.keyIn && !forgetKey && (keyPlaces[provider.keyIn] ?? `From ${provider.keyIn}`);
   const variable = presetNamed(draft.preset)?.keyVariable;
   return (
-    <form ref={form} className="profile-form" aria-label={profile ? "Edit provider" : "New provider"} onSubmit={submit}>
+    <form ref={form} className="form" aria-label={provider ? "Edit provider" : "New provider"} onSubmit={submit}>
       <div className="fields">
         <label>
           Service
@@ -145,7 +145,7 @@ export function ProfileForm({ presets, profile, preset, close }: Props) {
               <option value="responses">Responses</option>
             </select>
           </label>
-          {savedKey && Object.hasOwn(keyPlaces, profile.keyIn ?? "") && (
+          {savedKey && Object.hasOwn(keyPlaces, provider.keyIn ?? "") && (
             <button type="button" className="button" onClick={() => setForgetKey(true)}>
               Forget the key
             </button>
@@ -172,7 +172,7 @@ export function ProfileForm({ presets, profile, preset, close }: Props) {
           {busy === "test" ? "Testing…" : "Test"}
         </button>
         <button type="submit" className="button primary" disabled={busy !== undefined}>
-          {busy === "save" ? "Testing…" : profile ? "Save" : "Connect"}
+          {busy === "save" ? "Testing…" : provider ? "Save" : "Connect"}
         </button>
       </div>
     </form>

@@ -13,9 +13,9 @@ import (
 	"osagent/backend/protocol"
 )
 
-// profileFlags are what adding and editing a provider share.
-type profileFlags struct {
-	As     string `placeholder:"NAME" help:"The name to save it under."`
+// providerFlags are what adding and editing a provider share.
+type providerFlags struct {
+	Name   string `placeholder:"NAME" help:"The name to save it under."`
 	URL    string `name:"url" placeholder:"URL" help:"The server's address."`
 	API    string `name:"api" placeholder:"API" help:"The protocol: chat or responses."`
 	Key    bool   `help:"Ask for the API key, or read it from standard input."`
@@ -23,13 +23,13 @@ type profileFlags struct {
 }
 
 type addProviderCommand struct {
-	Server string       `arg:"" help:"A preset, such as ollama or openai, or a server's address."`
-	NoUse  bool         `help:"Save it, but keep the present model."`
-	Flags  profileFlags `embed:""`
+	Server string        `arg:"" help:"A preset, such as ollama or openai, or a server's address."`
+	NoUse  bool          `help:"Save it, but keep the present model."`
+	Flags  providerFlags `embed:""`
 }
 
 func (c addProviderCommand) Run(in invocation) error {
-	draft := protocol.ProfileDraft{Preset: c.Server, URL: c.Flags.URL, Use: !c.NoUse}
+	draft := protocol.ProviderDraft{Preset: c.Server, URL: c.Flags.URL, Use: !c.NoUse}
 	if strings.ContainsAny(c.Server, ".:/") {
 		draft.Preset, draft.URL = "", c.Server
 	}
@@ -37,17 +37,17 @@ func (c addProviderCommand) Run(in invocation) error {
 }
 
 type editProviderCommand struct {
-	Name      string       `arg:"" complete:"providers" help:"A saved provider."`
-	ForgetKey bool         `help:"Delete its key."`
-	Flags     profileFlags `embed:""`
+	Name      string        `arg:"" complete:"providers" help:"A saved provider."`
+	ForgetKey bool          `help:"Delete its key."`
+	Flags     providerFlags `embed:""`
 }
 
 func (c editProviderCommand) Run(in invocation) error {
-	return c.Flags.save(in, protocol.ProfileDraft{Replaces: c.Name, URL: c.Flags.URL, ForgetKey: c.ForgetKey})
+	return c.Flags.save(in, protocol.ProviderDraft{Replaces: c.Name, URL: c.Flags.URL, ForgetKey: c.ForgetKey})
 }
 
-func (f profileFlags) save(in invocation, draft protocol.ProfileDraft) (err error) {
-	draft.Name, draft.API, draft.Model = f.As, f.API, in.flags.Model
+func (f providerFlags) save(in invocation, draft protocol.ProviderDraft) (err error) {
+	draft.Name, draft.API, draft.Model = f.Name, f.API, in.flags.Model
 	if f.Key {
 		if draft.APIKey, err = readKey(in.ctx); err != nil {
 			return err
@@ -59,25 +59,27 @@ func (f profileFlags) save(in invocation, draft protocol.ProfileDraft) (err erro
 		}
 	}
 	before, _ := in.profiles().List() // Save reports a failure
-	profile, err := in.profiles().Save(in.ctx, draft)
+	provider, err := in.profiles().Save(in.ctx, draft)
 	if err != nil {
 		return err
 	}
-	hadKey := func(old protocol.Profile) bool { return strings.EqualFold(old.Name, draft.Replaces) && old.KeyIn != "" }
-	if profile.KeyIn == "" && !draft.ForgetKey && slices.ContainsFunc(before.Profiles, hadKey) {
+	hadKey := func(old protocol.Provider) bool {
+		return strings.EqualFold(old.Name, draft.Replaces) && old.KeyIn != ""
+	}
+	if provider.KeyIn == "" && !draft.ForgetKey && slices.ContainsFunc(before.Providers, hadKey) {
 		stdio.Note("Its key was for the old address, so it has none now. --key gives it one.")
 	}
 	where := map[string]string{"keyring": " Its key is in the system's keyring.", "file": " There is no keyring, so its key is in " + in.dir.Secrets() + ", which only you can read."}
-	if stdio.Say("Saved " + profile.Name + "." + where[profile.KeyIn]); profile.InUse {
-		stdio.Say(words.InUse(profile))
+	if stdio.Say("Saved " + provider.Name + "." + where[provider.KeyIn]); provider.InUse {
+		stdio.Say(words.InUse(provider))
 	}
 	return nil
 }
 
 // tested returns the draft with the address and model that worked. A person is asked for a key that is missing.
-func tested(in invocation, draft protocol.ProfileDraft) (protocol.ProfileDraft, error) {
+func tested(in invocation, draft protocol.ProviderDraft) (protocol.ProviderDraft, error) {
 	stdio.Note("Testing…")
-	result, err := in.testProfile(draft)
+	result, err := in.testProvider(draft)
 	switch {
 	case in.ctx.Err() != nil:
 		return draft, errInterrupted
