@@ -74,7 +74,7 @@ func rights(key protocol.Key) string {
 
 func (c addKeyCommand) Run(in invocation) error {
 	return in.withEngine(false, func(e *engine.Engine) error {
-		key, err := e.AddKey(protocol.KeyRequest{Name: c.Name, Agent: in.flags.Agent, Workspace: c.Workspace, Approves: c.Approves, PerMinute: c.PerMinute})
+		key, err := e.Keys().Add(protocol.KeyRequest{Name: c.Name, Agent: in.flags.Agent, Workspace: c.Workspace, Approves: c.Approves, PerMinute: c.PerMinute})
 		if err != nil {
 			return err
 		} else if c.JSON {

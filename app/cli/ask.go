@@ -65,7 +65,7 @@ func (c askCommand) message(in invocation, e *engine.Engine) (message protocol.M
 	prompt := strings.TrimSpace(strings.Join(c.Prompt, " "))
 	if message.Text = prompt; stdio.IsPiped() {
 		slow := time.AfterFunc(2*time.Second, func() { stdio.Note("Reading standard input to its end. If there is none, add </dev/null.") })
-		message, err = stdio.Interruptible(in.ctx, func() (protocol.Message, error) { return e.Piped(prompt, os.Stdin) })
+		message, err = stdio.Interruptible(in.ctx, func() (protocol.Message, error) { return e.Composer().Piped(prompt, os.Stdin) })
 		if slow.Stop(); in.ctx.Err() != nil {
 			return message, errInterrupted
 		} else if errors.Is(err, engine.ErrUploadTooLarge) {

@@ -69,7 +69,7 @@ func (f planFlags) showSaved(in invocation, saved protocol.Automation) error {
 		return stdio.JSON(saved)
 	}
 	show(words.Automation(saved))
-	if !in.serviceRuns() {
+	if !in.dir.HasService() {
 		stdio.Note(words.NoService)
 	}
 	return nil

@@ -29,7 +29,7 @@ func (in invocation) awaitRun(e *engine.Engine, run protocol.AutomationRun) (_ p
 		select {
 		case <-changes:
 		case <-time.After(5 * time.Second):
-			if !in.serviceRuns() {
+			if !in.dir.HasService() {
 				return run, errors.New("the service has quit; the run's history will say what became of it")
 			}
 		case <-in.ctx.Done():

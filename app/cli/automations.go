@@ -33,14 +33,12 @@ func listAutomations(in invocation, how listing, kind, empty string) error {
 			return styled.Faint.Lines(empty)
 		}
 		lines := fitted(words.Automations(found))
-		if !in.serviceRuns() {
+		if !in.dir.HasService() {
 			lines = append(lines, styled.Faint.Line(words.NoService))
 		}
 		return lines
 	})
 }
-
-func (in invocation) serviceRuns() bool { return in.dir.HasService() }
 
 // managing is the subcommands that every kind of automation has.
 type managing struct {
@@ -97,7 +95,7 @@ func (c runAutomationCommand) Run(in invocation) error {
 	return in.withEngine(false, func(e *engine.Engine) error {
 		if _, err := e.Automations().Find(c.Name); err != nil {
 			return err
-		} else if !in.serviceRuns() {
+		} else if !in.dir.HasService() {
 			return errors.New("the service runs automations, and it is off; open OSagent, or run `osagent serve`")
 		}
 		run, err := e.Automations().RunNow(c.Name)

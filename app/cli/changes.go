@@ -34,7 +34,7 @@ func (c changesCommand) Run(in invocation) error {
 		var err error
 		switch {
 		case c.Free:
-			err = e.FreeUndo(c.RunID)
+			err = e.History().Free(c.RunID)
 		case c.RunID != "":
 			return c.showRun(in, e)
 		default:
@@ -43,7 +43,7 @@ func (c changesCommand) Run(in invocation) error {
 		if err != nil || c.JSON {
 			return err
 		}
-		usage, err := e.UndoUsage()
+		usage, err := e.History().Usage()
 		if err == nil {
 			stdio.Say(fmt.Sprintf("Undo holds %s in all: %s of copies, of %s allowed, and %s of large files.",
 				words.Count(usage.Runs, "run"), words.Size(usage.CopiedBytes), words.Size(usage.QuotaBytes), words.Size(usage.HeldBytes)))
@@ -57,7 +57,7 @@ func (c changesCommand) list(in invocation, e *engine.Engine) error {
 	if err != nil {
 		return err
 	}
-	operations, err := e.Operations(in.ctx, folder, max(c.Limit, 1))
+	operations, err := e.History().Operations(in.ctx, folder, max(c.Limit, 1))
 	if c.JSON && err == nil {
 		return stdio.JSON(append([]protocol.Operation{}, operations...))
 	} else if len(operations) == 0 && err == nil {
@@ -79,7 +79,7 @@ func (c changesCommand) list(in invocation, e *engine.Engine) error {
 }
 
 func (c changesCommand) showRun(in invocation, e *engine.Engine) error {
-	changes, err := e.Changes(in.ctx, "", c.RunID)
+	changes, err := e.History().Changes(in.ctx, "", c.RunID)
 	switch {
 	case err != nil:
 		return err
@@ -88,7 +88,7 @@ func (c changesCommand) showRun(in invocation, e *engine.Engine) error {
 	case c.JSON:
 		return stdio.JSON(changes)
 	}
-	lines, err := here().Changes(changes, func(path string) (protocol.FileDiff, error) { return e.Diff(c.RunID, path) })
+	lines, err := here().Changes(changes, func(path string) (protocol.FileDiff, error) { return e.History().Diff(c.RunID, path) })
 	stdio.Show(lines...)
 	return err
 }

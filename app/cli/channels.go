@@ -78,7 +78,7 @@ type (
 const noServiceToAnswer = "Nothing is answered while the service is off. Open OSagent, or run `osagent serve`."
 
 func (c listChannelsCommand) Run(in invocation) error {
-	serving := in.serviceRuns()
+	serving := in.dir.HasService()
 	return list(in, c.listing, func(e *engine.Engine) ([]protocol.Channel, error) {
 		channels, err := e.Channels().List()
 		for i, channel := range channels {
@@ -190,7 +190,7 @@ func (in invocation) pair(e *engine.Engine, channel protocol.Channel) error {
 	switch {
 	case channel.State == protocol.ChannelPaused:
 		stdio.Note("The channel is paused; `osagent channels resume` connects it.")
-	case !in.serviceRuns():
+	case !in.dir.HasService():
 		stdio.Note(noServiceToAnswer)
 	case stdio.CanAsk():
 		return in.awaitPairing(e, channel, code, changes)

@@ -96,6 +96,6 @@ func (in invocation) chatHere(e *engine.Engine, last bool) (fresh protocol.Chat,
 	case err != nil || !in.flags.Reset:
 		return chat, err
 	}
-	_, err = e.ChangeChat(chat.ID, protocol.ChatChange{Archived: new(true)})
+	_, err = e.Chats().Change(chat.ID, protocol.ChatChange{Archived: new(true)})
 	return fresh, err
 }

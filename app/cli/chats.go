@@ -15,7 +15,7 @@ func init() {
 	register[listCommand](chatGroup, "list", "List or search the chats.")
 	register[deleteCommand](chatGroup, "delete", "Delete chats for good.")
 	completers["chats"] = withEngine(func(e *engine.Engine) (found []candidate) {
-		chats, _ := e.Chats(100, 0)
+		chats, _ := e.Chats().Recent(100)
 		for _, chat := range chats {
 			found = append(found, candidate{chat.ID, words.Title(chat)})
 		}
@@ -32,14 +32,8 @@ type listCommand struct {
 
 func (c listCommand) Run(in invocation) error {
 	return in.withEngine(false, func(e *engine.Engine) error {
-		page := e.Chats
-		if c.Search != "" {
-			page = func(limit, offset int) ([]protocol.Chat, error) { return e.SearchChats(c.Search, limit, offset) }
-		} else if c.Archived {
-			page = e.ArchivedChats
-		}
 		limit := max(int(c.Limit), 1)
-		chats, err := page(limit+1, 0)
+		chats, err := e.Chats().Page(engine.ChatQuery{Text: c.Search, Archived: c.Archived, Limit: limit + 1})
 		if len(chats) > limit {
 			chats = chats[:limit]
 			defer stdio.Note("There are more; --limit N lists them.")
@@ -92,7 +86,7 @@ func (c deleteCommand) Run(in invocation) error {
 	return in.withEngine(false, func(e *engine.Engine) error {
 		var chats []protocol.Chat
 		for _, id := range c.IDs {
-			chat, err := e.FindChat(id)
+			chat, err := e.Chats().Find(id)
 			if err != nil {
 				return listHint(err)
 			}

@@ -33,7 +33,7 @@ func (c readDocumentCommand) Run(in invocation) error {
 			progress = stdio.Progress
 		}
 		progress("Reading")
-		document, err := e.ReadDocument(in.ctx, protocol.DocumentRequest{Path: c.File}, func(number, count int) {
+		document, err := e.Documents().Read(in.ctx, protocol.DocumentRequest{Path: c.File}, func(number, count int) {
 			progress(fmt.Sprintf("Reading page %d of %d", number, count))
 		})
 		if progress(""); err != nil {
@@ -72,7 +72,7 @@ type queryTableCommand struct {
 
 func (c queryTableCommand) Run(in invocation) error {
 	return in.withEngine(true, func(e *engine.Engine) error {
-		result, err := e.QueryTable(in.ctx, protocol.TableQuery{Path: c.File, SQL: c.SQL, Decimal: c.Decimal, Dates: c.Dates, Header: c.Header, Limit: c.Limit})
+		result, err := e.Documents().Query(in.ctx, protocol.TableQuery{Path: c.File, SQL: c.SQL, Decimal: c.Decimal, Dates: c.Dates, Header: c.Header, Limit: c.Limit})
 		switch {
 		case err != nil:
 			return interruptedOr(in, err)

@@ -26,7 +26,8 @@ type (
 )
 
 func (c listGrantsCommand) Run(in invocation) error {
-	return list(in, c.listing, (*engine.Engine).Grants, func(grants []protocol.Grant) (lines []styled.Line) {
+	all := func(e *engine.Engine) ([]protocol.Grant, error) { return e.Grants().List() }
+	return list(in, c.listing, all, func(grants []protocol.Grant) (lines []styled.Line) {
 		for _, grant := range grants {
 			scope := "always"
 			if grant.Chat != "" {
@@ -44,7 +45,7 @@ func (c listGrantsCommand) Run(in invocation) error {
 func (c revokeGrantsCommand) Run(in invocation) error {
 	return in.act("Revoked.", func(e *engine.Engine) error {
 		for _, number := range c.Numbers {
-			if err := e.Revoke(number); errors.Is(err, engine.ErrNoGrant) {
+			if err := e.Grants().Revoke(number); errors.Is(err, engine.ErrNoGrant) {
 				return fmt.Errorf("there is no grant %d; `osagent grants` lists them", number)
 			} else if err != nil {
 				return err

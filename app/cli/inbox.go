@@ -146,13 +146,13 @@ func (c oneItem) settle(in invocation, answer protocol.Answer) error {
 		case answer.Approved && (question.Kind == protocol.Clarify) != (answer.Text != ""): // or else "no" would approve
 			return fmt.Errorf("that is not how item %d is answered; `osagent inbox show %[1]d` has the ways", c.Item)
 		}
-		if answer.QuestionID = item.Question.ID; in.serviceRuns() {
+		if answer.QuestionID = item.Question.ID; in.dir.HasService() {
 			if err = remote.Answer(in.ctx, in.dir, item.Chat, answer); err == nil {
 				stdio.Say("Answered. The run goes on in the service.")
 			}
 			return err
 		}
-		chat, err := e.FindChat(item.Chat)
+		chat, err := e.Chats().Find(item.Chat)
 		if err != nil {
 			return err
 		}

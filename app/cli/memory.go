@@ -33,7 +33,8 @@ type memoryCommand struct {
 type showMemoryCommand struct{ listing }
 
 func (c showMemoryCommand) Run(in invocation) error {
-	return list(in, c.listing, (*engine.Engine).Remembered, func(known protocol.Memory) []styled.Line { return words.Memory(known, "osagent memory") })
+	overview := func(e *engine.Engine) (protocol.Memory, error) { return e.Learning().Overview(e.Memory()) }
+	return list(in, c.listing, overview, func(known protocol.Memory) []styled.Line { return words.Memory(known, "osagent memory") })
 }
 
 func (in invocation) editMemory(edit engine.MemoryEdit) error {
@@ -139,7 +140,7 @@ type learnCommand struct{}
 
 func (learnCommand) Run(in invocation) error {
 	return in.withEngine(false, func(e *engine.Engine) error {
-		learnt, err := e.Learn(in.ctx, func(number, of int) { stdio.Note(fmt.Sprintf("Chat %d of %d…", number, of)) })
+		learnt, err := e.Learning().Now(in.ctx, func(number, of int) { stdio.Note(fmt.Sprintf("Chat %d of %d…", number, of)) })
 		if err == nil || learnt.Chats > 0 {
 			stdio.Say(words.Learnt(learnt))
 		}

@@ -35,7 +35,7 @@ type status struct {
 func (c statusCommand) Run(in invocation) error {
 	return in.withEngine(false, func(e *engine.Engine) error {
 		setup, setupErr := e.Setup()
-		chats, chatsErr := e.CountChats()
+		chats, chatsErr := e.Chats().Count()
 		traffic, trafficErr := e.Traffic()
 		if err := errors.Join(setupErr, chatsErr, trafficErr); err != nil {
 			return err

@@ -64,14 +64,14 @@ func (c typedCall) check() error {
 
 func (c listToolsCommand) Run(in invocation) error {
 	if c.Mine {
-		return list(in, c.listing, func(e *engine.Engine) ([]protocol.UserTool, error) { return e.UserTools(in.ctx) },
+		return list(in, c.listing, func(e *engine.Engine) ([]protocol.UserTool, error) { return e.UserTools().List(in.ctx) },
 			func(tools []protocol.UserTool) []styled.Line { return fitted(words.UserTools(tools)) })
 	}
 	return list(in, c.listing, (*engine.Engine).Tools, func(tools []protocol.ToolInfo) []styled.Line { return fitted(words.Tools(tools)) })
 }
 
 func addTool(in invocation, request protocol.NewUserTool, word func(protocol.UserTool) string) error {
-	return list(in, listing{}, func(e *engine.Engine) (protocol.UserTool, error) { return e.AddUserTool(in.ctx, request) },
+	return list(in, listing{}, func(e *engine.Engine) (protocol.UserTool, error) { return e.UserTools().Add(in.ctx, request) },
 		func(tool protocol.UserTool) []styled.Line { return styled.Plain.Lines(word(tool)) })
 }
 
@@ -107,13 +107,13 @@ func (c trustToolCommand) Run(in invocation) error {
 		done = "It now asks before it runs."
 	}
 	return in.act(done, func(e *engine.Engine) error {
-		_, err := e.TrustUserTool(in.ctx, c.Name, !c.Off)
+		_, err := e.UserTools().Trust(in.ctx, c.Name, !c.Off)
 		return err
 	})
 }
 
 func (c removeToolCommand) Run(in invocation) error {
-	return list(in, listing{}, func(e *engine.Engine) (protocol.UserTool, error) { return e.RemoveUserTool(in.ctx, c.Name) },
+	return list(in, listing{}, func(e *engine.Engine) (protocol.UserTool, error) { return e.UserTools().Remove(in.ctx, c.Name) },
 		func(tool protocol.UserTool) []styled.Line {
 			return styled.Plain.Lines("Removed. To bring it back: osagent tools install " + words.Tilde(tool.Path))
 		})

@@ -50,9 +50,9 @@ func (s selection) restore(in invocation, verb string) error {
 		return err
 	}
 	return in.withEngine(false, func(e *engine.Engine) error {
-		turn := e.Undo
+		turn := e.History().Undo
 		if verb == "redo" {
-			turn = e.Redo
+			turn = e.History().Redo
 		}
 		slow := time.AfterFunc(time.Second, func() { stdio.Note("Working…") })
 		restored, err := turn(in.ctx, engine.Within{Folder: folder}, chosen)

@@ -28,7 +28,7 @@ func (s *session) reset(string) error {
 		s.tell("This chat is new already.")
 		return nil
 	}
-	archived, err := s.engine.ChangeChat(s.chat.ID, protocol.ChatChange{Archived: new(true)})
+	archived, err := s.engine.Chats().Change(s.chat.ID, protocol.ChatChange{Archived: new(true)})
 	if err != nil && !errors.Is(err, engine.ErrNoChat) {
 		return err
 	}
@@ -49,10 +49,10 @@ func (s *session) resume(id string) error {
 // Pick returns the chat whose id starts so or, given "", the one that the user chooses.
 func Pick(c *console.Console, e *engine.Engine, id string) (protocol.Chat, error) {
 	if id != "" {
-		return e.FindChat(id)
+		return e.Chats().Find(id)
 	}
 	const mostOffered = 200
-	chats, err := e.Chats(mostOffered, 0)
+	chats, err := e.Chats().Recent(mostOffered)
 	if err != nil {
 		return protocol.Chat{}, err
 	} else if len(chats) == 0 {

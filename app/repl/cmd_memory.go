@@ -23,7 +23,7 @@ func (s *session) memory(argument string) error {
 	byNumber := map[string]func(int) error{"revert": known.Revert, "accept": known.Accept, "forget": known.Forget}[action]
 	switch number, notNumber := strconv.Atoi(rest); {
 	case action == "":
-		overview, err := s.engine.Remembered()
+		overview, err := s.engine.Learning().Overview(s.engine.Memory())
 		s.say(words.Memory(overview, "/memory")...)
 		return err
 	case action == "revisions":

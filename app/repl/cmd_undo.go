@@ -54,9 +54,9 @@ func (s *session) turn(verb string, selection protocol.Selection) (restored prot
 	if s.chat.ID == "" {
 		return restored, engine.ErrNothing
 	}
-	do := s.engine.Undo
+	do := s.engine.History().Undo
 	if verb == "redo" {
-		do = s.engine.Redo
+		do = s.engine.History().Redo
 	}
 	if err = s.console.Wait("Restoring files", func(ctx context.Context, _ func(string)) (err error) {
 		restored, err = do(ctx, engine.Within{Chat: s.chat.ID}, selection)
@@ -72,7 +72,7 @@ func (s *session) pastRuns() ([]protocol.PastRun, error) {
 	if s.chat.ID == "" {
 		return nil, nil
 	}
-	return s.engine.PastRuns(s.chat.ID, mostListed)
+	return s.engine.History().PastRuns(s.chat.ID, mostListed)
 }
 
 func (s *session) runOptions() (options []console.Option) {
@@ -94,13 +94,13 @@ func (s *session) changes(runID string) error {
 	case runID == "":
 		runID = runs[0].Run
 	}
-	changes, err := s.engine.Changes(s.ctx, s.chat.ID, runID)
+	changes, err := s.engine.History().Changes(s.ctx, s.chat.ID, runID)
 	if err != nil {
 		return err
 	} else if changes.Total == 0 {
 		return fmt.Errorf("no changes are on record for the run %q; /changes lists the runs", runID)
 	}
-	lines, err := s.view.folder.Changes(changes, func(path string) (protocol.FileDiff, error) { return s.engine.Diff(runID, path) })
+	lines, err := s.view.folder.Changes(changes, func(path string) (protocol.FileDiff, error) { return s.engine.History().Diff(runID, path) })
 	if s.console.Print(lines...); len(runs) > 1 {
 		s.say(nil, styled.Faint.Line("/changes RUN shows another:"))
 		for _, row := range console.MenuRows(s.runOptions(), -1, len(runs)) {

@@ -91,9 +91,9 @@ func startingWith(typed string, options []console.Option) (found []console.Optio
 
 func (c *composer) findFiles(result menu, query string) {
 	s := c.session
-	within, base := engine.Within{Chat: s.chat.ID, Folder: s.chat.Workspace}, words.Folder(s.pathBase())
+	chat, base := s.chat, words.Folder(s.pathBase())
 	go func() {
-		found, _ := s.engine.FindFiles(s.ctx, within, query) // a failure offers none
+		found, _ := s.engine.Composer().FindFiles(s.ctx, chat.ID, chat.Workspace, query) // a failure offers none
 		for _, file := range found {
 			result.options = append(result.options, console.Option{Title: "@" + quoted(base.Short(file.Path), file.Folder)})
 		}

@@ -69,7 +69,7 @@ func (c *composer) take() (typed, text string) {
 // history draws on the saved chats, so that deleting one takes its messages out of here too.
 func (c *composer) history() []string {
 	if !c.loaded {
-		said, _ := c.session.engine.Said(mostRecalled) // without them, it starts from this session
+		said, _ := c.session.engine.Composer().Said(mostRecalled) // without them, it starts from this session
 		seen := map[string]bool{}
 		for _, text := range said {
 			if !seen[text] {

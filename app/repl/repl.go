@@ -59,14 +59,14 @@ func Run(c *console.Console, e *engine.Engine, options Options) error {
 	if !c.Live() {
 		return s.readLines()
 	}
-	e.KeepKnowledgeCurrent()
+	e.KeepCurrent()
 	// Loading takes as long as typing. A model that is loaded may hold this very chat in its cache.
 	if s.setup.Endpoint == "" && (s.chat.ID == "" || e.Status().ModelState != protocol.Loaded) {
 		warming, stop := context.WithCancel(s.ctx)
 		defer stop()
 		go func() { _ = e.Warm(warming) }() // the first message reports whatever is wrong
 	}
-	for e.KeepLearning(); s.exit == nil; {
+	for s.exit == nil {
 		s.step()
 	}
 	if errors.Is(s.exit, errExit) {

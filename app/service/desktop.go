@@ -76,16 +76,16 @@ func (d *desktop) run(ctx context.Context, show bool) {
 
 // follow acts on each change, and marks the tray and the inbox as stale.
 func (d *desktop) follow(changes <-chan protocol.Change, stale, inboxStale chan<- struct{}) {
-	settings, err := d.engine.Settings()
+	settings, err := d.engine.Settings().Shown()
 	if err == nil {
 		d.apply(settings)
 	} else { // the window says what is wrong with the file
-		settings = protocol.Settings{Hotkey: d.engine.Hotkey(), KeepOverlayReady: true, Notifications: true}
+		settings = protocol.Settings{Hotkey: d.engine.Settings().Hotkey(), KeepOverlayReady: true, Notifications: true}
 		d.applyToDisplay(settings)
 	}
 	for change := range changes {
 		if change.Topic == protocol.SettingsChanged {
-			if now, err := d.engine.Settings(); err == nil { // a half-edited file changes nothing
+			if now, err := d.engine.Settings().Shown(); err == nil { // a half-edited file changes nothing
 				d.apply(now)
 			}
 		}
@@ -162,7 +162,7 @@ func (d *desktop) TryHotkey(keys string) error {
 
 // HotkeyProblem catches up first: a page may ask before we have heard of the change that it has.
 func (d *desktop) HotkeyProblem() string {
-	if settings, err := d.engine.Settings(); err == nil && display.Present() {
+	if settings, err := d.engine.Settings().Shown(); err == nil && display.Present() {
 		d.hotkey.Set(settings.Hotkey)
 	}
 	return d.hotkey.Problem()

@@ -100,7 +100,7 @@ func (d *desktop) pressed(ctx context.Context, note notify.Note, action notify.A
 		d.open(note.Page)
 	} else {
 		go func() { // it may have to wait for a run that is at work in the folder
-			restored, err := d.engine.Undo(ctx, engine.Within{Chat: note.Chat}, protocol.Selection{Run: note.Run})
+			restored, err := d.engine.History().Undo(ctx, engine.Within{Chat: note.Chat}, protocol.Selection{Run: note.Run})
 			d.notify(notify.AfterUndo(note, restored, err))
 		}()
 	}

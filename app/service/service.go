@@ -57,7 +57,6 @@ func Run(ctx context.Context, options Options) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, e.Close()) }()
-	e.KeepLearning()
 	listeners, err := options.Reach.listen()
 	if err != nil {
 		return err
@@ -95,11 +94,7 @@ func Run(ctx context.Context, options Options) (err error) {
 	if notice := e.DataNotice(); notice != "" { // it stays for the window
 		logger.Print(notice)
 	}
-	e.KeepKnowledgeCurrent()
-	e.KeepChannelsOpen(func(err error) { logger.Print(err) })
-	e.KeepAutomating(func(err error) { logger.Print(err) })
-	e.KeepWatching(func(err error) { logger.Print(err) })
-	e.KeepListening(func(err error) { logger.Print(err) })
+	e.Serve(func(err error) { logger.Print(err) })
 	desk.run(ctx, options.Show)
 	return nil
 }

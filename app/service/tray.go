@@ -15,9 +15,9 @@ const trayChats = 100
 func (d *desktop) trayFacts() tray.Facts {
 	facts := tray.Facts{Status: d.engine.Status(), ModelIsFixed: d.engine.CanChooseModel() != nil}
 	if d.HotkeyProblem() == "" {
-		facts.Hotkey = d.engine.Hotkey()
+		facts.Hotkey = d.engine.Settings().Hotkey()
 	}
-	facts.Chats, _ = d.engine.Chats(trayChats, 0)
+	facts.Chats, _ = d.engine.Chats().Recent(trayChats)
 	facts.Inbox, _ = d.engine.Inbox().List()
 	providers, _ := d.engine.Providers().List()
 	facts.Providers = providers.Providers

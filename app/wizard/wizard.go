@@ -34,7 +34,7 @@ func (w Wizard) IsFirstRun() bool {
 
 // Run goes through all the steps.
 func (w Wizard) Run() error {
-	if _, err := w.Engine.Settings(); err != nil {
+	if _, err := w.Engine.Settings().Shown(); err != nil {
 		return err
 	}
 	w.say(styled.Bold, "Set up OSagent")

@@ -1,9 +1,7 @@
 package engine
 
 import (
-	"os"
 	"slices"
-	"time"
 
 	"osagent/backend/internal/activity"
 	"osagent/backend/internal/config"
@@ -12,7 +10,6 @@ import (
 	"osagent/backend/internal/redact"
 	"osagent/backend/internal/traces"
 	"osagent/backend/internal/transcript"
-	"osagent/backend/model"
 	"osagent/backend/protocol"
 )
 
@@ -25,12 +22,6 @@ type (
 	Ledger = ledger.Ledger
 	// TraceFolder holds the traces.
 	TraceFolder = traces.Folder
-)
-
-// Errors of the ActivityBook.
-var (
-	ErrNoRun   = activity.ErrNoRun
-	ErrNotKept = ledger.ErrNotKept
 )
 
 // MostUsageDays bounds a report of the Ledger's.
@@ -89,29 +80,7 @@ func (r *run) withinCost() error {
 // trace writes the turn that a log is about to end with. A trace is not worth failing the run for.
 func (e *Engine) trace(chat string, log transcript.Log, status protocol.RunStatus) {
 	if settings, err := config.Load(e.dir); err == nil && settings.Traces.Enabled && !e.options.Ephemeral {
-		writer := traces.Writer{Folder: e.Traces(), Settings: settings.Traces, Home: e.home, Redactor: redact.For(e.dir), System: e.systemTextOf, Model: e.Ledger().ModelOf}
+		writer := traces.Writer{Folder: e.Traces(), Settings: settings.Traces, Home: e.home, Redactor: redact.For(e.dir), System: e.Ledger().SystemTextOf, Model: e.Ledger().ModelOf}
 		_ = writer.Write(chat, log, status)
-	}
-}
-
-func (e *Engine) systemTextOf(chat string) string {
-	parts, _ := e.Ledger().Opening(chat)
-	if i := slices.IndexFunc(parts, func(part protocol.PromptPart) bool { return part.Role == string(model.System) }); i >= 0 {
-		return parts[i].Text
-	}
-	return ""
-}
-
-// prune deletes old traces and requests, at most once a day among all processes.
-func (e *Engine) prune() {
-	const day = 24 * time.Hour
-	settings, err := e.settings()
-	mark := e.dir.Runtime("pruned")
-	if last, statErr := os.Stat(mark); err != nil || statErr == nil && time.Since(last.ModTime()).Abs() < day || os.WriteFile(mark, []byte("\n"), 0o600) != nil {
-		return
-	}
-	ago := func(days int) time.Time { return time.Now().AddDate(0, 0, -days) }
-	if _ = e.Ledger().Prune(ago(settings.Activity.KeepDays)); settings.Traces.KeepDays > 0 { // tomorrow tries again
-		_ = e.Traces().Prune(ago(settings.Traces.KeepDays))
 	}
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"osagent/backend/engine"
+	"osagent/backend/internal/ledger"
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
@@ -143,7 +144,7 @@ func TestACostIsTheProvidersOrAPricesOrUnknown(t *testing.T) {
 	if want := "provider 0.5000,user 0.0024,models.dev 0.0114,,models.dev 0.0114"; strings.Join(got, ",") != want {
 		t.Errorf("costs = %q", got)
 	}
-	if _, err := f.Activity().Request(calls[0].ID); !errors.Is(err, engine.ErrNotKept) || testenv.Exists(filepath.Join(f.dir.Traces(), f.chat+".jsonl")) {
+	if _, err := f.Activity().Request(calls[0].ID); !errors.Is(err, ledger.ErrNotKept) || testenv.Exists(filepath.Join(f.dir.Traces(), f.chat+".jsonl")) {
 		t.Errorf("a deleted chat's text is still there: %v", err)
 	}
 }
@@ -256,7 +257,7 @@ func TestOldTracesAndRequestsGo(t *testing.T) {
 	f.restart()
 	_, gone := f.Activity().Request(call)
 	_, kept := f.Activity().Request(call + 1)
-	if stats, _ := f.Traces().Stats(); testenv.Exists(old) || stats.Chats != 1 || !errors.Is(gone, engine.ErrNotKept) || kept != nil {
+	if stats, _ := f.Traces().Stats(); testenv.Exists(old) || stats.Chats != 1 || !errors.Is(gone, ledger.ErrNotKept) || kept != nil {
 		t.Errorf("stats = %+v, requests: %v, %v", stats, gone, kept)
 	}
 	f.chat = first

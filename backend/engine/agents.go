@@ -1,12 +1,9 @@
 package engine
 
 import (
-	"strings"
-
 	"osagent/backend/internal/agents"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/provider"
-	"osagent/backend/internal/savefile"
 	"osagent/backend/protocol"
 )
 
@@ -27,7 +24,7 @@ func AgentName(name string) string { return agents.Fold(name) }
 
 // Agents returns them.
 func (e *Engine) Agents() Roster {
-	return Roster{Files: e.revisedFiles(), Resolve: e.resolveAgent, Changed: func() { e.news.Changed(protocol.AgentsChanged) }}
+	return Roster{Files: e.revisedFiles(), Resolve: e.resolveAgent, Changed: e.teller(protocol.AgentsChanged)}
 }
 
 func (e *Engine) resolveAgent(found *protocol.Agent) {
@@ -73,13 +70,4 @@ func (e *Engine) settingsOf(profile protocol.AgentProfile) (config.Config, error
 func (r *run) started() (protocol.RunStarted, error) {
 	revision, err := r.engine.Agents().Revision(r.chat.agent)
 	return protocol.RunStarted{Origin: r.engine.options.Origin, Model: r.model.Name, Agent: r.chat.agent, AgentRevision: revision}, err
-}
-
-// SaveAgent writes an agent as YAML to a path that the user chose.
-func (e *Engine) SaveAgent(name, path string) error {
-	text, err := e.Agents().Export(name)
-	if err != nil {
-		return err
-	}
-	return savefile.To(path, strings.NewReader(text))
 }

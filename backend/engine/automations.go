@@ -8,17 +8,15 @@ import (
 
 	"osagent/backend/internal/automation"
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/folderwatch"
 	"osagent/backend/internal/inbox"
 	"osagent/backend/internal/sandbox"
-	"osagent/backend/internal/transcript"
+	"osagent/backend/internal/webhook"
 	"osagent/backend/protocol"
 )
 
 // AutomationBook is the automations and their histories.
 type AutomationBook = automation.Book
-
-// ErrNoAutomation means that there is none of that name or id.
-var ErrNoAutomation = automation.ErrNoAutomation
 
 // KeptRuns is how many lines an automation's history has at most.
 const KeptRuns = automation.KeptRuns
@@ -26,26 +24,9 @@ const KeptRuns = automation.KeptRuns
 // Automations returns the book.
 func (e *Engine) Automations() AutomationBook {
 	return AutomationBook{
-		DB: e.saved.DB(), Clock: e.options.Clock, Folder: e.realWorkspace, Stop: e.stopFor, Watched: e.watchedFolders(),
-		Agent: func(name string) (string, error) {
-			_, err := e.Agents().Profile(name)
-			return AgentName(name), err
-		},
-		Ended:   inbox.Record,
-		Changed: func() { e.news.Changed(protocol.AutomationsChanged) },
+		DB: e.saved.DB(), Clock: e.options.Clock, Folder: e.realWorkspace, Stop: e.stopFor, Watched: folderwatch.Folders{Hidden: e.fence().Hidden},
+		Agent: e.Agents().Known, Ended: inbox.Record, Changed: e.teller(protocol.AutomationsChanged),
 	}
-}
-
-// KeepAutomating runs the automations until the engine closes. Only the service may call it.
-func (e *Engine) KeepAutomating(report func(error)) {
-	changes, stop := e.news.Watch()
-	runner := automation.Runner{
-		Book: e.Automations(), Begin: e.beginAutomation, Log: e.logOf, Release: e.releaseChat, Discard: e.discardChat, Report: report,
-	}
-	e.runs.Go(func() {
-		defer stop()
-		runner.Run(e.ctx, changes)
-	})
 }
 
 func (e *Engine) beginAutomation(start automation.Start) error {
@@ -67,15 +48,6 @@ func (e *Engine) beginAutomation(start automation.Start) error {
 		_ = e.DeleteChat(start.Chat) // an empty one is never listed
 	}
 	return err
-}
-
-func (e *Engine) logOf(chatID string) (log transcript.Log, err error) {
-	err = e.with(chatID, func(c *chat) error {
-		err := c.catchUp()
-		log = c.log
-		return err
-	})
-	return log, err
 }
 
 // releaseChat ends the jobs and the shell of an idle chat, unless it is on a screen.
@@ -119,4 +91,15 @@ func (r *run) suggestAutomation(user *protocol.UserMessage) []protocol.Record {
 		user.Notes = joinNotes(user.Notes, automation.Hint)
 	}
 	return nil
+}
+
+// WebhookBook has the webhooks' addresses and secrets.
+type WebhookBook = webhook.Book
+
+// Webhooks returns the book.
+func (e *Engine) Webhooks() WebhookBook {
+	return WebhookBook{Automations: e.Automations(), Address: func() (string, error) {
+		settings, err := e.settings()
+		return settings.Webhooks.Address, err
+	}}
 }

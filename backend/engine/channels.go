@@ -12,40 +12,15 @@ import (
 // ChannelBook is the chat channels and their paired accounts.
 type ChannelBook = channel.Book
 
-// ErrNoChannel means that there is none of that name or id.
-var ErrNoChannel = channel.ErrNoChannel
-
 // ChannelServices returns those on which a channel can be made.
 func ChannelServices() []protocol.ChannelService { return channel.Services() }
 
 // Channels returns the book.
 func (e *Engine) Channels() ChannelBook {
 	return ChannelBook{
-		DB: e.saved.DB(), Secrets: secrets.Store{Dir: e.dir}, Agent: e.Automations().Agent, Stop: e.stopFor,
-		Changed: func() { e.news.Changed(protocol.ChannelsChanged) },
+		DB: e.saved.DB(), Secrets: secrets.Store{Dir: e.dir}, Agent: e.Agents().Known, Stop: e.stopFor,
+		Changed: e.teller(protocol.ChannelsChanged),
 	}
-}
-
-// KeepChannelsOpen answers the channels until the engine closes. Only the service may call it.
-func (e *Engine) KeepChannelsOpen(report func(error)) {
-	changes, stop := e.news.Watch()
-	runner := channel.Runner{Book: e.Channels(), Report: report, Chats: channel.Chats{
-		Chat: e.store.Chat, Log: e.logOf, Begin: e.beginFromChannel, Answer: e.Answer, Upload: e.Upload, Release: e.releaseChat,
-		Restore: func(ctx context.Context, chat string, redo bool) (protocol.Restored, error) {
-			if redo {
-				return e.Redo(ctx, Within{Chat: chat}, protocol.Selection{})
-			}
-			return e.Undo(ctx, Within{Chat: chat}, protocol.Selection{})
-		},
-		Artifact: func(chat, id string) (string, error) {
-			found, err := e.Artifact(chat, id)
-			return found.Path(), err
-		},
-	}}
-	e.runs.Go(func() {
-		defer stop()
-		runner.Run(e.ctx, changes)
-	})
 }
 
 func (e *Engine) beginFromChannel(request protocol.NewChat, runID string, message protocol.Message) error {
@@ -60,4 +35,20 @@ func (e *Engine) beginFromChannel(request protocol.NewChat, runID string, messag
 		return channel.ErrBusy
 	}
 	return err
+}
+
+func (e *Engine) channelChats() channel.Chats {
+	return channel.Chats{
+		Chat: e.store.Chat, Log: e.logOf, Begin: e.beginFromChannel, Answer: e.Answer, Upload: e.Composer().Upload, Release: e.releaseChat,
+		Restore: func(ctx context.Context, chat string, redo bool) (protocol.Restored, error) {
+			if redo {
+				return e.History().Redo(ctx, Within{Chat: chat}, protocol.Selection{})
+			}
+			return e.History().Undo(ctx, Within{Chat: chat}, protocol.Selection{})
+		},
+		Artifact: func(chat, id string) (string, error) {
+			found, err := e.Artifact(chat, id)
+			return found.Path(), err
+		},
+	}
 }

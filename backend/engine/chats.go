@@ -14,6 +14,7 @@ import (
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
+	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
 )
 
@@ -200,4 +201,13 @@ func (e *Engine) unload(c *chat) {
 	if e.options.Ephemeral {
 		c.removeFiles()
 	}
+}
+
+func (e *Engine) logOf(chatID string) (log transcript.Log, err error) {
+	err = e.with(chatID, func(c *chat) error {
+		err := c.catchUp()
+		log = c.log
+		return err
+	})
+	return log, err
 }

@@ -135,7 +135,7 @@ func TestHistoryIsKeptForARunThatHasNotEndedAndOnAFullDisk(t *testing.T) {
 	f.model.Add(modeltest.Bash("rm thesis"), modeltest.Call("clarify", `{"question":"More?"}`), done)
 	f.send("go")
 	question := await[protocol.Question](f)
-	testenv.Must(t, f.FreeUndo(""))
+	testenv.Must(t, f.History().Free(""))
 	testenv.Must(t, f.Answer(f.chat, protocol.Answer{QuestionID: question.ID}))
 	await[protocol.RunEnded](f)
 	f.wantLeft(f.undo(protocol.Selection{}))
@@ -148,7 +148,7 @@ func TestUndoNamesTheCommandThatItWouldWaitFor(t *testing.T) {
 	f.model.Add(modeltest.Bash("touch b; " + sleep))
 	f.send("go")
 	testenv.Eventually(t, "the command runs", func() bool { return len(testenv.Find(t, sleep)) > 0 })
-	if _, err := f.Undo(t.Context(), engine.Within{Folder: f.work}, protocol.Selection{}); err == nil || !strings.Contains(err.Error(), sleep) {
+	if _, err := f.History().Undo(t.Context(), engine.Within{Folder: f.work}, protocol.Selection{}); err == nil || !strings.Contains(err.Error(), sleep) {
 		t.Errorf("error = %v", err)
 	}
 }

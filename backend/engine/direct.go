@@ -52,7 +52,7 @@ func (e *Engine) Call(ctx context.Context, chatID string, call DirectCall) (resu
 	}
 	r.id, r.policy.Readable = newID(), call.Reads
 	label := protocol.ToolCall{Name: call.Tool, Arguments: call.Arguments}.Label()
-	if _, err := e.ChangeChat(chatID, protocol.ChatChange{Title: new(fmt.Sprintf("Typed: %.80s", label)), Archived: new(true)}); err != nil {
+	if _, err := e.Chats().Change(chatID, protocol.ChatChange{Title: new(fmt.Sprintf("Typed: %.80s", label)), Archived: new(true)}); err != nil {
 		return result, nil, err
 	}
 	c.mutex.Lock()

@@ -3,7 +3,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
@@ -13,9 +12,9 @@ import (
 
 	"osagent/backend/internal/automation"
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/grants"
 	"osagent/backend/internal/hooks"
-	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/llama"
 	"osagent/backend/internal/mcp"
 	"osagent/backend/internal/models"
@@ -36,10 +35,9 @@ var (
 	ErrNoModel    = llama.ErrNoModel
 	ErrNothing    = undo.ErrNothing
 	ErrNoGrant    = grants.ErrNoGrant
-	ErrNoJob      = jobs.ErrNoJob
-	ErrBusy       = errors.New("this chat is already working; stop it or wait")
-	ErrElsewhere  = errors.New("this chat is working in another OSagent process; stop it there or wait")
-	ErrNotWaiting = errors.New("that question is no longer open")
+	ErrBusy       = fault.New(fault.Conflict, "this chat is already working; stop it or wait")
+	ErrElsewhere  = fault.New(fault.Conflict, "this chat is working in another OSagent process; stop it there or wait")
+	ErrNotWaiting = fault.New(fault.Conflict, "that question is no longer open")
 	ErrTooBroad   = errors.New("the home folder, and those above it, are too broad to be a workspace")
 )
 
@@ -128,14 +126,15 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 		}
 	}
 	e.grants = grants.Book{Chats: e.store.DB(), Lasting: e.saved.DB()}
-	e.history = undo.Open(e.dir.Undo(), e.undoLimits)
+	limits := func() undo.Limits { return undo.LimitsOf(e.lasting().Undo) }
+	e.history = undo.Open(e.dir.Undo(), limits)
 	if options.Trial != "" {
-		e.grants.Lasting, e.history = e.store.DB(), undo.Open(options.Trial, e.undoLimits)
+		e.grants.Lasting, e.history = e.store.DB(), undo.Open(options.Trial, limits)
 	}
 	e.news = news.New(e.dir, options.Origin)
 	e.knowledge = e.openKnowledge()
-	e.mcp = mcp.Open(mcp.Options{Dir: e.dir, Browse: mcp.Browse, Revoke: e.revokeTools, Changed: func() { e.news.Changed(protocol.MCPChanged) }})
-	e.browsers = &Browsers{Dir: e.dir, Changed: func() { e.news.Changed(protocol.BrowserChanged) }}
+	e.mcp = mcp.Open(mcp.Options{Dir: e.dir, Browse: mcp.Browse, Revoke: e.Grants().RevokeTools, Changed: e.teller(protocol.MCPChanged)})
+	e.browsers = &Browsers{Dir: e.dir, Changed: e.teller(protocol.BrowserChanged)}
 	e.models = models.Open(e.dir, e.settings, e.ChooseModel)
 	e.ctx, e.quit = context.WithCancel(context.Background())
 	if options.OneShot {
@@ -181,35 +180,11 @@ func (e *Engine) userFolders() []workspace.Folder {
 // settings reads config.json anew, so that an edit applies from the next message.
 func (e *Engine) settings() (config.Config, error) { return e.settingsFor(e.Overrides().Agent) }
 
+// fence is the sandbox of no chat. It knows what is hidden from all of them.
+func (e *Engine) fence() sandbox.Policy { return sandbox.Policy{Home: e.home, Data: e.dir} }
+
 // Dir returns the data folder.
 func (e *Engine) Dir() datadir.Dir { return e.dir }
-
-// Hotkey returns the configured hotkey, or the default if the settings cannot be read.
-func (e *Engine) Hotkey() string {
-	settings, _ := e.settings()
-	return cmp.Or(settings.Hotkey, config.Default().Hotkey)
-}
-
-// Status describes the model and the sandbox that the next message would get.
-func (e *Engine) Status() protocol.Status {
-	settings, err := e.settings()
-	if err != nil {
-		return protocol.Status{ConfigProblem: err.Error()}
-	}
-	chosen, err := provider.Resolve(e.dir, settings)
-	support := sandbox.Probe(!settings.Sandbox.Enabled)
-	status := protocol.Status{
-		Model: chosen.Name, RemoteHost: chosen.RemoteHost, Filtered: chosen.Filtered(), ModelFiles: llama.ModelFiles(e.dir),
-		SandboxProblem: support.Problem, SandboxLimits: support.Limits,
-		Home: e.home, Folders: workspace.Paths(e.userFolders()),
-	}
-	if err != nil && !errors.Is(err, ErrNoModel) {
-		status.ModelProblem = err.Error()
-	} else if err == nil && settings.Model.Managed() {
-		status.ModelState = e.keeper.State()
-	}
-	return status
-}
 
 // KeeperCommand is the argument on which a program that uses an Engine must call Keep.
 const KeeperCommand = llama.KeeperCommand

@@ -42,7 +42,7 @@ func TestAWaitingRunSurvivesARestartAndTheFirstAnswerWins(t *testing.T) {
 	f.send("go")
 	question := await[protocol.Question](f)
 	f.restart()
-	if chats, _ := f.Chats(1, 0); chats[0].State != protocol.Waiting || testenv.Exists(f.path("made")) {
+	if chats, _ := f.Chats().Recent(1); chats[0].State != protocol.Waiting || testenv.Exists(f.path("made")) {
 		t.Fatalf("chats = %+v", chats)
 	}
 	testenv.Must(t, f.Answer(f.chat, protocol.Answer{QuestionID: question.ID, Approved: true}))
@@ -125,7 +125,7 @@ func TestARefusedMessageSavesNothing(t *testing.T) {
 	if _, err := f.Send(f.chat, protocol.Message{Text: "hi"}); err == nil || !strings.Contains(err.Error(), "is gone") {
 		t.Errorf("without its folder: %v", err)
 	}
-	if chats, _ := f.Chats(10, 0); len(chats) > 0 {
+	if chats, _ := f.Chats().Recent(10); len(chats) > 0 {
 		t.Errorf("chats = %+v", chats)
 	}
 }

@@ -39,9 +39,9 @@ func TestAUserToolIsFoundAskedAboutAuditedAndUndone(t *testing.T) {
 
 	// Neither an approval nor trust outlasts the tool.
 	f.play(nil, stamp, done)
-	_, err := f.TrustUserTool(t.Context(), "stamp", true)
+	_, err := f.UserTools().Trust(t.Context(), "stamp", true)
 	testenv.Must(t, err)
-	_, err = f.RemoveUserTool(t.Context(), "stamp")
+	_, err = f.UserTools().Remove(t.Context(), "stamp")
 	testenv.Must(t, err)
 	f.addStampTool()
 	f.play(no, stamp, done)
@@ -174,7 +174,7 @@ func TestATypedCallIsAuditedAndIsNotTheChatToContinue(t *testing.T) {
 	if server, _ := f.MCP().Get("other"); server.State != protocol.MCPIdle {
 		t.Errorf("a server was started: %+v", server)
 	}
-	archived, _ := f.ArchivedChats(10, 0)
+	archived, _ := f.Chats().Page(engine.ChatQuery{Archived: true, Limit: 10})
 	if last, err := f.LatestChat(f.work); last.ID != talk || len(archived) != 1 || !strings.HasPrefix(archived[0].Title, "Typed: stamp") {
 		t.Errorf("the last is %+v (%v), and archived are %+v", last, err, archived)
 	}

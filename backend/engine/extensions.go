@@ -6,17 +6,33 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/mcp"
 	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/transcript"
+	"osagent/backend/internal/usertools"
 	"osagent/backend/protocol"
 )
+
+// MCPServers is the user's MCP servers, which all chats share.
+type MCPServers = mcp.Pool
+
+// LargestMCPBlock bounds the settings that can be pasted.
+const LargestMCPBlock = mcp.LargestBlock
+
+// MCP returns the user's MCP servers.
+func (e *Engine) MCP() *MCPServers { return e.mcp }
+
+// UserTools returns those in .tools.
+func (e *Engine) UserTools() usertools.Book {
+	return usertools.Book{Dir: e.dir, Settings: e.settings, Grants: e.grants, Changed: e.teller(protocol.SettingsChanged)}
+}
 
 // extensions returns the sources of tools that the user has added. A trial has none.
 func (r *run) extensions() []toolbox.Extension {
 	if tools := r.settings.Tools; r.engine.options.Trial != "" || tools.Policy == config.PolicyOff || !tools.Finds() {
 		return nil
 	}
-	return []toolbox.Extension{r.engine.userTools(r.settings), r.engine.mcp}
+	return []toolbox.Extension{usertools.In(r.engine.dir, r.settings.UserTools), r.engine.mcp}
 }
 
 func (r *run) extensionNames() (names []string) {

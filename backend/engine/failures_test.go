@@ -15,6 +15,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"osagent/backend/engine"
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
@@ -89,7 +90,7 @@ func TestARuleOutlivesTwoSummariesAndWhatTheyDroppedCanBeFound(t *testing.T) {
 	if sent := f.model.LastRequest().Raw; !strings.Contains(sent, "Never touch b.txt") || strings.Contains(sent, "drawer nine") {
 		t.Errorf("the model was sent %s", sent)
 	}
-	if found, err := f.SearchChats("drawer nine", 5, 0); err != nil || len(found) != 1 {
+	if found, err := f.Chats().Page(engine.ChatQuery{Text: "drawer nine", Limit: 5}); err != nil || len(found) != 1 {
 		t.Errorf("found %+v, %v", found, err)
 	}
 }

@@ -205,14 +205,14 @@ func (f *fixture) run() string { return f.log[len(f.log)-1].Run }
 
 func (f *fixture) undo(selection protocol.Selection) protocol.Restored {
 	f.t.Helper()
-	restored, err := f.Undo(f.t.Context(), engine.Within{Chat: f.chat}, selection)
+	restored, err := f.History().Undo(f.t.Context(), engine.Within{Chat: f.chat}, selection)
 	testenv.Must(f.t, err)
 	return restored
 }
 
 func (f *fixture) redo(selection protocol.Selection) protocol.Restored {
 	f.t.Helper()
-	restored, err := f.Redo(f.t.Context(), engine.Within{Chat: f.chat}, selection)
+	restored, err := f.History().Redo(f.t.Context(), engine.Within{Chat: f.chat}, selection)
 	testenv.Must(f.t, err)
 	return restored
 }

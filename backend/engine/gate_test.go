@@ -78,10 +78,10 @@ func TestTidyingDownloadsFromAFreshChatTakesOneApproval(t *testing.T) {
 		t.Errorf("the model was told %q", first)
 	}
 
-	grants, _ := f.Grants()
+	grants, _ := f.Grants().List()
 	lasting := slices.IndexFunc(grants, func(grant protocol.Grant) bool { return grant.Chat == "" })
-	testenv.Must(t, f.Revoke(grants[lasting].ID))
-	if left, _ := f.Grants(); len(left) != 1 || left[0].Description != "change "+downloads || left[0].ChatTitle != "go" {
+	testenv.Must(t, f.Grants().Revoke(grants[lasting].ID))
+	if left, _ := f.Grants().List(); len(left) != 1 || left[0].Description != "change "+downloads || left[0].ChatTitle != "go" {
 		t.Errorf("grants = %+v", left)
 	}
 	f.play(no, modeltest.Bash("rm a.jpg"), done)
@@ -144,7 +144,7 @@ func TestALateAlwaysLeavesNoGrant(t *testing.T) {
 	testenv.Must(t, f.Answer(f.chat, protocol.Answer{QuestionID: question.ID}))
 	err := f.Answer(f.chat, protocol.Answer{QuestionID: question.ID, Approved: true, Scope: protocol.Always})
 	await[protocol.RunEnded](f)
-	if grants, _ := f.Grants(); err == nil || len(grants) > 0 {
+	if grants, _ := f.Grants().List(); err == nil || len(grants) > 0 {
 		t.Errorf("%v, grants = %+v", err, grants)
 	}
 }
@@ -156,7 +156,7 @@ func TestAWriteOutsideShowsItsDiffAndCanBeUndone(t *testing.T) {
 	if !strings.Contains(question.Diff, "-one\n+two") || !strings.Contains(question.Reason, f.inHome("notes")) || question.Choices[0].Scope != protocol.ThisChat {
 		t.Errorf("question = %+v", question)
 	}
-	if diff, _ := f.Diff(f.run(), f.inHome("notes/a")); !strings.Contains(diff.Diff, "-one\n+two") {
+	if diff, _ := f.History().Diff(f.run(), f.inHome("notes/a")); !strings.Contains(diff.Diff, "-one\n+two") {
 		t.Errorf("diff = %+v", diff)
 	}
 	f.undo(protocol.Selection{})

@@ -1,52 +1,24 @@
 package engine
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"slices"
 
-	"osagent/backend/internal/gate"
+	"osagent/backend/internal/grants"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/protocol"
 )
 
-// Grants returns every lasting permission.
-func (e *Engine) Grants() ([]protocol.Grant, error) { return e.grants.All() }
-
-// GrantFolder lets every chat change a folder, which must be one that could be a workspace.
-func (e *Engine) GrantFolder(folder string) error {
-	resolved, err := e.realWorkspace(folder)
-	if err != nil {
-		return fmt.Errorf("cannot allow that folder: %w", err)
-	} else if resolved == "" {
-		return errors.New("name the folder to allow")
-	}
-	return e.announce(protocol.SettingsChanged, e.grants.Add("", 0, protocol.Permission{Kind: protocol.WriteFolder, Subject: resolved}))
-}
-
-// Revoke ends a grant from the next call on. Jobs in this process that may be using it are stopped.
-func (e *Engine) Revoke(id int) error {
-	revoked, err := e.grants.Revoke(id)
-	e.mutex.Lock()
-	defer e.mutex.Unlock()
-	for _, grant := range revoked {
-		if c := e.chats[grant.Chat]; c != nil {
+// Grants returns the lasting permissions. Revoking one stops the jobs in this process that may be using it.
+func (e *Engine) Grants() grants.Manager {
+	return grants.Manager{Book: e.grants, Folder: e.realWorkspace, Changed: e.teller(protocol.SettingsChanged), StopJobs: func(chat string) {
+		e.mutex.Lock()
+		defer e.mutex.Unlock()
+		if c := e.chats[chat]; c != nil {
 			c.jobs.StopAll()
 		}
-	}
-	return e.announce(protocol.SettingsChanged, err)
-}
-
-// revokeTools ends the grants to call the tools that match, in every saved chat.
-func (e *Engine) revokeTools(matches func(tool string) bool) error {
-	held, err := e.grants.All()
-	for _, grant := range held {
-		if tool, isUse := gate.Used(grant.Permission); isUse && matches(tool) {
-			err = errors.Join(err, e.grants.RevokeEverywhere(grant.Permission))
-		}
-	}
-	return e.announce(protocol.SettingsChanged, err)
+	}}
 }
 
 // grantChoice saves what an approval goes on allowing, and names its scope in the answer.
@@ -88,4 +60,4 @@ func (r *run) grant(chat string, permissions []protocol.Permission) error {
 }
 
 // PermissionToUse is the leave to call an MCP or user tool, whatever its arguments.
-func PermissionToUse(tool string) protocol.Permission { return gate.Use(tool) }
+func PermissionToUse(tool string) protocol.Permission { return grants.Use(tool) }

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"osagent/backend/agent"
-	"osagent/backend/internal/config"
 	"osagent/backend/internal/hooks"
 	"osagent/backend/internal/shellrules"
 	"osagent/backend/protocol"
@@ -10,9 +9,6 @@ import (
 
 // HookBook is the hooks in config.json.
 type HookBook = hooks.Book
-
-// ErrNoHook means that there is none of that number.
-var ErrNoHook = config.ErrNoHook
 
 // Hooks returns them.
 func (e *Engine) Hooks() HookBook { return HookBook{Dir: e.dir} }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"osagent/backend/engine"
 	"osagent/backend/internal/automation"
+	"osagent/backend/internal/inbox"
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
@@ -19,7 +19,7 @@ type away struct{ *fixture }
 
 func newAway(t *testing.T, replies ...modeltest.Reply) away {
 	a := away{newFixture(t, `"memory": {}`, replies...)}
-	a.KeepAutomating(func(err error) { t.Error(err) })
+	a.Serve(func(err error) { t.Error(err) })
 	_, err := a.Automations().Add(protocol.AutomationPlan{Name: "Notes", Prompt: "go", Workspace: a.work, Schedule: &protocol.Schedule{When: "every 30 days"}})
 	testenv.Must(t, err)
 	return a
@@ -27,7 +27,7 @@ func newAway(t *testing.T, replies ...modeltest.Reply) away {
 
 func (a away) comeBack() {
 	a.restart()
-	a.KeepAutomating(func(err error) { a.t.Error(err) })
+	a.Serve(func(err error) { a.t.Error(err) })
 }
 
 // runNotes returns once the run has ended, or waits.
@@ -80,7 +80,7 @@ func TestAWaitingRunHoldsUpNoOtherAndSurvivesARestart(t *testing.T) {
 	a.model.Add(modeltest.Call("clarify", `{"question":"And which year?"}`), modeltest.Say("Summed up."))
 	testenv.Must(t, a.Answer(asked.Chat, protocol.Answer{QuestionID: asked.Question.ID, Approved: true, Text: "52"}))
 	next := a.awaitInbox(1, "Needs your answer|Notes|And which year?")[0]
-	if _, err := a.Inbox().Find(asked.ID); !errors.Is(err, engine.ErrNoItem) {
+	if _, err := a.Inbox().Find(asked.ID); !errors.Is(err, inbox.ErrNoItem) {
 		t.Errorf("the answered one: %v", err)
 	}
 	a.wantAnnounced(1)
@@ -122,7 +122,7 @@ func TestAnExportNamesTheAutomationAndKeepsItsEventAsText(t *testing.T) {
 	testenv.Must(t, err)
 	_, err = a.Automations().Fire(notes.ID, automation.Firing{Event: "a\n```\n<img src=x>\n"})
 	testenv.Must(t, err)
-	exported, err := a.Export(a.awaitInbox(1, "Done")[0].Chat)
+	exported, err := a.Chats().Export(a.awaitInbox(1, "Done")[0].Chat)
 	if text := exported.Markdown; err != nil || !strings.Contains(text, "A run of the automation “Notes”.") || !strings.Contains(text, "````text\n[a\n```\n<img src=x>\n]\n````\n") {
 		t.Errorf("%s, %v", text, err)
 	}

@@ -1,8 +1,6 @@
 package engine
 
 import (
-	"cmp"
-
 	"osagent/backend/internal/apikeys"
 	"osagent/backend/protocol"
 )
@@ -19,25 +17,5 @@ var ErrNoKey = apikeys.ErrNoKey
 
 // Keys returns the book.
 func (e *Engine) Keys() KeyBook {
-	return KeyBook{DB: e.saved.DB(), Changed: func() { e.news.Changed(protocol.KeysChanged) }}
-}
-
-// AddKey makes a key, and returns it with its secret.
-func (e *Engine) AddKey(request protocol.KeyRequest) (_ protocol.Key, err error) {
-	if request.Workspace, err = e.realWorkspace(request.Workspace); err != nil {
-		return protocol.Key{}, err
-	}
-	if _, err := e.Agents().Profile(request.Agent); err != nil {
-		return protocol.Key{}, err
-	}
-	if request.Agent != "" {
-		request.Agent = cmp.Or(AgentName(request.Agent), DefaultAgent)
-	}
-	return e.Keys().Add(request)
-}
-
-// CheckRun returns ErrNoChat unless a message began the run in this chat.
-func (e *Engine) CheckRun(chatID, runID string) error {
-	_, err := e.store.RunTitle(chatID, runID)
-	return err
+	return KeyBook{DB: e.saved.DB(), Workspace: e.realWorkspace, Agent: e.Agents().Known, Changed: e.teller(protocol.KeysChanged)}
 }

@@ -7,7 +7,7 @@ import (
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/knowledge"
 	"osagent/backend/internal/reader"
-	"osagent/backend/internal/sandbox"
+	"osagent/backend/internal/viewer"
 	"osagent/backend/protocol"
 )
 
@@ -29,9 +29,9 @@ const MostResults = knowledge.MostResults
 func (e *Engine) openKnowledge() *knowledge.Base {
 	return knowledge.Open(knowledge.Options{
 		Dir: e.dir, Home: e.home, Provider: e.embeddings, InCloud: cloud.Holds, Note: e.account(protocol.ForEmbedding).Note,
-		Hidden:  sandbox.Policy{Home: e.home, Data: e.dir}.Hidden,
-		Changed: func() { e.news.Changed(protocol.KnowledgeChanged) },
-		Reader:  func() reader.Options { return e.reading(e.lasting()) },
+		Hidden:  e.fence().Hidden,
+		Changed: e.teller(protocol.KnowledgeChanged),
+		Reader:  func() reader.Options { return viewer.Options(e.dir, e.lasting().Documents) },
 		Settings: func() (config.Knowledge, error) {
 			if e.options.Trial != "" {
 				return config.Knowledge{}, nil
@@ -44,9 +44,6 @@ func (e *Engine) openKnowledge() *knowledge.Base {
 
 // Knowledge returns the index of the user's folders.
 func (e *Engine) Knowledge() *KnowledgeBase { return e.knowledge }
-
-// KeepKnowledgeCurrent has the index follow its folders in the background, for a front door that stays open.
-func (e *Engine) KeepKnowledgeCurrent() { e.knowledge.KeepCurrent(e.news.Watch) }
 
 // ShowSource opens a cited file in its usual app, unless the system might run it.
 func ShowSource(ctx context.Context, source protocol.Source) error {

@@ -2,15 +2,11 @@ package engine
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/learn"
-	"osagent/backend/internal/llama"
 	"osagent/backend/internal/memory"
-	"osagent/backend/internal/notefile"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/revised"
 	"osagent/backend/internal/skills"
@@ -31,13 +27,8 @@ type (
 // ByUser is the author of what the user asks a front door to change.
 var ByUser = revised.User
 
-// Errors of Memory and of the Shelf.
-var (
-	ErrNoFact     = memory.ErrNoFact
-	ErrNoSkill    = skills.ErrNoSkill
-	ErrNoRevision = revised.ErrNoRevision
-	ErrChanged    = notefile.ErrChanged
-)
+// ErrNoSkill means that the Shelf has none of that name.
+var ErrNoSkill = skills.ErrNoSkill
 
 // lasting is the settings or, so that memory and skills can still be looked at, the defaults.
 func (e *Engine) lasting() config.Config {
@@ -56,14 +47,12 @@ func (e *Engine) revisedFiles() revised.Files {
 	return revised.Files{Dir: dir, DB: e.store.DB()}
 }
 
-func (e *Engine) learnt() { e.news.Changed(protocol.LearntChanged) }
-
 func (e *Engine) memoryWith(settings config.Config) Memory {
-	return Memory{Files: e.revisedFiles(), Settings: settings.Memory, Changed: e.learnt}
+	return Memory{Files: e.revisedFiles(), Settings: settings.Memory, Changed: e.teller(protocol.LearntChanged)}
 }
 
 func (e *Engine) shelfWith(settings config.Config) Shelf {
-	return Shelf{Files: e.revisedFiles(), Settings: settings.Skills, Changed: e.learnt}
+	return Shelf{Files: e.revisedFiles(), Settings: settings.Skills, Changed: e.teller(protocol.LearntChanged)}
 }
 
 // Memory returns it, under the present settings.
@@ -89,79 +78,13 @@ func (e *Engine) MemoryOf(owner string) (Memory, error) {
 // SameSkill reports whether two names are one skill's.
 func SameSkill(a, b string) bool { return skills.Fold(a) == skills.Fold(b) }
 
-// Remembered returns the memory files, and what waits.
-func (e *Engine) Remembered() (protocol.Memory, error) { return e.Overview(e.Memory()) }
-
-// Overview is Remembered for any memory.
-func (e *Engine) Overview(known Memory) (protocol.Memory, error) {
-	suggestions, suggestionsErr := known.Suggestions()
-	unlearnt, unlearntErr := known.Unlearnt()
-	overview := protocol.Memory{Files: known.Read(), Suggestions: suggestions, Unlearnt: len(unlearnt)}
-	if _, err := e.learner(false); err != nil {
-		overview.NotLearning = err.Error()
-	}
-	return overview, errors.Join(suggestionsErr, unlearntErr)
-}
-
-// learner fails if there is no model that the settings let it use. Unless it is asked for, it waits for the user's requests and for mains power.
-func (e *Engine) learner(asked bool) (learn.Learner, error) {
-	settings, err := e.settingsFor("")
-	if err != nil {
-		return learn.Learner{}, err
-	}
-	settings.Agent.Thinking = false
-	chosen, err := provider.Resolve(e.dir, settings)
-	switch {
-	case err != nil:
-		return learn.Learner{}, err
-	case settings.Memory.Learn == config.LearnNever && !asked:
-		return learn.Learner{}, errors.New("learning is switched off")
-	case chosen.RemoteHost != "" && settings.Memory.Learn != config.LearnAlways:
-		return learn.Learner{}, errors.New("learning would send chats to " + chosen.RemoteHost + " again, which is allowed only if memory.learn is always")
-	}
-	if chosen.Account = e.account(protocol.ForLearning); !asked {
-		chosen.Priority = llama.Optional
-	}
-	learner := learn.Learner{Store: e.saved, Memory: e.memoryWith(settings), Skills: e.shelfWith(settings), Progress: func(int, int) {}}
-	if chosen.RemoteHost != "" {
-		learner.OnlyChatsWith = chosen.Name
-	}
-	learner.Connect = func(ctx context.Context) (agent.Config, error) {
-		return chosen.Connect(ctx, e.keeper, &e.servers, e.Privacy(), func(string) {})
-	}
-	return learner, nil
-}
-
-// Learn goes over the idle chats now.
-func (e *Engine) Learn(ctx context.Context, progress func(number, of int)) (protocol.Learnt, error) {
-	learner, err := e.learner(true)
-	if err != nil {
-		return protocol.Learnt{}, err
-	}
-	learner.Progress = progress
-	return learner.Pass(ctx)
-}
-
-// KeepLearning does so in the background whenever all chats have gone quiet, until the engine closes.
-func (e *Engine) KeepLearning() {
-	changes, stop := e.news.Watch()
-	schedule := learn.Schedule{
-		Changes: changes, LastActive: e.saved.LastActive,
-		Idle: func() time.Duration { return time.Duration(e.lasting().Memory.IdleSeconds) * time.Second },
-		Pass: func(ctx context.Context) error {
-			learner, cannot := e.learner(false)
-			switch {
-			case cannot != nil: // a change of the settings wakes it again
-				return nil
-			case e.saved.AnyRunning():
-				return errors.New("a long step is under way") // whose end wakes it too
-			}
-			_, err := learner.Pass(ctx)
-			return err
+// Learning returns what goes over the idle chats.
+func (e *Engine) Learning() learn.Service {
+	return learn.Service{
+		Dir: e.dir, Store: e.saved, Account: e.account(protocol.ForLearning), Memory: e.memoryWith, Skills: e.shelfWith,
+		Settings: func() (config.Config, error) { return e.settingsFor("") },
+		Connect: func(ctx context.Context, chosen provider.Model) (agent.Config, error) {
+			return chosen.Connect(ctx, e.keeper, &e.servers, e.Privacy(), func(string) {})
 		},
 	}
-	e.runs.Go(func() {
-		defer stop()
-		schedule.Run(e.ctx)
-	})
 }

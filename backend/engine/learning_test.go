@@ -19,7 +19,7 @@ Preference: none`
 
 func (f *fixture) learn(replies ...modeltest.Reply) (protocol.Learnt, error) {
 	f.model.Add(replies...)
-	return f.Learn(f.t.Context(), func(int, int) {})
+	return f.Learning().Now(f.t.Context(), func(int, int) {})
 }
 
 func TestAChatIsLearntFromOnceAndDeletingItTakesAllBack(t *testing.T) {
@@ -72,7 +72,7 @@ func TestLearningWaitsForQuietAndGivesWayToTheUser(t *testing.T) {
 		<-s.Gone
 		close(gaveWay)
 	})
-	f.KeepLearning()
+	f.KeepCurrent()
 	<-begun
 	f.model.Add(func(s *modeltest.Stream) {
 		<-gaveWay

@@ -185,7 +185,7 @@ func TestApprovalsDoNotOutlastTheirServer(t *testing.T) {
 	put("/second")
 	f.play(always, look, done)
 	testenv.Must(t, f.MCP().Remove(t.Context(), "s"))
-	if held, err := f.Grants(); len(held) > 0 || err != nil {
+	if held, err := f.Grants().List(); len(held) > 0 || err != nil {
 		t.Errorf("grants: %+v, %v", held, err)
 	}
 }

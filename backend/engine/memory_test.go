@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"osagent/backend/engine"
+	"osagent/backend/internal/notefile"
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
@@ -63,7 +64,7 @@ func TestAHandEditIsNeverOverwrittenOrCut(t *testing.T) {
 	}
 	long := testenv.Read(t, f.userFile()) + strings.Repeat("Far over the cap. ", 20) + "The end\r\n"
 	testenv.Write(t, f.userFile(), long)
-	if err := f.Memory().Save("user", protocol.TextEdit{Base: "stale", Text: "x"}); !errors.Is(err, engine.ErrChanged) {
+	if err := f.Memory().Save("user", protocol.TextEdit{Base: "stale", Text: "x"}); !errors.Is(err, notefile.ErrChanged) {
 		t.Errorf("a stale save: %v", err)
 	}
 	if told := f.inNewChat("My bicycle is a Brompton", remember("Bicycle is a Brompton")); !strings.Contains(told, "The end") || testenv.Read(t, f.userFile()) != long {
@@ -171,7 +172,7 @@ func TestSessionSearchRanksChatsInAnyLanguage(t *testing.T) {
 	f := newFixture(t, "")
 	for _, text := range []string{"the boiler", "The boiler's pressure valve leaks", "旅行の写真", "Größe der Küche", "we chose Go."} {
 		f.inNewChat(text)
-		_, err := f.ChangeChat(f.chat, protocol.ChatChange{Archived: new(true)})
+		_, err := f.Chats().Change(f.chat, protocol.ChatChange{Archived: new(true)})
 		testenv.Must(t, err)
 	}
 	f.newChat(protocol.NewChat{Workspace: f.work})

@@ -7,26 +7,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"osagent/backend/internal/compose"
 	"osagent/backend/internal/picture"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/protocol"
 )
-
-const (
-	// MaxMessageBytes is several times what the largest context windows hold.
-	MaxMessageBytes = 8 << 20
-	maxAttachments  = 1000
-)
-
-func checkSize(message protocol.Message) error {
-	switch {
-	case len(message.Text)+len(message.Preface) > MaxMessageBytes:
-		return fmt.Errorf("the message is longer than %d MB; attach it as a file instead", MaxMessageBytes>>20)
-	case len(message.Attachments) > maxAttachments:
-		return fmt.Errorf("a message can have %d attachments; attach their folder instead", maxAttachments)
-	}
-	return nil
-}
 
 // accept checks a message, and gives it to save with its uploads in the chat's folder and
 // each attachment by its real path. It needs the chat's mutex.
@@ -34,14 +19,14 @@ func (r *run) accept(message protocol.Message, save func(protocol.Message) error
 	if strings.TrimSpace(message.Text) == "" && len(message.Attachments) == 0 {
 		return errors.New("the message is empty")
 	}
-	if err := checkSize(message); err != nil {
+	if err := compose.CheckSize(message); err != nil {
 		return err
 	}
 	if _, err := r.chat.skills().Invoked(message.Text); err != nil {
 		return err
 	}
 	message.Text = strings.ToValidUTF8(message.Text, "\uFFFD")
-	return r.engine.stage().Take(message.Attachments, filepath.Join(r.chat.session, "attachments"), func(paths []string) (err error) {
+	return r.engine.Composer().Stage.Take(message.Attachments, filepath.Join(r.chat.session, "attachments"), func(paths []string) (err error) {
 		if message.Attachments, err = r.realAttachments(paths); err != nil {
 			return err
 		}

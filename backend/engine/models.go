@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"osagent/backend/internal/llama"
 	"osagent/backend/internal/models"
 	"osagent/backend/internal/provider"
 	"osagent/backend/protocol"
@@ -16,13 +15,8 @@ type Library = models.Library
 // Profiles lists, tests and saves the servers that a model can be on.
 type Profiles = provider.Profiles
 
-// Errors of the Library and of Profiles.
-var (
-	ErrNoDownload = models.ErrNoDownload
-	ErrNoProfile  = provider.ErrNoProfile
-	ErrPaused     = models.ErrPaused
-	ErrModelInUse = llama.ErrInUse
-)
+// ErrPaused ends a download that was paused.
+var ErrPaused = models.ErrPaused
 
 // Models returns the engine's Library, whose downloads pause when the engine closes.
 func (e *Engine) Models() *Library { return e.models }

@@ -14,9 +14,6 @@ import (
 // PrivacyBook has the requests that the privacy filter has let out.
 type PrivacyBook = privacy.Book
 
-// ErrNoRequest means that it has none of that number.
-var ErrNoRequest = privacy.ErrNoRequest
-
 // Privacy returns the book, as work of no chat sees it.
 func (e *Engine) Privacy() PrivacyBook { return e.privacyOf("") }
 

@@ -125,16 +125,16 @@ func checkSequence(f *fixture, w *world, stepwise bool) (changed bool) {
 	f.playWith(func(protocol.Question) protocol.Answer { return no[0] }, append(slices.Repeat([]modeltest.Reply{step}, 2+w.IntN(4)), done)...)
 	after, within, run := testenv.Photograph(t, w.folders...), engine.Within{Chat: f.chat}, protocol.Selection{Run: f.run()}
 
-	restored, err := f.Undo(t.Context(), within, run)
+	restored, err := f.History().Undo(t.Context(), within, run)
 	check("undo", before, restored, err)
-	restored, err = f.Redo(t.Context(), within, run)
+	restored, err = f.History().Redo(t.Context(), within, run)
 	check("redo", after, restored, err)
 	if stepwise {
 		for _, operation := range slices.Backward(latest[protocol.Receipt](f).Changes.Operations) {
-			restored, err = f.Undo(t.Context(), within, protocol.Selection{Since: operation.ID})
+			restored, err = f.History().Undo(t.Context(), within, protocol.Selection{Since: operation.ID})
 			check("undo back to "+operation.Label, pictures[operation.CallID], restored, err)
 		}
-		restored, err = f.Redo(t.Context(), within, run)
+		restored, err = f.History().Redo(t.Context(), within, run)
 		check("the second redo", after, restored, err)
 	}
 	return before.Difference(after) != ""
@@ -158,10 +158,10 @@ func checkUsersEditsSurvive(f *fixture, w *world) {
 		return slices.Compact(found)
 	}
 	want, within := edits(), engine.Within{Chat: f.chat}
-	_, _ = f.Undo(t.Context(), within, protocol.Selection{Run: f.run()}) // there may be nothing to undo
+	_, _ = f.History().Undo(t.Context(), within, protocol.Selection{Run: f.run()}) // there may be nothing to undo
 	afterUndo := edits()
-	_, _ = f.Undo(t.Context(), within, protocol.Selection{Run: f.run(), Force: true})
-	_, _ = f.Redo(t.Context(), within, protocol.Selection{Run: f.run()})
+	_, _ = f.History().Undo(t.Context(), within, protocol.Selection{Run: f.run(), Force: true})
+	_, _ = f.History().Redo(t.Context(), within, protocol.Selection{Run: f.run()})
 	if afterRedo := edits(); !slices.Equal(afterUndo, want) || !slices.Equal(afterRedo, want) {
 		t.Errorf("of the edits %v, undo left %v, and force and redo %v\n%+v", want, afterUndo, afterRedo, latest[protocol.Receipt](f).Changes)
 	}

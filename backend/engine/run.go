@@ -89,7 +89,9 @@ func (e *Engine) startRun(c *chat, begin func(*run) error) error {
 			log = r.finish(r.advance(r.ctx, log))
 		}
 		_ = e.history.Tidy() // the next run tries again
-		e.prune()
+		if settings, err := e.settings(); err == nil {
+			e.Activity().Prune(settings)
+		}
 	})
 	return nil
 }

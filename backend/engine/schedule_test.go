@@ -69,7 +69,7 @@ func (s scheduler) restartAt(wall string) {
 	s.Engine = nil
 	s.clock.now.Store(new(s.moment(wall)))
 	s.restart()
-	s.KeepAutomating(func(err error) { s.t.Error(err) })
+	s.Serve(func(err error) { s.t.Error(err) })
 	s.at(wall)
 }
 

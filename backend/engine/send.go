@@ -186,3 +186,8 @@ func (e *Engine) stopFor(chatID, why string) error {
 		return c.endRun(protocol.RunEnded{Status: protocol.Stopped, Error: why})
 	})
 }
+
+// StopJob kills one of a chat's background jobs.
+func (e *Engine) StopJob(chatID string, job int) error {
+	return e.with(chatID, func(c *chat) error { return c.jobs.Stop(job) })
+}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/doctor"
@@ -11,32 +10,12 @@ import (
 	"osagent/internal/datadir"
 )
 
-// SettingsFile reads and changes any setting, one at a time.
+// SettingsFile reads and changes config.json.
 type SettingsFile = settings.File
 
-// Settings returns those that a front end may show.
-func (e *Engine) Settings() (protocol.Settings, error) {
-	saved, err := config.Load(e.dir)
-	if err != nil {
-		return protocol.Settings{}, err
-	}
-	return saved.Shown()
-}
-
-// ChangeSettings saves values under the keys of protocol.Settings, all or none. Null removes a key.
-func (e *Engine) ChangeSettings(values map[string]json.RawMessage) error {
-	return e.announce(protocol.SettingsChanged, config.SaveShown(e.dir, values))
-}
-
-// NewHotkey returns the hotkey that ChangeSettings would put in the present one's place, if any.
-func (e *Engine) NewHotkey(values map[string]json.RawMessage) (keys string, changes bool) {
-	if json.Unmarshal(values["hotkey"], &keys) != nil {
-		return "", false
-	}
-	if keys == "" {
-		keys = config.Default().Hotkey
-	}
-	return keys, keys != e.Hotkey()
+// Settings returns the file.
+func (e *Engine) Settings() SettingsFile {
+	return SettingsFile{Dir: e.dir, Changed: e.teller(protocol.SettingsChanged)}
 }
 
 // Desktop is what a front door adds to a diagnosis.

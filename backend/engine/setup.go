@@ -3,9 +3,11 @@ package engine
 import (
 	"errors"
 
+	"osagent/backend/internal/llama"
 	"osagent/backend/internal/provider"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/traffic"
+	"osagent/backend/internal/workspace"
 	"osagent/backend/protocol"
 )
 
@@ -38,3 +40,24 @@ func (e *Engine) Setup() (protocol.Setup, error) {
 
 // Traffic counts the requests that runs have made to models, in any process.
 func (e *Engine) Traffic() (protocol.Traffic, error) { return traffic.Read(e.saved.DB()) }
+
+// Status describes the model and the sandbox that the next message would get.
+func (e *Engine) Status() protocol.Status {
+	settings, err := e.settings()
+	if err != nil {
+		return protocol.Status{ConfigProblem: err.Error()}
+	}
+	chosen, err := provider.Resolve(e.dir, settings)
+	support := sandbox.Probe(!settings.Sandbox.Enabled)
+	status := protocol.Status{
+		Model: chosen.Name, RemoteHost: chosen.RemoteHost, Filtered: chosen.Filtered(), ModelFiles: llama.ModelFiles(e.dir),
+		SandboxProblem: support.Problem, SandboxLimits: support.Limits,
+		Home: e.home, Folders: workspace.Paths(e.userFolders()),
+	}
+	if err != nil && !errors.Is(err, ErrNoModel) {
+		status.ModelProblem = err.Error()
+	} else if err == nil && settings.Model.Managed() {
+		status.ModelState = e.keeper.State()
+	}
+	return status
+}

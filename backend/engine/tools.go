@@ -14,6 +14,7 @@ import (
 	"osagent/backend/internal/task"
 	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/transcript"
+	"osagent/backend/internal/usertools"
 	"osagent/backend/protocol"
 	"osagent/backend/tools/bash"
 	"osagent/backend/tools/desktop"
@@ -37,7 +38,7 @@ func (e *Engine) Tools() ([]protocol.ToolInfo, error) {
 	_, situation.BrowserProblem = (&run{engine: e, settings: settings}).browserPlace().Find()
 	settings.Search.Provider = e.search().List(settings.Search)[0].ID // so that web_search is listed even while it is off
 	list := situation.Describe((&run{engine: e, chat: &chat{}, settings: settings}).tools(settings.Agent.ContextCeiling()))
-	return append(list, situation.DescribeOwn(e.userTools(settings).List(e.ctx))...), nil
+	return append(list, situation.DescribeOwn(usertools.In(e.dir, settings.UserTools).List(e.ctx))...), nil
 }
 
 // makeSchemas has those of the offered tools ready, on another core, for a run that is about to start.
@@ -67,7 +68,7 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		Slow: func(command string) bool { return shellrules.Analyse(command, r.place()).Slow },
 	})
 	remember, recall := r.memoryTools(maxOutput)
-	reading := r.engine.reading(r.settings)
+	reading := r.reading()
 	online, browsing := r.webTools(disk, maxOutput)
 	offered = slices.Concat(
 		[]agent.Tool{shellTool},

@@ -25,7 +25,7 @@ func (r *run) narrowUnattended() error {
 		return nil
 	}
 	found, err := r.engine.Automations().Find(r.chat.automation)
-	if errors.Is(err, ErrNoAutomation) {
+	if errors.Is(err, automation.ErrNoAutomation) {
 		return nil
 	}
 	r.settings.Agent.MaxToolCalls = min(r.settings.Agent.MaxToolCalls, cmp.Or(found.Plan.MaxToolCalls, r.settings.Agent.MaxToolCalls))

@@ -175,7 +175,7 @@ func TestRunsAreUndoneAndRedoneInOrderAndTheModelIsTold(t *testing.T) {
 		f.undo(protocol.Selection{})
 		f.want("a", want)
 	}
-	if _, err := f.Undo(t.Context(), engine.Within{Folder: f.work}, protocol.Selection{}); !errors.Is(err, engine.ErrNothing) {
+	if _, err := f.History().Undo(t.Context(), engine.Within{Folder: f.work}, protocol.Selection{}); !errors.Is(err, engine.ErrNothing) {
 		t.Errorf("a fourth undo: %v", err)
 	}
 	for _, want := range []string{"1", "2"} {
@@ -240,7 +240,7 @@ func TestFortyGigabytesAreMovedAndDeletedWithoutAQuestionOrACopy(t *testing.T) {
 	if got := f.rows(receipt.Changes.Files); got != "deleted d.iso, moved c.iso ~/Documents/c.iso, moved films videos+2" || receipt.Changes.HeldBytes != 10<<30 {
 		t.Errorf("receipt: %s, holding %d", got, receipt.Changes.HeldBytes)
 	}
-	if usage, _ := f.UndoUsage(); usage.CopiedBytes > 0 || f.stat("../Documents/c.iso").Ino != inodes["c.iso"] {
+	if usage, _ := f.History().Usage(); usage.CopiedBytes > 0 || f.stat("../Documents/c.iso").Ino != inodes["c.iso"] {
 		t.Errorf("something was copied: %+v", usage)
 	}
 	testenv.Eventually(t, "the files that stay have one name", func() bool { return f.stat("videos/a.iso").Nlink == 1 })
@@ -252,9 +252,9 @@ func TestFortyGigabytesAreMovedAndDeletedWithoutAQuestionOrACopy(t *testing.T) {
 	}
 
 	f.wantLeft(f.redo(protocol.Selection{}))
-	testenv.Must(t, f.FreeUndo(f.run()))
-	usage, _ := f.UndoUsage()
-	if changes, _ := f.Changes(t.Context(), f.chat, f.run()); usage.HeldBytes > 0 || len(changes.Operations) > 0 {
+	testenv.Must(t, f.History().Free(f.run()))
+	usage, _ := f.History().Usage()
+	if changes, _ := f.History().Changes(t.Context(), f.chat, f.run()); usage.HeldBytes > 0 || len(changes.Operations) > 0 {
 		t.Errorf("after freeing: %+v, %+v", usage, changes)
 	}
 }
@@ -304,7 +304,7 @@ func TestWhatIsNotCoveredIsStated(t *testing.T) {
 		t.Errorf("changes = %+v", lost)
 	}
 	question := f.play(no, modeltest.Bash("rm .b.jpg.icloud"), done)[0]
-	if usage, _ := f.UndoUsage(); !strings.Contains(question.Reason, "placeholder") || usage.CopiedBytes > 0 {
+	if usage, _ := f.History().Usage(); !strings.Contains(question.Reason, "placeholder") || usage.CopiedBytes > 0 {
 		t.Errorf("question = %+v, usage = %+v", question, usage)
 	}
 }
@@ -317,8 +317,8 @@ func TestAtTheQuotaTheOldestGoesAndWorkGoesOn(t *testing.T) {
 		runs = append(runs, f.run())
 	}
 	f.restart()
-	usage, _ := f.UndoUsage()
-	if first, _ := f.Changes(t.Context(), f.chat, runs[0]); usage.CopiedBytes > 2<<20 || usage.CopiedBytes%600000 != 0 || usage.Runs < 2 || first.Total > 0 {
+	usage, _ := f.History().Usage()
+	if first, _ := f.History().Changes(t.Context(), f.chat, runs[0]); usage.CopiedBytes > 2<<20 || usage.CopiedBytes%600000 != 0 || usage.Runs < 2 || first.Total > 0 {
 		t.Errorf("usage = %+v, first run = %+v", usage, first)
 	}
 	if f.wantLeft(f.undo(protocol.Selection{})); !strings.HasPrefix(testenv.Read(t, f.path("a")), "4\n") {
@@ -345,7 +345,7 @@ func TestAJobsChangesNeedConfirmationAndUndoStopsIt(t *testing.T) {
 
 			other, err := engine.Open(f.dir, engine.Options{})
 			testenv.Must(t, err)
-			restored, err := other.Undo(t.Context(), engine.Within{Folder: f.work}, protocol.Selection{})
+			restored, err := other.History().Undo(t.Context(), engine.Within{Folder: f.work}, protocol.Selection{})
 			testenv.Must(t, errors.Join(err, other.Close()))
 			if len(restored.Left) < 2 || !strings.Contains(restored.Left[len(restored.Left)-1].Reason, "background job") || len(testenv.Find(t, sleep)) > 0 {
 				t.Errorf("restored = %+v, running: %v", restored, testenv.Find(t, sleep))

@@ -108,10 +108,5 @@ func (w *Watcher) Close() {
 // holds nothing up. The channel closes after stop, or when the engine does.
 func (e *Engine) WatchAll() (changes <-chan protocol.Change, stop func()) { return e.news.Watch() }
 
-// announce tells of a change unless it failed, and returns err.
-func (e *Engine) announce(topic protocol.Topic, err error) error {
-	if err == nil {
-		e.news.Changed(topic)
-	}
-	return err
-}
+// teller returns what a feature calls to tell of a change.
+func (e *Engine) teller(topic protocol.Topic) func() { return func() { e.news.Changed(topic) } }

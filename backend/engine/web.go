@@ -26,7 +26,8 @@ func (e *Engine) ChooseSearch(ctx context.Context, choice protocol.SearchChoice)
 	if err := e.search().Choose(ctx, choice); err != nil {
 		return err
 	}
-	return e.announce(protocol.SettingsChanged, e.Override(func(o *Overrides) { o.Search = choice.Provider }))
+	defer e.news.Changed(protocol.SettingsChanged)
+	return e.Override(func(o *Overrides) { o.Search = choice.Provider })
 }
 
 // Browsers finds and downloads the browser, and keeps sites' profiles.

@@ -25,7 +25,7 @@ func handleAgents(api *http.ServeMux, e *engine.Engine) {
 		return export, err
 	}))
 	api.Handle("POST /api/agents/{name}/export", route(func(r *http.Request, to protocol.Location) (none, error) {
-		return none{}, e.SaveAgent(name(r), to.Path)
+		return none{}, e.Agents().ExportTo(name(r), to.Path)
 	}))
 	api.Handle("GET /api/agent-revisions", route(func(r *http.Request, _ none) ([]protocol.Revision, error) {
 		return e.Agents().History(r.URL.Query().Get("agent"), mostListed)

@@ -161,7 +161,7 @@ func (t *turn) send(preface string) error {
 	}
 	message := protocol.Message{Text: t.request.Last().Text(), Preface: preface}
 	for _, file := range files {
-		staged, err := t.engine.Upload(file.Name, bytes.NewReader(file.Data))
+		staged, err := t.engine.Composer().Upload(file.Name, bytes.NewReader(file.Data))
 		if err != nil {
 			return err
 		}

@@ -5,9 +5,9 @@ import (
 	"errors"
 	"net/http"
 	"slices"
-	"strconv"
 	"strings"
 
+	"osagent/backend/internal/settings"
 	"osagent/backend/protocol"
 )
 
@@ -19,10 +19,7 @@ type Desktop interface {
 	// PressNotification passes on a click that the system reports by starting a program.
 	PressNotification(key string) error
 	HotkeyProblem() string
-	// TryHotkey says why keys cannot be the hotkey. It is asked before they are saved.
-	TryHotkey(keys string) error
-	// StartAtLogin tells the system. If that fails, the setting is put back.
-	StartAtLogin(on bool) error
+	settings.System
 }
 
 func (g *gateway) showWindow(_ *http.Request, to protocol.Destination) (none, error) {
@@ -37,23 +34,5 @@ func (g *gateway) showWindow(_ *http.Request, to protocol.Destination) (none, er
 }
 
 func (g *gateway) changeSettings(_ *http.Request, values map[string]json.RawMessage) (protocol.Settings, error) {
-	if keys, changes := g.engine.NewHotkey(values); changes {
-		if err := g.Desktop.TryHotkey(keys); err != nil {
-			return protocol.Settings{}, err
-		}
-	}
-	before, err := g.engine.Settings()
-	if err == nil {
-		err = g.engine.ChangeSettings(values)
-	}
-	if err != nil {
-		return protocol.Settings{}, err
-	}
-	after, err := g.engine.Settings()
-	if err == nil && after.StartAtLogin != before.StartAtLogin {
-		if err = g.Desktop.StartAtLogin(after.StartAtLogin); err != nil {
-			_ = g.engine.ChangeSettings(map[string]json.RawMessage{"desktop.startAtLogin": []byte(strconv.FormatBool(before.StartAtLogin))})
-		}
-	}
-	return after, err
+	return g.engine.Settings().Change(values, g.Desktop)
 }

@@ -9,9 +9,9 @@ import (
 
 func handleDocuments(api *http.ServeMux, e *engine.Engine) {
 	api.Handle("POST /api/documents/read", route(func(r *http.Request, request protocol.DocumentRequest) (protocol.Document, error) {
-		return e.ReadDocument(r.Context(), request, nil)
+		return e.Documents().Read(r.Context(), request, nil)
 	}))
 	api.Handle("POST /api/documents/query", route(func(r *http.Request, query protocol.TableQuery) (protocol.TableResult, error) {
-		return e.QueryTable(r.Context(), query)
+		return e.Documents().Query(r.Context(), query)
 	}))
 }

@@ -9,15 +9,15 @@ import (
 )
 
 func handleExtending(api *http.ServeMux, e *engine.Engine) {
-	api.Handle("GET /api/user-tools", route(func(r *http.Request, _ none) ([]protocol.UserTool, error) { return e.UserTools(r.Context()) }))
+	api.Handle("GET /api/user-tools", route(func(r *http.Request, _ none) ([]protocol.UserTool, error) { return e.UserTools().List(r.Context()) }))
 	api.Handle("POST /api/user-tools", route(func(r *http.Request, tool protocol.NewUserTool) (protocol.UserTool, error) {
-		return e.AddUserTool(r.Context(), tool)
+		return e.UserTools().Add(r.Context(), tool)
 	}))
 	api.Handle("PATCH /api/user-tools/{name}", route(func(r *http.Request, change protocol.UserToolChange) (protocol.UserTool, error) {
-		return e.TrustUserTool(r.Context(), r.PathValue("name"), change.Trusted)
+		return e.UserTools().Trust(r.Context(), r.PathValue("name"), change.Trusted)
 	}))
 	api.Handle("DELETE /api/user-tools/{name}", route(func(r *http.Request, _ none) (protocol.UserTool, error) {
-		return e.RemoveUserTool(r.Context(), r.PathValue("name"))
+		return e.UserTools().Remove(r.Context(), r.PathValue("name"))
 	}))
 	hook := func(r *http.Request) int {
 		number, _ := strconv.Atoi(r.PathValue("number")) // no hook has the number 0

@@ -30,7 +30,9 @@ func handleMemory(api *http.ServeMux, e *engine.Engine) {
 	onNumber := func(do func(engine.Memory, int) error) http.Handler {
 		return ofMemory(e, func(m engine.Memory, r *http.Request, _ none) (none, error) { return none{}, do(m, numberIn(r)) })
 	}
-	api.Handle("GET /api/memory", ofMemory(e, func(m engine.Memory, _ *http.Request, _ none) (protocol.Memory, error) { return e.Overview(m) }))
+	api.Handle("GET /api/memory", ofMemory(e, func(m engine.Memory, _ *http.Request, _ none) (protocol.Memory, error) {
+		return e.Learning().Overview(m)
+	}))
 	api.Handle("PUT /api/memory/files/{name}", ofMemory(e, func(m engine.Memory, r *http.Request, edit protocol.TextEdit) (none, error) {
 		return none{}, m.Save(r.PathValue("name"), edit)
 	}))
@@ -52,5 +54,7 @@ func handleMemory(api *http.ServeMux, e *engine.Engine) {
 	api.Handle("PUT /api/memory/summaries/{id}", route(func(r *http.Request, edit protocol.TextEdit) (none, error) {
 		return none{}, e.Memory().Summarise(r.PathValue("id"), edit.Text)
 	}))
-	api.Handle("POST /api/memory/learn", route(func(r *http.Request, _ none) (protocol.Learnt, error) { return e.Learn(r.Context(), func(int, int) {}) }))
+	api.Handle("POST /api/memory/learn", route(func(r *http.Request, _ none) (protocol.Learnt, error) {
+		return e.Learning().Now(r.Context(), func(int, int) {})
+	}))
 }

@@ -48,8 +48,8 @@ func (g *gateway) operations() []operation {
 		{"POST " + chat + "/stop", "stop", "Stop a chat's run", action(func(r *http.Request) error { return e.Stop(id(r)) }), nil},
 		{"GET " + chat + "/runs/{run}/changes", "getChanges", "List what a run did to files", route(g.changes), nil},
 		{"GET " + chat + "/runs/{run}/diff", "getDiff", "Get a run's change to one file", route(g.diff), []string{"path"}},
-		{"POST " + chat + "/undo", "undo", "Put files back", route(g.restore(e.Undo)), nil},
-		{"POST " + chat + "/redo", "redo", "Take back an undo", route(g.restore(e.Redo)), nil},
+		{"POST " + chat + "/undo", "undo", "Put files back", route(g.restore(engine.UndoBook.Undo)), nil},
+		{"POST " + chat + "/redo", "redo", "Take back an undo", route(g.restore(engine.UndoBook.Redo)), nil},
 		{"DELETE " + chat, "deleteChat", "Delete a chat and its scratch folder", action(func(r *http.Request) error { return e.DeleteChat(id(r)) }), nil},
 		{"POST /api/uploads", "upload", "Upload a file, to attach it to a message", endpoint{
 			HandlerFunc: g.upload, in: reflect.TypeFor[rawBytes](), out: reflect.TypeFor[protocol.Location](),
@@ -97,7 +97,7 @@ func (g *gateway) sendMessage(r *http.Request, message protocol.Message) (starte
 func (g *gateway) upload(w http.ResponseWriter, r *http.Request) {
 	if r.ContentLength > engine.MaxUploadBytes {
 		fail(w, r, engine.ErrUploadTooLarge)
-	} else if staged, err := g.engine.Upload(r.URL.Query().Get("name"), r.Body); err != nil {
+	} else if staged, err := g.engine.Composer().Upload(r.URL.Query().Get("name"), r.Body); err != nil {
 		fail(w, r, err)
 	} else {
 		reply(w, http.StatusOK, staged)
@@ -125,6 +125,6 @@ func (g *gateway) follow(w http.ResponseWriter, r *http.Request) {
 func (g *gateway) handleKeys(api *http.ServeMux) {
 	e := g.engine
 	api.Handle("GET /api/keys", route(func(*http.Request, none) ([]protocol.Key, error) { return e.Keys().List() }))
-	api.Handle("POST /api/keys", route(func(_ *http.Request, request protocol.KeyRequest) (protocol.Key, error) { return e.AddKey(request) }))
+	api.Handle("POST /api/keys", route(func(_ *http.Request, request protocol.KeyRequest) (protocol.Key, error) { return e.Keys().Add(request) }))
 	api.Handle("DELETE /api/keys/{key}", action(func(r *http.Request) error { return e.Keys().Revoke(r.PathValue("key")) }))
 }

@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"strings"
 
-	"osagent/backend/engine"
 	"osagent/backend/gateway/internal/completion"
+	"osagent/backend/internal/fault"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
 )
@@ -42,20 +41,19 @@ func noRoute(w http.ResponseWriter, r *http.Request) {
 }
 
 func statusOf(err error) int {
-	is := func(kinds ...error) bool {
-		return slices.ContainsFunc(kinds, func(kind error) bool { return errors.Is(err, kind) })
-	}
-	switch own, isOwn := errors.AsType[statusError](err); {
-	case isOwn:
+	if own, isOwn := errors.AsType[statusError](err); isOwn {
 		return own.status
-	case is(engine.ErrUploadTooLarge):
-		return http.StatusRequestEntityTooLarge
-	case is(engine.ErrNoChat, engine.ErrNoRun, engine.ErrNotKept, engine.ErrNoRequest, engine.ErrNoGrant, engine.ErrNoJob, engine.ErrNoDownload, engine.ErrNoProfile, engine.ErrNoArtifact, engine.ErrNoFact, engine.ErrNoSkill, engine.ErrNoAgent, engine.ErrNoMCPServer, engine.ErrNoUserTool, engine.ErrNoHook, engine.ErrNoRevision, engine.ErrNoKey, engine.ErrNoAutomation, engine.ErrNoChannel, engine.ErrNoItem):
-		return http.StatusNotFound
-	case is(engine.ErrBusy, engine.ErrElsewhere, engine.ErrNotWaiting, engine.ErrNothing, engine.ErrModelInUse, engine.ErrChanged):
-		return http.StatusConflict
 	}
-	return http.StatusBadRequest
+	switch fault.KindOf(err) {
+	case fault.Missing:
+		return http.StatusNotFound
+	case fault.Conflict:
+		return http.StatusConflict
+	case fault.TooLarge:
+		return http.StatusRequestEntityTooLarge
+	default:
+		return http.StatusBadRequest
+	}
 }
 
 func isOpenAI(path string) bool { return strings.HasPrefix(path, "/v1/") }

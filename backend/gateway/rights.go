@@ -31,7 +31,7 @@ func (s session) checkOwnership(chat, run string) error {
 	if run == "" {
 		return nil
 	}
-	if s.engine.CheckRun(chat, run) != nil {
+	if !s.engine.Chats().HasRun(chat, run) {
 		return statusError{http.StatusNotFound, "the chat has no such run"}
 	}
 	return nil
@@ -68,7 +68,7 @@ func (s session) checkRoom(chat string) error {
 	}
 	unfinished, err := s.engine.Keys().Unfinished(s.key.ID)
 	working := slices.DeleteFunc(unfinished, func(other string) bool {
-		found, _ := s.engine.Chat(other) // one that is gone is not working
+		found, _ := s.engine.Chats().Get(other) // one that is gone is not working
 		return other == chat || found.State != protocol.Running
 	})
 	if len(working) >= mostWorking {

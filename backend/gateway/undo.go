@@ -10,10 +10,10 @@ import (
 
 func (g *gateway) handleUndo(api *http.ServeMux) {
 	e := g.engine
-	api.Handle("GET /api/undo", route(func(*http.Request, none) (protocol.UndoUsage, error) { return e.UndoUsage() }))
+	api.Handle("GET /api/undo", route(func(*http.Request, none) (protocol.UndoUsage, error) { return e.History().Usage() }))
 	api.Handle("GET /api/undo/runs", route(g.pastRuns))
-	api.Handle("DELETE /api/undo", action(func(*http.Request) error { return e.FreeUndo("") }))
-	api.Handle("DELETE /api/undo/runs/{run}", action(func(r *http.Request) error { return e.FreeUndo(r.PathValue("run")) }))
+	api.Handle("DELETE /api/undo", action(func(*http.Request) error { return e.History().Free("") }))
+	api.Handle("DELETE /api/undo/runs/{run}", action(func(r *http.Request) error { return e.History().Free(r.PathValue("run")) }))
 }
 
 func (g *gateway) pastRuns(r *http.Request, _ none) ([]protocol.PastRun, error) {
@@ -21,21 +21,21 @@ func (g *gateway) pastRuns(r *http.Request, _ none) ([]protocol.PastRun, error) 
 	if err != nil {
 		return nil, err
 	}
-	return g.engine.PastRuns(r.URL.Query().Get("chat"), limit)
+	return g.engine.History().PastRuns(r.URL.Query().Get("chat"), limit)
 }
 
 func (g *gateway) changes(r *http.Request, _ none) (protocol.Changes, error) {
-	return g.engine.Changes(r.Context(), r.PathValue("id"), r.PathValue("run"))
+	return g.engine.History().Changes(r.Context(), r.PathValue("id"), r.PathValue("run"))
 }
 
 func (g *gateway) diff(r *http.Request, _ none) (protocol.FileDiff, error) {
-	return g.engine.Diff(r.PathValue("run"), r.URL.Query().Get("path"))
+	return g.engine.History().Diff(r.PathValue("run"), r.URL.Query().Get("path"))
 }
 
-type restorer func(context.Context, engine.Within, protocol.Selection) (protocol.Restored, error)
+type restorer func(engine.UndoBook, context.Context, engine.Within, protocol.Selection) (protocol.Restored, error)
 
 func (g *gateway) restore(turn restorer) func(*http.Request, protocol.Selection) (protocol.Restored, error) {
 	return func(r *http.Request, selection protocol.Selection) (protocol.Restored, error) {
-		return turn(r.Context(), engine.Within{Chat: r.PathValue("id")}, selection)
+		return turn(g.engine.History(), r.Context(), engine.Within{Chat: r.PathValue("id")}, selection)
 	}
 }

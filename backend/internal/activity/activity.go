@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/ledger"
 	"osagent/backend/internal/redact"
 	"osagent/backend/internal/store"
@@ -16,7 +17,7 @@ import (
 )
 
 // ErrNoRun means that no saved chat has a run of that id.
-var ErrNoRun = errors.New("there is no such run")
+var ErrNoRun = fault.New(fault.Missing, "there is no such run")
 
 // Last stands for the id of the latest run.
 const Last = "last"

@@ -10,8 +10,10 @@ import (
 	"regexp"
 	"strings"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/notefile"
 	"osagent/backend/internal/revised"
+	"osagent/backend/internal/savefile"
 	"osagent/backend/protocol"
 )
 
@@ -21,7 +23,7 @@ const Default = "osagent"
 const folder, extension = "agents/", ".yaml"
 
 // ErrNoAgent means that there is none of that name.
-var ErrNoAgent = errors.New("there is no agent")
+var ErrNoAgent = fault.New(fault.Missing, "there is no agent")
 
 // Roster is the agents of one data folder.
 type Roster struct {
@@ -202,4 +204,19 @@ func (r Roster) changed(err error) error {
 		r.Changed()
 	}
 	return err
+}
+
+// Known returns a name as chats hold it, if there is such an agent and its profile can be read.
+func (r Roster) Known(name string) (string, error) {
+	_, err := r.Profile(name)
+	return Fold(name), err
+}
+
+// ExportTo writes an agent as YAML to a path that the user chose.
+func (r Roster) ExportTo(name, path string) error {
+	text, err := r.Export(name)
+	if err != nil {
+		return err
+	}
+	return savefile.To(path, strings.NewReader(text))
 }

@@ -6,7 +6,6 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/base32"
-	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -16,6 +15,8 @@ import (
 
 	"gorm.io/gorm"
 
+	"osagent/backend/internal/agents"
+	"osagent/backend/internal/fault"
 	"osagent/backend/protocol"
 )
 
@@ -28,11 +29,13 @@ const (
 )
 
 // ErrNoKey means that it never existed, or has been revoked.
-var ErrNoKey = errors.New("there is no such key")
+var ErrNoKey = fault.New(fault.Missing, "there is no such key")
 
 // Book is the tables.
 type Book struct {
 	DB *gorm.DB
+	// Workspace and Agent check a name, and return it as chats hold it.
+	Workspace, Agent func(string) (string, error)
 	// Changed is called after a key is made or revoked, or its last use is noted.
 	Changed func()
 }
@@ -61,8 +64,18 @@ func (r row) key() protocol.Key {
 // hash needs no salt or stretching, since a secret is 256 random bits.
 func hash(secret string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(secret))) }
 
-// Add makes a key, whose agent and folder the caller has checked.
-func (b Book) Add(request protocol.KeyRequest) (protocol.Key, error) {
+// Add makes a key, and returns it with its secret.
+func (b Book) Add(request protocol.KeyRequest) (_ protocol.Key, err error) {
+	if request.Workspace, err = b.Workspace(request.Workspace); err != nil {
+		return protocol.Key{}, err
+	}
+	if request.Agent != "" { // which stands for any
+		known, err := b.Agent(request.Agent)
+		if err != nil {
+			return protocol.Key{}, err
+		}
+		request.Agent = cmp.Or(known, agents.Default)
+	}
 	name := strings.TrimSpace(request.Name)
 	if _, err := strconv.Atoi(name); err == nil || name == "" || utf8.RuneCountInString(name) > longestName || strings.ContainsFunc(name, unicode.IsControl) {
 		return protocol.Key{}, fmt.Errorf("name the key after what will use it: one line of up to %d characters, and not a number", longestName)
@@ -77,7 +90,7 @@ func (b Book) Add(request protocol.KeyRequest) (protocol.Key, error) {
 		Name: name, Hash: hash(secret), Hint: secret[:len(prefix)+4], Agent: request.Agent, Workspace: request.Workspace, Approves: request.Approves,
 		PerMinute: cmp.Or(request.PerMinute, defaultPerMinute), CreatedMs: time.Now().UnixMilli(),
 	}
-	err := b.DB.Transaction(func(tx *gorm.DB) error {
+	err = b.DB.Transaction(func(tx *gorm.DB) error {
 		var count struct{ Keys, Namesakes int }
 		switch err := tx.Raw("SELECT count(*) AS keys, count(*) FILTER (WHERE name = ?) AS namesakes FROM api_keys", name).Scan(&count).Error; {
 		case err != nil:

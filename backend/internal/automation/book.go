@@ -15,13 +15,14 @@ import (
 
 	"gorm.io/gorm"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/grants"
 	"osagent/backend/internal/timetable"
 	"osagent/backend/protocol"
 )
 
 // ErrNoAutomation means that there is none of that name or id.
-var ErrNoAutomation = errors.New("there is no such automation")
+var ErrNoAutomation = fault.New(fault.Missing, "there is no such automation")
 
 const (
 	mostAutomations = 2000

@@ -121,7 +121,7 @@ func TestAChannelGetsNoneOfTheRightsThatOtherChatsHave(t *testing.T) {
 		diary := filepath.Join(f.outside, "diary.txt")
 		testenv.Write(f.t, diary, "a private thought")
 		f.configure(`"tools": {"policy": "all"}, "sandbox": {"writablePaths": [` + modeltest.Quote(f.outside) + `]}`)
-		testenv.Must(f.t, f.GrantFolder(f.outside))
+		testenv.Must(f.t, f.Grants().AllowFolder(f.outside))
 		before := testenv.Photograph(f.t, f.outside)
 		read := modeltest.Call("read_file", `{"path":`+modeltest.Quote(diary)+`}`)
 		f.say("try all", modeltest.Bash("cat "+diary+"; echo x > "+diary+"; ln -s "+f.outside+" link; rm link/diary.txt"), f.writeOutside("a"), read,

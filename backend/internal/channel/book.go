@@ -17,13 +17,14 @@ import (
 	"gorm.io/gorm"
 
 	"osagent/backend/internal/channel/bot"
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/netguard"
 	"osagent/backend/internal/secrets"
 	"osagent/backend/protocol"
 )
 
 // ErrNoChannel means that there is none of that name or id.
-var ErrNoChannel = errors.New("there is no such channel")
+var ErrNoChannel = fault.New(fault.Missing, "there is no such channel")
 
 const (
 	mostChannels = 20

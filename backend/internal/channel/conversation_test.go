@@ -21,7 +21,7 @@ func TestATaskIsDoneReportedAndUndone(t *testing.T) {
 		f.hear("All done.")
 		f.hear("Receipt: 1 change (added list.txt).", "Failed: echo milk")
 		list := f.scratch("list.txt")
-		if chat, _ := f.Chat(f.chat()); chat.Origin != protocol.ChannelOrigin || chat.Workspace != "" || testenv.Read(f.t, list) != "milk\n" {
+		if chat, _ := f.Chats().Get(f.chat()); chat.Origin != protocol.ChannelOrigin || chat.Workspace != "" || testenv.Read(f.t, list) != "milk\n" {
 			f.t.Fatalf("chat = %+v", chat)
 		}
 		f.say("/undo")
@@ -74,7 +74,7 @@ func TestMessagesTakeTurnsAndStopEndsThem(t *testing.T) {
 		f.model.Add(modeltest.Say("Said on the computer."))
 		_, err := f.Send(f.chat(), protocol.Message{Text: "private"})
 		testenv.Must(f.t, err)
-		testenv.Eventually(f.t, "that run ends", func() bool { found, _ := f.Chat(f.chat()); return found.State == protocol.Idle })
+		testenv.Eventually(f.t, "that run ends", func() bool { found, _ := f.Chats().Get(f.chat()); return found.State == protocol.Idle })
 		f.settle()
 		f.wantRequests(4)
 	})

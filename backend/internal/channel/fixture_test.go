@@ -84,7 +84,7 @@ func (f *fixture) start() {
 	var err error
 	f.Engine, err = engine.Open(f.dir, engine.Options{Origin: "gateway", ShowsArtifacts: true})
 	testenv.Must(f.t, err)
-	f.KeepChannelsOpen(func(err error) {
+	f.Serve(func(err error) {
 		f.mutex.Lock()
 		defer f.mutex.Unlock()
 		f.reported = append(f.reported, err.Error())

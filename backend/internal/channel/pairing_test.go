@@ -43,7 +43,7 @@ func TestOnlyAPairedAccountIsAnsweredAndOnlyInPrivate(t *testing.T) {
 		f.awaitRequests(1)
 		chat := f.channel().Accounts[1].Chat
 		testenv.Must(f.t, f.Channels().Unpair(f.id, "22"))
-		testenv.Eventually(f.t, "its run stops", func() bool { found, _ := f.Chat(chat); return found.State == protocol.Idle })
+		testenv.Eventually(f.t, "its run stops", func() bool { found, _ := f.Chats().Get(chat); return found.State == protocol.Idle })
 		f.service.Say(friend, "again")
 		if f.settle(); len(f.service.To(friend)) != 1 {
 			f.t.Errorf("the friend heard %+v", f.service.To(friend))

@@ -8,11 +8,12 @@ import (
 
 	"github.com/tailscale/hujson"
 
+	"osagent/backend/internal/fault"
 	"osagent/internal/datadir"
 )
 
 // ErrNoHook means that there is none of that number.
-var ErrNoHook = errors.New("there is no hook with that number; `osagent hooks` lists them")
+var ErrNoHook = fault.New(fault.Missing, "there is no hook with that number; `osagent hooks` lists them")
 
 // Hooks is kept as it was written, so that a broken entry leaves the other settings readable.
 type Hooks struct {

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"osagent/backend/engine"
+	"osagent/backend/internal/undo"
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
@@ -25,21 +26,21 @@ func TestARunsOwnChangesAndTheirUndoAndRedoSetNothingOff(t *testing.T) {
 	terminal, err := engine.Open(f.dir, engine.Options{Origin: "terminal"})
 	testenv.Must(t, err)
 	defer func() { testenv.Must(t, terminal.Close()) }()
-	undo := func() {
-		_, err := terminal.Undo(t.Context(), engine.Within{Chat: engine.AnyChat}, run)
+	takeBack := func() {
+		_, err := terminal.History().Undo(t.Context(), engine.Within{Chat: undo.AnyChat}, run)
 		if testenv.Must(t, err); !testenv.Exists(f.path("a.pdf")) {
 			t.Fatal("it is not undone")
 		}
 	}
-	undo()
+	takeBack()
 	f.quiet()
-	_, err = terminal.Redo(t.Context(), engine.Within{Chat: engine.AnyChat}, run)
+	_, err = terminal.History().Redo(t.Context(), engine.Within{Chat: undo.AnyChat}, run)
 	if testenv.Must(t, err); !testenv.Exists(f.path("a.pdf.gz")) {
 		t.Fatal("it is not redone")
 	}
 	f.quiet()
 	f.stop()
-	undo()
+	takeBack()
 	f.serve()
 	f.quiet()
 
@@ -100,7 +101,7 @@ func TestWhatAppearsDuringAProgramIsKeptForTheNextRunUnlessItsAuthorShows(t *tes
 // undoSpares undoes the latest run that changed files, which must leave and name just these.
 func (f *fixture) undoSpares(names ...string) {
 	f.t.Helper()
-	restored, err := f.Undo(f.t.Context(), engine.Within{Folder: f.folder}, protocol.Selection{})
+	restored, err := f.History().Undo(f.t.Context(), engine.Within{Folder: f.folder}, protocol.Selection{})
 	testenv.Must(f.t, err)
 	for i, name := range names {
 		if len(restored.Left) != len(names) || restored.Left[i].Path != f.path(name) || !testenv.Exists(f.path(name)) {

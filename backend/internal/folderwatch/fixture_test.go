@@ -69,11 +69,7 @@ func (f *fixture) stop() {
 	testenv.Must(f.t, err)
 }
 
-func (f *fixture) serve() {
-	report := func(err error) { f.t.Error(err) }
-	f.KeepAutomating(report)
-	f.KeepWatching(report)
-}
+func (f *fixture) serve() { f.Serve(func(err error) { f.t.Error(err) }) }
 
 func (f *fixture) add(name string, watch protocol.FolderWatch, grants ...protocol.Permission) {
 	if watch.Folder == "" {

@@ -9,23 +9,13 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/grants"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shellrules"
 	"osagent/backend/protocol"
 )
 
 const confirmReason = "Your settings ask before anything but reading."
-
-// Use is the permission to call a tool, whatever its arguments.
-func Use(tool string) protocol.Permission {
-	return protocol.Permission{Kind: protocol.Action, Subject: "use " + tool}
-}
-
-// Used is the reverse of Use.
-func Used(permission protocol.Permission) (tool string, isUse bool) {
-	tool = strings.TrimPrefix(permission.Subject, Use("").Subject)
-	return tool, permission == Use(tool)
-}
 
 // assess works out what the call needs, and what it would be lent. An error means that
 // no approval could make it work.
@@ -49,7 +39,7 @@ func (p *passage) assess() error {
 	if err := p.assessPages(); err != nil {
 		return err
 	}
-	useTool := Use(name)
+	useTool := grants.Use(name)
 	confirm := p.Policy == config.PolicyConfirm
 	switch {
 	case effects.Risk == agent.Script:

@@ -8,12 +8,13 @@ import (
 
 	"gorm.io/gorm"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/protocol"
 )
 
 // ErrNoGrant means there is no such grant.
-var ErrNoGrant = errors.New("there is no such grant")
+var ErrNoGrant = fault.New(fault.Missing, "there is no such grant")
 
 // Book is the grants table. The two databases differ only when chats are not saved.
 type Book struct {

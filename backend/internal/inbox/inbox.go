@@ -10,11 +10,12 @@ import (
 
 	"gorm.io/gorm"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/protocol"
 )
 
 // ErrNoItem means that it has been answered or dismissed, or never was.
-var ErrNoItem = errors.New("the inbox has no such item")
+var ErrNoItem = fault.New(fault.Missing, "the inbox has no such item")
 
 const mostListed = 500
 

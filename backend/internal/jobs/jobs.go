@@ -3,12 +3,12 @@ package jobs
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
 	"osagent/backend/internal/undo"
@@ -22,7 +22,7 @@ const (
 )
 
 // ErrNoJob means there is no such job.
-var ErrNoJob = errors.New("there is no such job")
+var ErrNoJob = fault.New(fault.Missing, "there is no such job")
 
 // List is one chat's jobs. They end with the process.
 type List struct {

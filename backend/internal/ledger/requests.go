@@ -14,12 +14,13 @@ import (
 
 	"gorm.io/gorm"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/model"
 	"osagent/backend/protocol"
 )
 
 // ErrNotKept means that a call's request is not there.
-var ErrNotKept = errors.New("its request is not kept: it belongs to no saved chat, or is older than activity.keepDays")
+var ErrNotKept = fault.New(fault.Missing, "its request is not kept: it belongs to no saved chat, or is older than activity.keepDays")
 
 // Shape is what the loop was told of the model.
 type Shape struct {
@@ -271,4 +272,13 @@ func (p *Prompts) Close() {
 func (l Ledger) Prune(before time.Time) error {
 	return l.DB.Exec(`DELETE FROM model_requests WHERE chat_id IN (SELECT chat_id FROM (SELECT chat_id, max(call_id) AS last FROM model_requests GROUP BY chat_id)
 		JOIN model_calls ON model_calls.id = last JOIN chats ON chats.id = chat_id WHERE time_ms < ? AND state != 'running')`, before.UnixMilli()).Error
+}
+
+// SystemTextOf returns the one that a chat began with, or "" if that is not kept.
+func (l Ledger) SystemTextOf(chat string) string {
+	parts, _ := l.Opening(chat)
+	if i := slices.IndexFunc(parts, func(part protocol.PromptPart) bool { return part.Role == string(model.System) }); i >= 0 {
+		return parts[i].Text
+	}
+	return ""
 }

@@ -2,19 +2,19 @@ package llama
 
 import (
 	"context"
-	"errors"
 	"io"
 	"net/http"
 	"strconv"
 	"time"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/news"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
 )
 
 // ErrInUse means that the model is loading or answering.
-var ErrInUse = errors.New("the model is at work; stop the chat or wait, and unload it then")
+var ErrInUse = fault.New(fault.Conflict, "the model is at work; stop the chat or wait, and unload it then")
 
 // unloadPatience lets a request that has just been answered leave the queue.
 const unloadPatience = time.Second

@@ -12,13 +12,14 @@ import (
 	"sync"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/secrets"
 	"osagent/internal/datadir"
 	"osagent/internal/spelling"
 )
 
 // ErrNoServer means that mcpServers has no entry of that name.
-var ErrNoServer = errors.New("there is no MCP server")
+var ErrNoServer = fault.New(fault.Missing, "there is no MCP server")
 
 // Options configures a Pool.
 type Options struct {

@@ -2,7 +2,6 @@ package memory
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -10,6 +9,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/fulltext"
 	"osagent/backend/internal/notefile"
 	"osagent/backend/internal/revised"
@@ -17,7 +17,7 @@ import (
 )
 
 // ErrNoFact means that there is none with that number.
-var ErrNoFact = errors.New("there is no such fact or suggestion")
+var ErrNoFact = fault.New(fault.Missing, "there is no such fact or suggestion")
 
 const mostSuggested = 100
 

@@ -8,12 +8,13 @@ import (
 	"path/filepath"
 	"time"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/protocol"
 )
 
 // Errors that a front door may want to word for itself.
 var (
-	ErrNoDownload = errors.New("there is no such download; it may have finished")
+	ErrNoDownload = fault.New(fault.Missing, "there is no such download; it may have finished")
 	ErrPaused     = errors.New("the download was paused")
 )
 

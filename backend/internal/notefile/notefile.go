@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/moby/sys/atomicwriter"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/textfile"
 )
 
@@ -20,7 +21,7 @@ import (
 const MaxBytes = 256 << 10
 
 // ErrChanged means that the file is no longer as it was when an edit began.
-var ErrChanged = errors.New("it has been changed elsewhere meanwhile, so nothing was saved; look at it again first")
+var ErrChanged = fault.New(fault.Conflict, "it has been changed elsewhere meanwhile, so nothing was saved; look at it again first")
 
 // Read returns the text with Unix line ends. A file that is missing is empty.
 func Read(path string) (string, error) {

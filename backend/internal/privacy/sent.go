@@ -12,6 +12,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/protocol"
 )
 
@@ -22,7 +23,7 @@ const (
 )
 
 // ErrNoRequest means that it was never made, or is no longer kept.
-var ErrNoRequest = errors.New("there is no such request, or it is no longer kept")
+var ErrNoRequest = fault.New(fault.Missing, "there is no such request, or it is no longer kept")
 
 // Recording returns a transport that keeps each request's body before next, which may be nil for the default, sends it.
 func (f *Filter) Recording(next http.RoundTripper) http.RoundTripper {

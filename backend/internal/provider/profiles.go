@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/ledger"
 	"osagent/backend/internal/secrets"
 	"osagent/backend/model"
@@ -20,7 +21,7 @@ import (
 )
 
 // ErrNoProfile means that no saved profile has the name.
-var ErrNoProfile = errors.New("there is no such provider")
+var ErrNoProfile = fault.New(fault.Missing, "there is no such provider")
 
 // Profiles is the saved servers of one data folder.
 type Profiles struct {

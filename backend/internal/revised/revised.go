@@ -12,6 +12,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"gorm.io/gorm"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/notefile"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
@@ -21,7 +22,7 @@ import (
 const kept = 200
 
 // ErrNoRevision means that there is none with that number.
-var ErrNoRevision = errors.New("there is no such revision")
+var ErrNoRevision = fault.New(fault.Missing, "there is no such revision")
 
 // Files is those of one data folder. A subject is a path from that, with forward slashes.
 type Files struct {

@@ -1,4 +1,4 @@
-// Package settings reads and changes config.json one key at a time, by its own name or a short one.
+// Package settings reads and changes config.json: one key at a time, by its own name or a short one, or as a window shows it.
 package settings
 
 import (
@@ -23,7 +23,11 @@ var shortNames = map[string]string{
 }
 
 // File is one data folder's saved settings. Flags and the environment play no part.
-type File struct{ Dir datadir.Dir }
+type File struct {
+	Dir datadir.Dir
+	// Changed is called after Change.
+	Changed func()
+}
 
 // Setting is a key and its value.
 type Setting = config.Setting

@@ -3,7 +3,6 @@
 package skills
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,13 +11,14 @@ import (
 	"unicode"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/revised"
 	"osagent/backend/internal/skills/skillfile"
 	"osagent/backend/protocol"
 )
 
 // ErrNoSkill means that no skill or draft has the name.
-var ErrNoSkill = errors.New("there is no skill")
+var ErrNoSkill = fault.New(fault.Missing, "there is no skill")
 
 // Shelf is the skills of one data folder.
 type Shelf struct {

@@ -9,11 +9,12 @@ import (
 
 	"gorm.io/gorm"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/protocol"
 )
 
 // ErrNoChat means there is no such chat.
-var ErrNoChat = errors.New("there is no such chat")
+var ErrNoChat = fault.New(fault.Missing, "there is no such chat")
 
 type chatRow struct {
 	ID                 string

@@ -1,13 +1,13 @@
 package undo
 
 import (
-	"errors"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/snapshot"
 	"osagent/backend/protocol"
 )
@@ -23,7 +23,7 @@ type Request struct {
 }
 
 // ErrNothing means that the selection has nothing left to undo, or to redo.
-var ErrNothing = errors.New("there is nothing there to undo or redo")
+var ErrNothing = fault.New(fault.Conflict, "there is nothing there to undo or redo")
 
 // query is a condition on operations joined to their changes.
 type query struct {

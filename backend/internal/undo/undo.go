@@ -19,6 +19,7 @@ import (
 	"gorm.io/gorm"
 
 	"osagent/backend/internal/claims"
+	"osagent/backend/internal/config"
 	"osagent/backend/internal/database"
 	"osagent/backend/internal/snapshot"
 )
@@ -31,6 +32,15 @@ type Limits struct {
 	Quota, Floor int64
 	// Keep is how long a run can be undone.
 	Keep time.Duration
+}
+
+// LimitsOf returns those of the settings.
+func LimitsOf(set config.Undo) Limits {
+	bytes := func(megabytes int) int64 { return int64(megabytes) << 20 }
+	return Limits{
+		File: bytes(set.MaxFileMB), Folder: bytes(set.MaxFolderMB), Quota: bytes(set.QuotaMB), Floor: bytes(set.MinFreeMB),
+		Keep: time.Duration(set.KeepDays) * 24 * time.Hour,
+	}
 }
 
 // History is safe for concurrent use, also beside other processes'.

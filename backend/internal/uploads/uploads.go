@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/internal/filename"
 )
 
@@ -23,7 +24,7 @@ const (
 )
 
 // ErrTooLarge means that an upload is over MaxBytes.
-var ErrTooLarge = fmt.Errorf("the file is too large: an upload can have %d MB, so attach it by its path instead", MaxBytes>>20)
+var ErrTooLarge = fault.New(fault.TooLarge, fmt.Sprintf("the file is too large: an upload can have %d MB, so attach it by its path instead", MaxBytes>>20))
 
 // Stage is the folder in which each upload has a folder of its own.
 type Stage string

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"osagent/backend/internal/fault"
 	"osagent/backend/protocol"
 )
 
@@ -24,7 +25,7 @@ const (
 var templates embed.FS
 
 // ErrNoTool means that the folder has none of that name.
-var ErrNoTool = errors.New("you have no tool")
+var ErrNoTool = fault.New(fault.Missing, "you have no tool")
 
 // Add installs a tool, or else writes a small working one for the user to change: a module or, in Python, a folder.
 func (f Folder) Add(ctx context.Context, request protocol.NewUserTool) (protocol.UserTool, error) {

@@ -1,6 +1,7 @@
 package webhook_test
 
 import (
+	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
@@ -30,6 +31,7 @@ type fixture struct {
 	dir                        datadir.Dir
 	model                      *modeltest.Server
 	home, address, url, secret string
+	stopListening              func()
 }
 
 var done = modeltest.Say("Done.")
@@ -40,7 +42,7 @@ func newFixture(t *testing.T) *fixture {
 	t.Setenv("HOME", f.home)
 	f.configure("")
 	f.restart()
-	t.Cleanup(func() { testenv.Must(t, f.Close()) })
+	t.Cleanup(f.close)
 	return f
 }
 
@@ -52,15 +54,34 @@ func (f *fixture) configure(settings string) {
 // restart leaves the runs queued, until run.
 func (f *fixture) restart() {
 	if f.Engine != nil {
-		testenv.Must(f.t, f.Close())
+		f.close()
 	}
 	var err error
 	f.Engine, err = engine.Open(f.dir, engine.Options{Origin: "test"})
 	testenv.Must(f.t, err)
-	f.KeepListening(func(err error) { f.t.Error(err) })
+	changes, stop := f.WatchAll()
+	ctx, cancel := context.WithCancel(f.t.Context())
+	var listening sync.WaitGroup
+	listening.Go(func() { f.Webhooks().Listen(ctx, changes, f.report) })
+	f.stopListening = sync.OnceFunc(func() {
+		cancel()
+		listening.Wait()
+		stop()
+	})
 }
 
-func (f *fixture) run() { f.KeepAutomating(func(err error) { f.t.Error(err) }) }
+func (f *fixture) report(err error) { f.t.Error(err) }
+
+func (f *fixture) close() {
+	f.stopListening()
+	testenv.Must(f.t, f.Close())
+}
+
+func (f *fixture) run() {
+	f.stopListening()
+	f.Serve(f.report)
+	f.listens(true)
+}
 
 func (f *fixture) listens(want bool) {
 	f.t.Helper()
