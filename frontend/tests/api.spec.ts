@@ -18,7 +18,7 @@ test("OpenAI's own client streams a filtered answer, with a key from the setting
   await page.getByRole("button", { name: "HTTP API", exact: true }).click();
   await page.getByRole("button", { name: "Add a key" }).click();
   await page.getByLabel("Name").fill("Notes app");
-  await page.getByRole("button", { name: "Make the key" }).click();
+  await page.getByRole("button", { name: "Add the key" }).click();
   const apiKey = await page.getByText(/^osa_\w{52}$/).textContent();
   const client = new OpenAI({ apiKey, baseURL: await page.getByText(/^http.*\/v1$/).textContent() });
   expect((await client.models.list()).data.map(({ id }) => id)).toEqual(["osagent"]);

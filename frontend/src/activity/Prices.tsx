@@ -2,7 +2,7 @@ import { type FormEvent, useId } from "react";
 import { count, reveal, when } from "../app/format";
 import { sentence } from "../app/Notice";
 import { useFetched } from "../app/useFetched";
-import { useRequest } from "../documents/useRequest";
+import { useRequest } from "../app/useRequest";
 import { Amount, Row, Section } from "../settings/rows";
 import { activity } from "./api";
 import { dotted } from "./words";

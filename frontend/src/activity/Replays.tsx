@@ -1,11 +1,11 @@
 import { useState } from "react";
 import { count, reveal } from "../app/format";
 import { sentence } from "../app/Notice";
-import { gateway } from "../app/session";
 import { useFetched } from "../app/useFetched";
+import { useRequest } from "../app/useRequest";
 import { Diff } from "../chat/Diff";
-import { useRequest } from "../documents/useRequest";
 import type { Comparison, Replay } from "../gateway/protocol.gen";
+import { savedProviders } from "../providers/api";
 import { Row, Section } from "../settings/rows";
 import { activity } from "./api";
 import { Verbatim } from "./Facts";
@@ -15,7 +15,7 @@ export function Replays({ run }: { run: string }) {
   const [replay, play] = useRequest<Replay>();
   const [compared, compare] = useRequest<Comparison>();
   const [provider, setProvider] = useState("");
-  const providers = useFetched(gateway.providers).value?.providers;
+  const providers = useFetched(savedProviders.list).value?.providers;
   return (
     <Section title="Replay">
       <Row label="From its record" note="With today’s settings, and no model. No tool runs.">

@@ -1,9 +1,9 @@
-import "../providers/providers.css";
-import { type ChangeEvent, type FormEvent, type ReactNode, useState } from "react";
-import { Notice } from "../app/Notice";
-import { gateway, reasonOf } from "../app/session";
+import { type ReactNode, useState } from "react";
 import { useFetched } from "../app/useFetched";
+import { Form } from "../forms/Form";
+import { Choice, Field, Lines, named, useFields } from "../forms/fields";
 import type { Agent, AgentProfile } from "../gateway/protocol.gen";
+import { savedProviders } from "../providers/api";
 import { agents } from "./api";
 
 /** Each field as it is typed. */
@@ -33,109 +33,63 @@ const profileOf = ({ name: _, ...draft }: Draft): AgentProfile => ({
   contextWindowSize: Number(draft.contextWindowSize),
 });
 
+const memories = { shared: "Shared", own: "Its own", none: "None" };
+const policies = {
+  "": "As in the settings",
+  auto: "Ask about what cannot be undone",
+  confirm: "Ask before any change",
+  readonly: "Only read",
+  off: "No tools",
+};
+
 export function AgentForm({ agent, close, children }: { agent?: Agent; close: () => void; children?: ReactNode }) {
   const [base] = useState(agent?.text ?? "");
-  const [draft, setDraft] = useState(draftOf(agent?.name ?? "", agent?.profile ?? {}));
-  const [problem, setProblem] = useState("");
-  const saved = useFetched(gateway.providers, "settings").value?.providers?.map(({ name }) => name) ?? [];
-  const field = (key: keyof Draft) => ({
-    value: draft[key],
-    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement>) =>
-      setDraft({ ...draft, [key]: target.value }),
-  });
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    agents.save(draft.name, { base, profile: profileOf(draft) }).then(close, (error) => setProblem(reasonOf(error)));
-  };
+  const [draft, bind] = useFields(draftOf(agent?.name ?? "", agent?.profile ?? {}));
+  const providers = useFetched(savedProviders.list, "settings").value?.providers?.map(({ name }) => name) ?? [];
   return (
-    <form className="form" aria-label={agent ? `Agent ${agent.name}` : "New agent"} onSubmit={submit}>
+    <Form
+      label={agent ? `Agent ${agent.name}` : "New agent"}
+      aside={
+        <>
+          <p>An agent can never do more than the settings allow.</p>
+          {children}
+        </>
+      }
+      submit={() => agents.save(draft.name, { base, profile: profileOf(draft) }).then(close)}
+      cancel={close}
+    >
       <div className="fields">
-        {!agent && (
-          <label>
-            Name
-            <input {...field("name")} required placeholder="proofreader" />
-          </label>
-        )}
-        <label>
-          Good for
-          <input {...field("description")} placeholder="Checking my drafts" />
-        </label>
-      </div>
-      <div className="fields">
-        <label>
-          Persona
-          <textarea {...field("persona")} rows={3} dir="auto" placeholder="You are an exacting copy editor." />
-        </label>
-        <label>
-          Task
-          <textarea {...field("task")} rows={3} dir="auto" placeholder="List the mistakes, with line numbers." />
-        </label>
+        {!agent && <Field label="Name" {...bind("name")} required placeholder="proofreader" />}
+        <Field label="Good for" {...bind("description")} placeholder="Checking my drafts" />
       </div>
       <div className="fields">
-        <label>
-          Provider
-          <select {...field("provider")}>
-            {[...new Set(["", ...saved, draft.provider])].map((name) => (
-              <option key={name} value={name}>
-                {name || "The usual one"}
-              </option>
-            ))}
-          </select>
-        </label>
-        <label>
-          Model
-          <input {...field("model")} placeholder="The usual one" />
-        </label>
-        <label>
-          Memory
-          <select {...field("memory")}>
-            <option value="shared">Shared</option>
-            <option value="own">Its own</option>
-            <option value="none">None</option>
-          </select>
-        </label>
+        <Lines label="Persona" {...bind("persona")} rows={3} placeholder="You are an exacting copy editor." />
+        <Lines label="Task" {...bind("task")} rows={3} placeholder="List the mistakes, with line numbers." />
       </div>
       <div className="fields">
-        <label>
-          Only these tools
-          <input {...field("tools")} placeholder="All; or read_file, git_*; or none" />
-        </label>
-        <label>
-          Only these skills
-          <input {...field("skills")} placeholder="All; or some names; or none" />
-        </label>
+        <Choice
+          label="Provider"
+          {...bind("provider")}
+          options={named("The usual one", [...providers, draft.provider])}
+        />
+        <Field label="Model" {...bind("model")} placeholder="The usual one" />
+        <Choice label="Memory" {...bind("memory")} options={memories} />
       </div>
       <div className="fields">
-        <label>
-          Policy
-          <select {...field("policy")}>
-            <option value="">As in the settings</option>
-            <option value="auto">Ask about what cannot be undone</option>
-            <option value="confirm">Ask before any change</option>
-            <option value="readonly">Only read</option>
-            <option value="off">No tools</option>
-          </select>
-        </label>
-        <label>
-          Most calls in a turn
-          <input {...field("maxToolCalls")} type="number" min={1} placeholder="As usual" />
-        </label>
-        <label>
-          Context, in tokens
-          <input {...field("contextWindowSize")} type="number" min={1024} placeholder="As usual" />
-        </label>
+        <Field label="Only these tools" {...bind("tools")} placeholder="All; or read_file, git_*; or none" />
+        <Field label="Only these skills" {...bind("skills")} placeholder="All; or some names; or none" />
       </div>
-      {problem && <Notice tone="error">{problem}</Notice>}
-      <div className="actions">
-        <p>An agent can never do more than the settings allow.</p>
-        {children}
-        <button type="button" className="button small" onClick={close}>
-          Cancel
-        </button>
-        <button type="submit" className="button small primary">
-          Save
-        </button>
+      <div className="fields">
+        <Choice label="Policy" {...bind("policy")} options={policies} />
+        <Field label="Most calls in a turn" {...bind("maxToolCalls")} type="number" min={1} placeholder="As usual" />
+        <Field
+          label="Context, in tokens"
+          {...bind("contextWindowSize")}
+          type="number"
+          min={1024}
+          placeholder="As usual"
+        />
       </div>
-    </form>
+    </Form>
   );
 }

@@ -26,7 +26,7 @@ async function importFiles(): Promise<void> {
 
 export function AgentsTab() {
   const { value: all, problem } = useAgents();
-  const { value: history = [] } = useFetched(agents.history, "agents");
+  const { value: history = [] } = useFetched(agents.revisions, "agents");
   const [adding, setAdding] = useState(false);
   return (
     <>
@@ -50,7 +50,7 @@ export function AgentsTab() {
         </button>
       </Section>
       <Section title="Revisions" note="Taking back a removal brings the agent back.">
-        <Revisions history={history} revert={agents.revert} />
+        <Revisions revisions={history} revert={agents.revert} />
       </Section>
     </>
   );

@@ -1,9 +1,8 @@
-import { changed, gateway } from "../app/session";
+import { altering, gateway } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { Agent, AgentEdit, AgentImport, Revision } from "../gateway/protocol.gen";
 
-const alter = <Reply = object>(method: string, path: string, body?: object) =>
-  gateway.call<Reply>(method, path, body).finally(() => changed("agents"));
+const alter = altering("agents");
 
 const pathOf = (name: string) => `/api/agents/${encodeURIComponent(name)}`;
 
@@ -14,7 +13,7 @@ export const agents = {
   import: (from: AgentImport) => alter<Agent>("POST", "/api/agents", from),
   export: (name: string) => gateway.call<AgentImport>("GET", `${pathOf(name)}/export`),
   saveAs: (name: string, path: string) => gateway.call<object>("POST", `${pathOf(name)}/export`, { path }),
-  history: () => gateway.call<Revision[]>("GET", "/api/agent-revisions"),
+  revisions: () => gateway.call<Revision[]>("GET", "/api/agent-revisions"),
   revert: (revision: number) => alter("POST", `/api/agent-revisions/${revision}/revert`),
 };
 

@@ -2,22 +2,7 @@
 
 import { Gateway, GatewayError } from "../gateway/client";
 import { gatewayAddress } from "../host/host";
-import { attempt, changed, gateway, refresh, set, setGateway, type Topic } from "./session";
-
-const topics: Topic[] = [
-  "chats",
-  "settings",
-  "status",
-  "files",
-  "learnt",
-  "knowledge",
-  "browser",
-  "agents",
-  "mcp",
-  "automations",
-  "channels",
-  "inbox",
-];
+import { attempt, changed, gateway, refresh, set, setGateway, topics } from "./session";
 
 let stopWatching = () => {};
 let afterConnecting = async () => {};

@@ -6,20 +6,24 @@ import { type Gateway, GatewayError } from "../gateway/client";
 import type { ModelChoice, Settings, Status } from "../gateway/protocol.gen";
 import type { Mode } from "../host/host";
 
-export type Topic =
-  | "chats"
-  | "settings"
-  | "status"
-  | "files"
-  | "learnt"
-  | "knowledge"
-  | "browser"
-  | "agents"
-  | "mcp"
-  | "automations"
-  | "channels"
-  | "inbox"
-  | "keys";
+/** What the service announces changes of, as in backend/protocol. */
+export const topics = [
+  "chats",
+  "settings",
+  "status",
+  "files",
+  "learnt",
+  "knowledge",
+  "browser",
+  "agents",
+  "mcp",
+  "automations",
+  "channels",
+  "inbox",
+  "keys",
+] as const;
+
+export type Topic = (typeof topics)[number];
 
 interface Session {
   mode: Mode;
@@ -27,7 +31,7 @@ interface Session {
   status?: Status;
   settings?: Settings;
   /** Counts the changes of each kind, here or elsewhere, for whoever has to fetch something again. */
-  revisions: Record<Topic, number>;
+  changes: Partial<Record<Topic, number>>;
   needsToken: boolean;
   /** Why the last action failed. */
   problem: string;
@@ -57,21 +61,7 @@ interface Session {
 
 export const useSession = create<Session>(() => ({
   mode: "main",
-  revisions: {
-    chats: 0,
-    settings: 0,
-    status: 0,
-    files: 0,
-    learnt: 0,
-    knowledge: 0,
-    browser: 0,
-    agents: 0,
-    mcp: 0,
-    automations: 0,
-    channels: 0,
-    inbox: 0,
-    keys: 0,
-  },
+  changes: {},
   needsToken: false,
   problem: "",
   lost: false,
@@ -114,7 +104,13 @@ export async function attempt(action: () => Promise<unknown>): Promise<boolean> 
 }
 
 export const changed = (topic: Topic) =>
-  set(({ revisions }) => ({ revisions: { ...revisions, [topic]: revisions[topic] + 1 } }));
+  set(({ changes }) => ({ changes: { ...changes, [topic]: (changes[topic] ?? 0) + 1 } }));
+
+/** Returns a gateway.call for the routes that change a topic, after which all that shows it is fetched again. */
+export const altering =
+  (topic: Topic) =>
+  <Reply = object>(method: string, path: string, body?: object) =>
+    gateway.call<Reply>(method, path, body).finally(() => changed(topic));
 
 let refreshes = 0;
 

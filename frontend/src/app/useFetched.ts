@@ -9,7 +9,7 @@ interface Fetched<Value> {
 
 /** Fetches again whenever the function is another, or the topic has changed. */
 export function useFetched<Value>(fetch: () => Promise<Value>, topic?: Topic): Fetched<Value> & { reload(): void } {
-  const revision = useSession((session) => (topic ? session.revisions[topic] : 0));
+  const changes = useSession((session) => (topic ? session.changes[topic] : 0));
   const [reloads, setReloads] = useState(0);
   const [fetched, setFetched] = useState<Fetched<Value>>({});
   // biome-ignore lint/correctness/useExhaustiveDependencies: the two counts are reasons to ask again
@@ -22,6 +22,6 @@ export function useFetched<Value>(fetch: () => Promise<Value>, topic?: Topic): F
     return () => {
       current = false;
     };
-  }, [fetch, revision, reloads]);
+  }, [fetch, changes, reloads]);
   return { ...fetched, reload: () => setReloads((count) => count + 1) };
 }

@@ -3,10 +3,11 @@ import { Download, ExternalLink, FileText, FolderOpen } from "lucide-react";
 import { useCallback, useState } from "react";
 import { reveal, size } from "../app/format";
 import { CopyButton, IconButton } from "../app/IconButton";
-import { attempt, gateway, useHasDisplay } from "../app/session";
+import { attempt, useHasDisplay } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { Artifact } from "../gateway/protocol.gen";
 import { bridge, download } from "../host/host";
+import { artifacts } from "./api";
 import { PreviewOf } from "./PreviewOf";
 import { RevisionBar } from "./RevisionBar";
 
@@ -16,14 +17,14 @@ const isOffice = (name: string) => /\.(doc|xls|ppt)[xm]$/i.test(name);
 export function ArtifactCard({ chat, artifact: handed }: { chat: string; artifact: Artifact }) {
   const [artifact, show] = useState(handed);
   const { id, name, title, bytes, source } = artifact;
-  const { value: preview, problem } = useFetched(useCallback(() => gateway.preview(chat, id), [chat, id]));
+  const { value: preview, problem } = useFetched(useCallback(() => artifacts.preview(chat, id), [chat, id]));
   const hasDisplay = useHasDisplay();
-  const act = (action: "open" | "reveal") => () => attempt(() => gateway.actOnArtifact(chat, id, action));
+  const act = (action: "open" | "reveal") => () => attempt(() => artifacts.act(chat, id, action));
   const save = () =>
     attempt(async () => {
-      if (!bridge) return download(name, await gateway.artifact(chat, id));
+      if (!bridge) return download(name, await artifacts.content(chat, id));
       const path = await bridge.PickSavePath(name);
-      if (path) await gateway.actOnArtifact(chat, id, "save", { path });
+      if (path) await artifacts.act(chat, id, "save", { path });
     });
   const isText = preview && !["image", "page", "none"].includes(preview.kind) && !preview.note && !isOffice(name);
   const note = problem ?? (preview ? preview.note : "Loading…");
@@ -41,7 +42,7 @@ export function ArtifactCard({ chat, artifact: handed }: { chat: string; artifac
         {isText ? (
           <CopyButton
             label="Copy its text"
-            text={async () => preview.text ?? (await gateway.artifact(chat, id)).text()}
+            text={async () => preview.text ?? (await artifacts.content(chat, id)).text()}
           />
         ) : (
           <CopyButton label="Copy its path" text={() => source} />

@@ -1,8 +1,9 @@
 import { useCallback } from "react";
 import { reveal, when } from "../app/format";
-import { attempt, changed, gateway } from "../app/session";
+import { attempt, changed } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { Artifact } from "../gateway/protocol.gen";
+import { artifacts } from "./api";
 
 interface Props {
   chat: string;
@@ -17,13 +18,13 @@ export function RevisionBar({ chat, shown, show }: Props) {
     problem,
     reload,
   } = useFetched(
-    useCallback(() => gateway.artifactHistory(chat, shown.id), [chat, shown.id]),
+    useCallback(() => artifacts.history(chat, shown.id), [chat, shown.id]),
     "files",
   );
   const revisions = history?.revisions.toReversed() ?? [{ artifact: shown, time: "" }];
   const restore = () =>
     attempt(async () => {
-      show(await gateway.restoreArtifact(chat, shown.id));
+      show(await artifacts.restore(chat, shown.id));
       changed("files");
     });
   let state = "";

@@ -1,13 +1,12 @@
-import "../providers/providers.css";
-import { type FormEvent, useCallback, useState } from "react";
+import { useCallback } from "react";
 import { useAgents } from "../agents/api";
-import { Notice, sentence } from "../app/Notice";
-import { reasonOf } from "../app/session";
+import { sentence } from "../app/Notice";
 import { useFetched } from "../app/useFetched";
+import { Form } from "../forms/Form";
+import { type Bind, Choice, Field, FolderField, Lines, named, useFields } from "../forms/fields";
 import type { Automation } from "../gateway/protocol.gen";
 import { automations } from "./api";
 import { type Draft, draftOf, planOf } from "./draft";
-import { type Binding, Choice, Field, FolderField } from "./fields";
 import { capitalised, type Kind, kinds } from "./words";
 
 interface Props {
@@ -17,38 +16,28 @@ interface Props {
   saved: (automation: Automation) => void;
 }
 
-type Bind = (key: keyof Draft) => Binding;
-
 export function AutomationForm({ kind, automation, cancel, saved }: Props) {
-  const [draft, setDraft] = useState(draftOf(kind, automation?.plan));
-  const [problem, setProblem] = useState("");
+  const [draft, bind] = useFields(draftOf(kind, automation?.plan));
   const agents = useAgents().value?.map(({ name }) => name) ?? [];
-  const bind: Bind = (key) => ({ value: draft[key], set: (value) => setDraft((now) => ({ ...now, [key]: value })) });
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
+  const submit = () => {
     const plan = planOf(kind, draft, automation?.plan);
-    const saving = automation ? automations.replace(automation.id, plan) : automations.add(plan);
-    saving.then(saved, (error) => setProblem(reasonOf(error)));
+    return (automation ? automations.replace(automation.id, plan) : automations.add(plan)).then(saved);
   };
   const inWatched = kind === "watch" && (!automation || automation.plan.workspace);
   return (
-    <form className="group form automation-form" aria-label={kinds[kind].title} onSubmit={submit}>
+    <Form
+      className="group automation-form"
+      label={kinds[kind].title}
+      aside={<p>It may change the folder that it works in. That can be undone.</p>}
+      submit={submit}
+      cancel={cancel}
+    >
       <div className="fields">
         <Field label="Name" {...bind("name")} required maxLength={80} dir="auto" />
       </div>
       {kind === "watch" ? <Watching bind={bind} /> : kind !== "webhook" && <Timing bind={bind} />}
       <div className="fields">
-        <label>
-          What to do
-          <textarea
-            required
-            rows={4}
-            dir="auto"
-            placeholder={kinds[kind].example}
-            value={draft.prompt}
-            onChange={({ target }) => bind("prompt").set(target.value)}
-          />
-        </label>
+        <Lines label="What to do" {...bind("prompt")} required rows={4} placeholder={kinds[kind].example} />
       </div>
       <div className="fields">
         <FolderField
@@ -56,31 +45,17 @@ export function AutomationForm({ kind, automation, cancel, saved }: Props) {
           {...bind("workspace")}
           placeholder={inWatched ? "The watched folder" : "A scratch folder for each run"}
         />
-        <Choice
-          label="Agent"
-          {...bind("agent")}
-          options={Object.fromEntries(["", ...agents, draft.agent].map((name) => [name, name || "The usual one"]))}
-        />
+        <Choice label="Agent" {...bind("agent")} options={named("The usual one", [...agents, draft.agent])} />
       </div>
       <details>
         <summary>Limits and policies</summary>
         <Rules kind={kind} bind={bind} />
       </details>
-      {problem && <Notice tone="error">{problem}</Notice>}
-      <div className="actions">
-        <p>It may change the folder that it works in. That can be undone.</p>
-        <button type="button" className="button small" onClick={cancel}>
-          Cancel
-        </button>
-        <button type="submit" className="button small primary">
-          Save
-        </button>
-      </div>
-    </form>
+    </Form>
   );
 }
 
-function Timing({ bind }: { bind: Bind }) {
+function Timing({ bind }: { bind: Bind<Draft> }) {
   const [when, zone] = [bind("when").value.trim(), bind("zone").value.trim()];
   const { value: preview, problem } = useFetched(
     useCallback(async () => (when ? automations.preview({ when, zone }) : undefined), [when, zone]),
@@ -113,7 +88,7 @@ function Timing({ bind }: { bind: Bind }) {
   );
 }
 
-function Watching({ bind }: { bind: Bind }) {
+function Watching({ bind }: { bind: Bind<Draft> }) {
   return (
     <>
       <div className="fields">
@@ -136,7 +111,7 @@ const overlaps = {
   parallel: "Run both",
 };
 
-function Rules({ kind, bind }: { kind: Kind; bind: Bind }) {
+function Rules({ kind, bind }: { kind: Kind; bind: Bind<Draft> }) {
   return (
     <>
       <div className="fields">

@@ -1,64 +1,39 @@
-import { type ChangeEvent, type FormEvent, useState } from "react";
 import { useAgents } from "../agents/api";
-import { Notice } from "../app/Notice";
-import { reasonOf } from "../app/session";
 import { useFetched } from "../app/useFetched";
+import { Form } from "../forms/Form";
+import { Choice, Field, named, useFields } from "../forms/fields";
 import type { Channel } from "../gateway/protocol.gen";
 import { channels } from "./api";
 
 /** Adds a channel, or changes the one that it is given. */
 export function ChannelForm({ saved, close }: { saved?: Channel; close: () => void }) {
   const { value: services = [], problem: unlisted } = useFetched(channels.services);
-  const agents = useAgents().value ?? [];
-  const [draft, setDraft] = useState({ service: "", name: "", server: "", agent: "", token: "", ...saved?.settings });
-  const [saving, setSaving] = useState(false);
-  const [problem, setProblem] = useState("");
-  const service = services.find(({ id }) => id === draft.service) ?? services[0];
+  const agents = useAgents().value?.map(({ name }) => name) ?? [];
+  const { service: id = "", name = "", server = "", agent = "" } = saved?.settings ?? {};
+  const [{ token, ...typed }, bind] = useFields({ service: id, name, server, agent, token: "" });
+  const service = services.find((each) => each.id === typed.service) ?? services[0];
   if (!service) return <p className="setting muted">{unlisted ?? "Loading…"}</p>;
 
-  const field = (key: "service" | "name" | "server" | "agent" | "token") => ({
-    value: draft[key],
-    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
-      setDraft({ ...draft, [key]: target.value }),
-  });
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    const { token, name, server, agent } = draft;
-    const request = { token, settings: { ...saved?.settings, service: service.id, name, server, agent } };
-    setSaving(true);
-    setProblem("");
-    (saved ? channels.replace(saved.id, request) : channels.add(request))
-      .then(close, (error) => setProblem(reasonOf(error)))
-      .finally(() => setSaving(false));
-  };
+  const request = { token, settings: { ...saved?.settings, ...typed, service: service.id } };
   return (
-    <form className="form" aria-label={saved ? "Change the channel" : "New channel"} onSubmit={submit}>
+    <Form
+      label={saved ? "Change the channel" : "New channel"}
+      action={saved ? "Save" : "Add the channel"}
+      waiting="Checking…"
+      submit={() => (saved ? channels.replace(saved.id, request) : channels.add(request)).then(close)}
+      cancel={close}
+    >
       <div className="fields">
         {!saved && (
-          <label>
-            Service
-            <select {...field("service")} value={service.id}>
-              {services.map(({ id, name }) => (
-                <option key={id} value={id}>
-                  {name}
-                </option>
-              ))}
-            </select>
-          </label>
+          <Choice
+            label="Service"
+            {...bind("service")}
+            value={service.id}
+            options={Object.fromEntries(services.map((each) => [each.id, each.name]))}
+          />
         )}
-        <label>
-          Name
-          <input placeholder={service.name} {...field("name")} />
-        </label>
-        <label>
-          Agent
-          <select {...field("agent")}>
-            <option value="">osagent</option>
-            {agents.map(({ name }) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        </label>
+        <Field label="Name" {...bind("name")} placeholder={service.name} />
+        <Choice label="Agent" {...bind("agent")} options={named("The usual one", [...agents, typed.agent])} />
       </div>
       {!saved && (
         <ol className="channel-steps">
@@ -68,35 +43,21 @@ export function ChannelForm({ saved, close }: { saved?: Channel; close: () => vo
         </ol>
       )}
       <div className="fields">
-        <label>
-          Bot token
-          <input
-            type="password"
-            autoComplete="off"
-            required={!saved}
-            placeholder={saved ? "Saved. Paste another to replace it" : "Paste it here"}
-            {...field("token")}
-          />
-        </label>
+        <Field
+          label="Bot token"
+          {...bind("token")}
+          type="password"
+          autoComplete="off"
+          required={!saved}
+          placeholder={saved ? "Saved. Paste another to replace it" : "Paste it here"}
+        />
       </div>
-      <details open={Boolean(saved?.settings.server) || undefined}>
+      <details open={Boolean(server) || undefined}>
         <summary>Use another server</summary>
         <div className="fields">
-          <label>
-            Server address
-            <input placeholder={service.server} spellCheck={false} {...field("server")} />
-          </label>
+          <Field label="Server address" {...bind("server")} placeholder={service.server} spellCheck={false} />
         </div>
       </details>
-      {problem && <Notice tone="error">{problem}</Notice>}
-      <div className="actions">
-        <button type="submit" className="button small primary" disabled={saving}>
-          {saving ? "Checking…" : saved ? "Save" : "Add the channel"}
-        </button>
-        <button type="button" className="button small" onClick={close}>
-          Cancel
-        </button>
-      </div>
-    </form>
+    </Form>
   );
 }

@@ -4,15 +4,12 @@ import {
   AppWindow,
   Bot,
   Brain,
-  CalendarClock,
-  ChartNoAxesGantt,
   ClipboardPaste,
   Cpu,
   Download,
   Folder,
   FolderPlus,
   History,
-  Inbox,
   LogOut,
   type LucideIcon,
   MessageSquare,
@@ -37,6 +34,7 @@ import { canReadClipboard, pickFiles } from "../host/files";
 import { bridge } from "../host/host";
 import { exportChat } from "../main/chats";
 import { showPage, showSettings } from "../main/navigation";
+import { pages } from "../main/pages";
 import { moveToMainWindow, resumeLastChat, togglePin } from "../overlay/resume";
 import { signOut } from "../signin/signOut";
 import { hasShortcutKey, isComposing, nameOf } from "./keys";
@@ -164,9 +162,7 @@ const all = (): Command[] => [
     run: () => exportChat(get().chatId ?? ""),
   },
   { name: "find", title: "Search chats and commands", icon: Search, keys: "K", run: pick("commands") },
-  { name: "inbox", title: "Inbox", icon: Inbox, run: () => showPage("inbox") },
-  { name: "automations", title: "Automations", icon: CalendarClock, run: () => showPage("automations") },
-  { name: "activity", title: "Activity", icon: ChartNoAxesGantt, run: () => showPage("activity") },
+  ...pages.map(({ id, title, icon }) => ({ name: id, title, icon, run: () => showPage(id) })),
   { name: "settings", title: "Settings", icon: Settings, keys: ",", run: () => showSettings("general") },
   { name: "sign-out", title: "Sign out", icon: LogOut, available: () => !bridge, run: signOut },
   { name: "quit", title: "Quit OSagent", icon: Power, keys: "Q", available: () => !!bridge, run: () => bridge?.Quit() },

@@ -1,11 +1,11 @@
 import { type FormEvent, useState } from "react";
 import { Notice } from "../app/Notice";
-import { gateway } from "../app/session";
+import { useRequest } from "../app/useRequest";
 import type { TableResult } from "../gateway/protocol.gen";
 import { Markdown } from "../markdown/Markdown";
 import { Section, SelectRow } from "../settings/rows";
+import { documents } from "./api";
 import { Output } from "./Output";
-import { useRequest } from "./useRequest";
 
 const limit = 100;
 
@@ -16,7 +16,7 @@ export function Query({ path }: { path: string }) {
   const [{ busy, value, problem }, run] = useRequest<TableResult>();
   const submit = (event: FormEvent) => {
     event.preventDefault();
-    void run(() => gateway.queryTable({ path, sql, decimal, dates, limit }));
+    void run(() => documents.query({ path, sql, decimal, dates, limit }));
   };
   return (
     <Section title="Query it" note="The model works out totals this way. A query cannot change the file.">

@@ -1,6 +1,6 @@
-import { type FormEvent, type ReactNode, useId, useState } from "react";
+import { type FormEvent, type ReactNode, useId } from "react";
 import { Notice } from "../app/Notice";
-import { reasonOf } from "../app/session";
+import { useRequest } from "../app/useRequest";
 import { Row } from "../settings/rows";
 
 interface FormProps {
@@ -12,14 +12,10 @@ interface FormProps {
 
 /** Stays open, with what was typed, if that is refused. */
 export function AddForm({ label, submit, close, children }: FormProps) {
-  const [busy, setBusy] = useState(false);
-  const [problem, setProblem] = useState<string>();
+  const [{ busy, problem }, run] = useRequest();
   const send = (event: FormEvent) => {
     event.preventDefault();
-    setBusy(true);
-    submit()
-      .then(close, (error) => setProblem(reasonOf(error)))
-      .finally(() => setBusy(false));
+    void run(() => submit().then(close));
   };
   return (
     <form aria-label={label} onSubmit={send}>

@@ -1,8 +1,7 @@
-import { changed, gateway } from "../app/session";
+import { altering, gateway } from "../app/session";
 import type { Hook, NewHook, NewUserTool, ScriptLanguage, UserTool } from "../gateway/protocol.gen";
 
-const alter = <Reply = object>(method: string, path: string, body?: object) =>
-  gateway.call<Reply>(method, path, body).finally(() => changed("settings"));
+const alter = altering("settings");
 
 const pathOf = ({ file }: UserTool) => `/api/user-tools/${encodeURIComponent(file)}`;
 

@@ -1,19 +1,12 @@
 import type { Address } from "../host/host";
 import type {
   Answer,
-  Artifact,
-  ArtifactHistory,
   Change,
   Changes,
   Chat,
   ChatChange,
   ChatEvent,
-  Connection,
   Diagnostics,
-  Document,
-  DocumentRequest,
-  Download,
-  DownloadRequest,
   Export,
   Failure,
   FileDiff,
@@ -21,14 +14,8 @@ import type {
   Location,
   Message,
   ModelChoice,
-  Models,
-  Nearby,
   NewChat,
   PastRun,
-  Preview,
-  Provider,
-  ProviderDraft,
-  Providers,
   Restored,
   Selection,
   Settings,
@@ -36,8 +23,6 @@ import type {
   SignIn,
   Started,
   Status,
-  TableQuery,
-  TableResult,
   ToolInfo,
   UndoUsage,
 } from "./protocol.gen";
@@ -56,6 +41,7 @@ export type Direction = "undo" | "redo";
 
 const longestReconnectWait = 5000;
 
+/** The connection, with the routes for chats, undo and settings. */
 export class Gateway {
   address: Address;
 
@@ -68,25 +54,9 @@ export class Gateway {
   status = () => this.call<Status>("GET", "/api/status");
   dismissNotice = () => this.call<object>("DELETE", "/api/status/notice");
   chooseModel = (choice: ModelChoice) => this.call<Status>("PUT", "/api/model", choice);
-  readDocument = (request: DocumentRequest) => this.call<Document>("POST", "/api/documents/read", request);
-  queryTable = (query: TableQuery) => this.call<TableResult>("POST", "/api/documents/query", query);
-  models = () => this.call<Models>("GET", "/api/models");
-  removeModel = (name: string) => this.call<object>("DELETE", `/api/models/${encodeURIComponent(name)}`);
-  downloads = () => this.call<Download[]>("GET", "/api/downloads");
-  download = (request: DownloadRequest) => this.call<Download>("POST", "/api/downloads", request);
-  pauseDownload = (id: string) => this.call<object>("POST", `/api/downloads/${id}/pause`);
-  resumeDownload = (id: string) => this.call<object>("POST", `/api/downloads/${id}/resume`);
-  discardDownload = (id: string) => this.call<object>("DELETE", `/api/downloads/${id}`);
-  providers = () => this.call<Providers>("GET", "/api/providers");
-  saveProvider = (draft: ProviderDraft) => this.call<Provider>("POST", "/api/providers", draft);
-  testProvider = (draft: ProviderDraft) => this.call<Connection>("POST", "/api/providers/test", draft);
-  discover = (draft: ProviderDraft) => this.call<Connection>("POST", "/api/providers/discover", draft);
-  removeProvider = (name: string) => this.call<object>("DELETE", `/api/providers/${encodeURIComponent(name)}`);
   settings = () => this.call<Settings>("GET", "/api/settings");
   changeSettings = (values: Partial<Settings>) => this.call<Settings>("PATCH", "/api/settings", values);
   warm = () => this.call<object>("POST", "/api/warm");
-  nearby = () => this.call<Nearby[]>("GET", "/api/providers/nearby");
-  unloadModel = () => this.call<object>("POST", "/api/model/unload");
   tools = () => this.call<ToolInfo[]>("GET", "/api/tools");
   diagnostics = () => this.call<Diagnostics>("GET", "/api/diagnostics");
   showWindow = (page: string) => this.call<object>("POST", "/api/window/show", { page });
@@ -102,14 +72,6 @@ export class Gateway {
   saveDraft = (key: string, draft: Message) => this.call<object>("PUT", `/api/drafts/${key}`, draft);
   upload = (file: File) => this.call<Location>("POST", `/api/uploads?name=${encodeURIComponent(file.name)}`, file);
   files = (chat: string, q: string) => this.call<Location[]>("GET", `/api/files?${new URLSearchParams({ chat, q })}`);
-  artifact = async (chat: string, id: string) => (await this.fetch("GET", `/api/chats/${chat}/artifacts/${id}`)).blob();
-  preview = (chat: string, id: string) => this.call<Preview>("GET", `/api/chats/${chat}/artifacts/${id}/preview`);
-  artifactHistory = (chat: string, id: string) =>
-    this.call<ArtifactHistory>("GET", `/api/chats/${chat}/artifacts/${id}/history`);
-  restoreArtifact = (chat: string, id: string) =>
-    this.call<Artifact>("POST", `/api/chats/${chat}/artifacts/${id}/restore`);
-  actOnArtifact = (chat: string, id: string, action: "open" | "reveal" | "save", place?: Location) =>
-    this.call<object>("POST", `/api/chats/${chat}/artifacts/${id}/${action}`, place);
   pastRuns = (query: Record<string, string>) =>
     this.call<PastRun[]>("GET", `/api/undo/runs?${new URLSearchParams(query)}`);
   grantFolder = (folder: string) => this.call<object>("POST", "/api/grants", { folder });
@@ -176,12 +138,12 @@ export class Gateway {
     };
   }
 
-  /** A feature with many routes lists them in its own folder, over this. */
+  /** Each other feature lists its routes in its own api.ts, over this. */
   async call<Reply>(method: string, path: string, body?: object): Promise<Reply> {
     return (await this.fetch(method, path, body)).json();
   }
 
-  private async fetch(method: string, path: string, body?: object): Promise<Response> {
+  async fetch(method: string, path: string, body?: object): Promise<Response> {
     let response: Response;
     try {
       response = await fetch(this.address.url + path, {

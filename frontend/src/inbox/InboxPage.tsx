@@ -33,7 +33,7 @@ export function InboxPage() {
           </button>
         )}
         {events.length > 0 && (
-          <button type="button" className="button small" onClick={() => attempt(inbox.clear)}>
+          <button type="button" className="button small" onClick={() => attempt(inbox.dismissAll)}>
             Dismiss all
           </button>
         )}

@@ -1,13 +1,12 @@
-import { changed, gateway } from "../app/session";
+import { altering, gateway } from "../app/session";
 import type { Inbox } from "../gateway/protocol.gen";
 
-const alter = (method: string, path: string) =>
-  gateway.call<object>(method, `/api/inbox${path}`).finally(() => changed("inbox"));
+const alter = altering("inbox");
 
 export const inbox = {
   list: () => gateway.call<Inbox>("GET", "/api/inbox"),
-  see: (item: number) => alter("POST", `/${item}/seen`),
-  seeAll: () => alter("POST", "/seen"),
-  dismiss: (item: number) => alter("DELETE", `/${item}`),
-  clear: () => alter("DELETE", ""),
+  see: (item: number) => alter("POST", `/api/inbox/${item}/seen`),
+  seeAll: () => alter("POST", "/api/inbox/seen"),
+  dismiss: (item: number) => alter("DELETE", `/api/inbox/${item}`),
+  dismissAll: () => alter("DELETE", "/api/inbox"),
 };

@@ -1,4 +1,3 @@
-import "../providers/providers.css";
 import { Plus } from "lucide-react";
 import { useState } from "react";
 import { ConfirmButton } from "../app/ConfirmButton";

@@ -1,73 +1,31 @@
-import { type ChangeEvent, type FormEvent, useState } from "react";
 import { useAgents } from "../agents/api";
 import { Notice } from "../app/Notice";
-import { reasonOf } from "../app/session";
+import { Form } from "../forms/Form";
+import { Choice, Field, FolderField, named, useFields } from "../forms/fields";
 import type { Key } from "../gateway/protocol.gen";
 import { keys } from "./api";
 
 export function KeyForm({ close }: { close: (made?: Key) => void }) {
-  const [draft, setDraft] = useState({ name: "", agent: "", workspace: "", approvals: "user", perMinute: "600" });
-  const [problem, setProblem] = useState("");
+  const [draft, bind] = useFields({ name: "", agent: "", workspace: "", approvals: "user", perMinute: "600" });
   const agents = ["osagent", ...(useAgents().value ?? []).map(({ name }) => name)];
+  const { name, agent, workspace, perMinute } = draft;
   const approves = draft.approvals === "key";
-  const field = (key: keyof typeof draft) => ({
-    value: draft[key],
-    onChange: ({ target }: ChangeEvent<HTMLInputElement | HTMLSelectElement>) =>
-      setDraft({ ...draft, [key]: target.value }),
-  });
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    const { name, agent, workspace, perMinute } = draft;
-    keys
-      .add({ name, agent, workspace: workspace.trim(), approves, perMinute: Number(perMinute) })
-      .then(close, (error) => setProblem(reasonOf(error)));
-  };
+  const add = () =>
+    keys.add({ name, agent, workspace: workspace.trim(), approves, perMinute: Number(perMinute) }).then(close);
   return (
-    <form className="form" aria-label="New key" onSubmit={submit}>
+    <Form label="New key" action="Add the key" submit={add} cancel={close}>
       <div className="fields">
-        <label>
-          Name
-          <input required placeholder="What will use it" {...field("name")} />
-        </label>
-        <label>
-          Works in
-          <input placeholder="A scratch folder for each chat" spellCheck={false} {...field("workspace")} />
-        </label>
+        <Field label="Name" {...bind("name")} required placeholder="What will use it" />
+        <FolderField label="Works in" {...bind("workspace")} placeholder="A scratch folder for each chat" />
       </div>
       <div className="fields">
-        <label>
-          Agent
-          <select {...field("agent")}>
-            <option value="">Any</option>
-            {agents.map((name) => (
-              <option key={name}>{name}</option>
-            ))}
-          </select>
-        </label>
-        <label>
-          Who approves
-          <select {...field("approvals")}>
-            <option value="user">Only you</option>
-            <option value="key">The program too</option>
-          </select>
-        </label>
-        <label>
-          Requests a minute
-          <input type="number" min={1} max={60000} {...field("perMinute")} />
-        </label>
+        <Choice label="Agent" {...bind("agent")} options={named("Any", agents)} />
+        <Choice label="Who approves" {...bind("approvals")} options={{ user: "Only you", key: "The program too" }} />
+        <Field label="Requests a minute" {...bind("perMinute")} type="number" min={1} max={60000} />
       </div>
       {approves && (
         <Notice tone="quiet">It could then allow anything that you can, a command outside the sandbox included.</Notice>
       )}
-      {problem && <Notice tone="error">{problem}</Notice>}
-      <div className="actions">
-        <button type="submit" className="button small primary">
-          Make the key
-        </button>
-        <button type="button" className="button small" onClick={() => close()}>
-          Cancel
-        </button>
-      </div>
-    </form>
+    </Form>
   );
 }

@@ -1,10 +1,10 @@
-import { type FormEvent, useCallback, useState } from "react";
 import { count, reveal, withTilde } from "../app/format";
 import { Notice, sentence } from "../app/Notice";
 import { useSession } from "../app/session";
 import { useFetched } from "../app/useFetched";
-import type { KnowledgeFolder } from "../gateway/protocol.gen";
-import { bridge } from "../host/host";
+import { useRequest } from "../app/useRequest";
+import { EntryRow } from "../forms/EntryRow";
+import type { Found, KnowledgeFolder } from "../gateway/protocol.gen";
 import { Row, Section } from "../settings/rows";
 import { addFolder, fetchKnowledge, fetchProblems, rebuild, removeFolder, search } from "./api";
 import { OpenSource, sourceName } from "./Cited";
@@ -27,7 +27,14 @@ export function KnowledgeTab() {
         {folders.length === 0 && (
           <p className="setting muted">{knowledge ? "No folder is indexed yet." : "Loading…"}</p>
         )}
-        <AddFolder />
+        <EntryRow
+          label="Folder to index"
+          placeholder="~/Documents"
+          path="folder"
+          action="Add"
+          empties
+          submit={addFolder}
+        />
       </Section>
       {knowledge && folders.length > 0 && (
         <>
@@ -85,65 +92,20 @@ function FolderRow({ folder }: { folder: KnowledgeFolder }) {
   );
 }
 
-function AddFolder() {
-  const [typed, setTyped] = useState("");
-  const submit = async (event: FormEvent) => {
-    event.preventDefault();
-    if (await addFolder(typed.trim())) setTyped("");
-  };
-  const browse = async () => {
-    const folder = await bridge?.PickFolder();
-    if (folder) await addFolder(folder);
-  };
-  return (
-    <form className="setting" onSubmit={submit}>
-      <input
-        aria-label="Folder to index"
-        placeholder="~/Documents"
-        spellCheck={false}
-        value={typed}
-        onChange={(event) => setTyped(event.target.value)}
-      />
-      {bridge && (
-        <button type="button" className="button small" onClick={browse}>
-          Browse…
-        </button>
-      )}
-      <button type="submit" className="button small" disabled={!typed.trim()}>
-        Add
-      </button>
-    </form>
-  );
-}
-
 function Search() {
-  const [typed, setTyped] = useState("");
-  const [asked, setAsked] = useState<{ query: string }>();
-  const { value, problem } = useFetched(
-    useCallback(async () => asked && { asked, found: await search(asked.query) }, [asked]),
-  );
-  const found = value?.asked === asked ? value?.found : undefined;
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    setAsked({ query: typed });
-  };
+  const [{ busy, value: found, problem }, run] = useRequest<Found>();
   const status = found
     ? [found.passages ? "" : "Nothing was found.", ...(found.notes ?? [])].join(" ").trim()
     : sentence(problem ?? "Searching…");
   return (
     <Section title="Search">
-      <form className="setting" onSubmit={submit}>
-        <input
-          aria-label="Search the documents"
-          placeholder="Words, or a question"
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
-        />
-        <button type="submit" className="button small" disabled={!typed.trim()}>
-          Search
-        </button>
-      </form>
-      {asked && status && (
+      <EntryRow
+        label="Search the documents"
+        placeholder="Words, or a question"
+        action="Search"
+        submit={(query) => run(() => search(query))}
+      />
+      {(busy || found || problem) && status && (
         <p className="setting muted" role="status">
           {reveal(status)}
         </p>

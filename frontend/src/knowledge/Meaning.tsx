@@ -1,10 +1,12 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { baseName, count, size } from "../app/format";
 import { Notice } from "../app/Notice";
 import { Segmented } from "../app/Segmented";
-import { gateway, set } from "../app/session";
+import { set } from "../app/session";
 import { useFetched } from "../app/useFetched";
+import { EntryRow } from "../forms/EntryRow";
 import type { EmbeddingChoice, Embeddings } from "../gateway/protocol.gen";
+import { savedProviders } from "../providers/api";
 import { Row, Section, SelectRow } from "../settings/rows";
 import { chooseEmbeddings } from "./api";
 
@@ -78,11 +80,6 @@ function InUse({ embeddings: { model = "", provider, host, done, passages, probl
 }
 
 function Local({ embeddings: { suggested, hub }, busy, choose }: Choosing & { embeddings: Embeddings }) {
-  const [file, setFile] = useState("");
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    choose({ file: file.trim() });
-  };
   return (
     <>
       <Row label="EmbeddingGemma" note={`For many languages. About 320 MB, from ${hub}.`}>
@@ -90,26 +87,20 @@ function Local({ embeddings: { suggested, hub }, busy, choose }: Choosing & { em
           Download
         </button>
       </Row>
-      <form className="setting" onSubmit={submit}>
-        <input
-          aria-label="Embedding model file"
-          placeholder="Or the path of a .gguf file"
-          spellCheck={false}
-          value={file}
-          onChange={(event) => setFile(event.target.value)}
-        />
-        <button type="submit" className="button small" disabled={busy || !file.trim()}>
-          Use
-        </button>
-      </form>
+      <EntryRow
+        label="Embedding model file"
+        placeholder="Or the path of a .gguf file"
+        path="model"
+        action="Use"
+        busy={busy}
+        submit={(file) => choose({ file })}
+      />
     </>
   );
 }
 
-const fetchProviders = () => gateway.providers();
-
 function Remote({ busy, choose }: Choosing) {
-  const { value, problem } = useFetched(fetchProviders, "settings");
+  const { value, problem } = useFetched(savedProviders.list, "settings");
   const [name, setName] = useState("");
   const [model, setModel] = useState("");
   const providers = value?.providers ?? [];

@@ -1,10 +1,10 @@
-import { attempt, changed, gateway } from "../app/session";
+import { altering, attempt, gateway } from "../app/session";
 import type { EmbeddingChoice, Found, Knowledge, KnowledgeFiles, Source } from "../gateway/protocol.gen";
 
 const route = (path: string, query: Record<string, string>) => `/api/knowledge/${path}?${new URLSearchParams(query)}`;
 
 const change = (method: string, path: string, body?: object) =>
-  attempt(() => gateway.call(method, path, body).finally(() => changed("knowledge")));
+  attempt(() => altering("knowledge")(method, path, body));
 
 export const fetchKnowledge = () => gateway.call<Knowledge>("GET", "/api/knowledge");
 export const fetchProblems = () => gateway.call<KnowledgeFiles>("GET", route("files", { problems: "true" }));

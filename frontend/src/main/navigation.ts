@@ -7,7 +7,7 @@ import { bridge, onNavigate, rememberPage } from "../host/host";
 import type { TabId } from "../settings/tabs";
 
 /** Below this width the sidebar covers the chat. main.css has it too. */
-export const narrow = matchMedia("(max-width: 720px)");
+const narrow = matchMedia("(max-width: 720px)");
 
 export async function startMainWindow(): Promise<void> {
   set({ sidebar: !narrow.matches });

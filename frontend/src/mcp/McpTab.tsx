@@ -16,7 +16,7 @@ const example = `{
 }`;
 
 export function McpTab() {
-  const edits = useSession((session) => session.revisions.settings);
+  const edits = useSession((session) => session.changes.settings);
   // biome-ignore lint/correctness/useExhaustiveDependencies: the servers are in config.json, which may be edited by hand
   const list = useCallback(() => servers.list(), [edits]);
   const { value: all, problem } = useFetched(list, "mcp");

@@ -1,8 +1,7 @@
-import { changed, gateway } from "../app/session";
+import { altering, gateway } from "../app/session";
 import type { MCPAdded, MCPAddition, MCPChange, MCPLog, MCPServer } from "../gateway/protocol.gen";
 
-const alter = <Reply = object>(method: string, path: string, body?: object) =>
-  gateway.call<Reply>(method, path, body).finally(() => changed("mcp"));
+const alter = altering("mcp");
 
 const pathOf = (name: string) => `/api/mcp/${encodeURIComponent(name)}`;
 

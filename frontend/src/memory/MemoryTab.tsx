@@ -34,7 +34,7 @@ export function MemoryTab() {
 function Contents() {
   const memory = use(ShownMemory);
   const { value: known, problem } = useFetched(memory.overview, "learnt");
-  const { value: history = [] } = useFetched(memory.history, "learnt");
+  const { value: history = [] } = useFetched(memory.revisions, "learnt");
   if (!known) return problem ? <Notice tone="error">{problem}</Notice> : <p className="muted">Loading…</p>;
   return (
     <>
@@ -46,7 +46,7 @@ function Contents() {
       <Summaries />
       <Learning known={known} />
       <Section title="Revisions">
-        <Revisions history={history} revert={memory.revert} />
+        <Revisions revisions={history} revert={memory.revert} />
       </Section>
     </>
   );

@@ -1,10 +1,8 @@
 import { createContext } from "react";
-import { changed, gateway } from "../app/session";
+import { altering, gateway } from "../app/session";
 import type { Fact, FactEdit, Learnt, Memory, Revision, Summary, TextEdit } from "../gateway/protocol.gen";
 
-/** Changes what has been learnt, and has all that shows it fetched again. */
-export const alter = <Reply = object>(method: string, path: string, body?: object) =>
-  gateway.call<Reply>(method, path, body).finally(() => changed("learnt"));
+const alter = altering("learnt");
 
 /** The shared memory given "", or else an agent's own. */
 export function memoryOf(of: string) {
@@ -12,7 +10,7 @@ export function memoryOf(of: string) {
   return {
     overview: () => gateway.call<Memory>("GET", at("")),
     save: (file: string, edit: TextEdit) => alter("PUT", at(`/files/${file}`), edit),
-    history: () => gateway.call<Revision[]>("GET", at("/revisions")),
+    revisions: () => gateway.call<Revision[]>("GET", at("/revisions")),
     revert: (revision: number) => alter("POST", at(`/revisions/${revision}/revert`)),
     facts: (q: string) => gateway.call<Fact[]>("GET", at("/facts", q)),
     correct: (fact: number, edit: FactEdit) => alter("PUT", at(`/facts/${fact}`), edit),

@@ -1,8 +1,8 @@
 import { ConfirmButton } from "../app/ConfirmButton";
 import { size } from "../app/format";
 import { Notice } from "../app/Notice";
-import { gateway } from "../app/session";
 import type { Download } from "../gateway/protocol.gen";
+import { localModels } from "./api";
 import { isRunning, type Library } from "./useLibrary";
 
 const stateNames = { downloading: "Downloading", verifying: "Checking", paused: "Paused", failed: "Stopped" };
@@ -21,12 +21,14 @@ export function DownloadRow({ download, library }: { download: Download; library
       <ConfirmButton
         label="Discard"
         confirm="Delete what has arrived"
-        run={() => library.act(id, () => gateway.discardDownload(id))}
+        run={() => library.act(id, () => localModels.discardDownload(id))}
       />
       <button
         type="button"
         className={`button small ${running ? "" : "primary"}`}
-        onClick={() => library.act(id, () => (running ? gateway.pauseDownload(id) : gateway.resumeDownload(id)))}
+        onClick={() =>
+          library.act(id, () => (running ? localModels.pauseDownload(id) : localModels.resumeDownload(id)))
+        }
       >
         {running ? "Pause" : error ? "Try again" : "Resume"}
       </button>

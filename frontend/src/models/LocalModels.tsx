@@ -1,10 +1,12 @@
-import { type FormEvent, type ReactNode, useState } from "react";
+import { type ReactNode, useState } from "react";
 import { ConfirmButton } from "../app/ConfirmButton";
 import { count, size } from "../app/format";
 import { Notice } from "../app/Notice";
-import { chooseModel, gateway, get, useSession } from "../app/session";
+import { chooseModel, get, useSession } from "../app/session";
+import { EntryRow } from "../forms/EntryRow";
 import type { LocalModel, Machine, Models } from "../gateway/protocol.gen";
 import { Row, Section } from "../settings/rows";
+import { localModels } from "./api";
 import { DownloadRow } from "./DownloadRow";
 import { ModelFile } from "./ModelFile";
 import { type Library, useLibrary } from "./useLibrary";
@@ -53,7 +55,7 @@ export function LocalModels() {
               type="button"
               className="button small"
               disabled={library.busy !== ""}
-              onClick={() => library.act("server", () => gateway.download({ installServer: true }))}
+              onClick={() => library.act("server", () => localModels.download({ installServer: true }))}
             >
               Install
             </button>
@@ -87,7 +89,7 @@ export function Consent({ models: { hub, server, serverRelease } }: { models: Mo
 
 const download = (library: Library, source: string) =>
   library.act(source, () =>
-    gateway.download({ source, installServer: !library.models?.server, use: !get().status?.model }),
+    localModels.download({ source, installServer: !library.models?.server, use: !get().status?.model }),
   );
 
 function ModelRow({ model, children }: { model: LocalModel; children: ReactNode }) {
@@ -130,7 +132,7 @@ function InstalledRow({ model, library, runnable }: { model: LocalModel; library
       <ConfirmButton
         label="Remove"
         confirm={`Delete ${size(model.bytes)}`}
-        run={() => library.act(model.name, () => gateway.removeModel(model.name))}
+        run={() => library.act(model.name, () => localModels.remove(model.name))}
       />
       {runnable && !model.inUse && (
         <button type="button" className="button small" onClick={() => chooseModel({ file: model.name })}>
@@ -142,24 +144,18 @@ function InstalledRow({ model, library, runnable }: { model: LocalModel; library
 }
 
 function SourceForm({ library }: { library: Library }) {
-  const [source, setSource] = useState("");
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    void download(library, source.trim());
+  const [source, setSource] = useState<string>();
+  const start = (typed: string) => {
+    setSource(typed);
+    void download(library, typed);
   };
   return (
-    <form className="setting" onSubmit={submit}>
-      <input
-        aria-label="Any model on Hugging Face"
-        value={source}
-        onChange={(event) => setSource(event.target.value)}
-        placeholder="Any model on Hugging Face: owner/repo, or a link"
-        spellCheck={false}
-        autoComplete="off"
-      />
-      <button type="submit" className="button small" disabled={!source.trim() || library.busy !== ""}>
-        {library.busy && library.busy === source.trim() ? "Starting…" : "Download"}
-      </button>
-    </form>
+    <EntryRow
+      label="Any model on Hugging Face"
+      placeholder="Any model on Hugging Face: owner/repo, or a link"
+      action={library.busy === source ? "Starting…" : "Download"}
+      busy={library.busy !== ""}
+      submit={start}
+    />
   );
 }

@@ -1,14 +1,16 @@
 import { Cloud, Cpu, Download, Server } from "lucide-react";
 import { useState } from "react";
 import { size, whereItRuns } from "../app/format";
-import { chooseModel, gateway } from "../app/session";
+import { chooseModel } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import { showSettings } from "../main/navigation";
 import type { Option } from "../picker/Options";
 import { matching, Picker } from "../picker/Picker";
+import { savedProviders } from "../providers/api";
+import { localModels } from "./api";
 
 async function fetchOptions(): Promise<Option[]> {
-  const [{ installed = [] }, { providers = [] }] = await Promise.all([gateway.models(), gateway.providers()]);
+  const [{ installed = [] }, { providers = [] }] = await Promise.all([localModels.list(), savedProviders.list()]);
   const mark = (inUse?: boolean) => (inUse ? "In use" : undefined);
   return [
     ...installed

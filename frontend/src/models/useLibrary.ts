@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useState } from "react";
-import { attempt, gateway, reasonOf, refresh, useSession } from "../app/session";
+import { attempt, reasonOf, refresh, useSession } from "../app/session";
 import type { Download, Models } from "../gateway/protocol.gen";
+import { localModels } from "./api";
 
 export interface Library {
   /** Undefined until the gateway has answered. */
@@ -27,7 +28,7 @@ export function useLibrary(): Library {
   const reload = useCallback(async () => {
     try {
       // In this order, so that the status is never older than a download's end.
-      const latest = await gateway.models();
+      const latest = await localModels.list();
       await refresh();
       setModels(latest);
       setProblem("");
@@ -36,7 +37,7 @@ export function useLibrary(): Library {
     }
   }, []);
 
-  const revision = useSession(({ revisions }) => revisions.settings + revisions.status);
+  const revision = useSession(({ changes }) => (changes.settings ?? 0) + (changes.status ?? 0));
   // biome-ignore lint/correctness/useExhaustiveDependencies: a new revision is a reason to ask again
   useEffect(() => {
     void reload();
@@ -48,7 +49,7 @@ export function useLibrary(): Library {
     if (!models?.downloads?.some(isRunning)) return;
     let current = true;
     const timer = setTimeout(async () => {
-      const downloads = await gateway.downloads().catch(() => undefined);
+      const downloads = await localModels.downloads().catch(() => undefined);
       if (!current) return;
       if (downloads && downloads.length === models.downloads?.length) setModels({ ...models, downloads });
       else await reload();

@@ -1,8 +1,8 @@
-import "./providers.css";
 import { type FormEvent, useId, useRef, useState } from "react";
 import { Notice } from "../app/Notice";
-import { gateway, reasonOf } from "../app/session";
+import { reasonOf } from "../app/session";
 import type { Connection, Preset, Provider } from "../gateway/protocol.gen";
+import { savedProviders } from "./api";
 
 interface Props {
   presets: Preset[];
@@ -64,12 +64,12 @@ export function ProviderForm({ presets, provider, preset, close }: Props) {
   });
   // A list is only a help, so a failure waits for the test to explain it.
   const discover = async () => {
-    if (models.length === 0) setModels((await gateway.discover(whole).catch(() => undefined))?.models ?? []);
+    if (models.length === 0) setModels((await savedProviders.discover(whole).catch(() => undefined))?.models ?? []);
   };
   const run = async (purpose: "test" | "save", skipTest = false) => {
     setBusy(purpose);
     try {
-      const result = skipTest ? undefined : await gateway.testProvider(whole);
+      const result = skipTest ? undefined : await savedProviders.test(whole);
       const tried = result ? { url: result.url, model: result.model, api: result.api } : {};
       if (result) {
         setDraft((now) => (now === draft ? { ...now, ...tried } : now));
@@ -78,7 +78,7 @@ export function ProviderForm({ presets, provider, preset, close }: Props) {
         if (result.field) form.current?.querySelector<HTMLElement>(`[name=${result.field}]`)?.focus();
       }
       if (purpose === "save" && !result?.problem)
-        close(await gateway.saveProvider({ ...whole, ...tried, use: !provider }));
+        close(await savedProviders.save({ ...whole, ...tried, use: !provider }));
     } catch (error) {
       setOutcome({ problem: reasonOf(error) });
     }

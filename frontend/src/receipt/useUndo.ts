@@ -4,7 +4,7 @@ import type { Direction } from "../gateway/client";
 import type { Changes, Excepted, Selection } from "../gateway/protocol.gen";
 
 /** An undo or redo that did not restore everything. */
-export interface Leftovers {
+interface Leftovers {
   direction: Direction;
   selection: Selection;
   left: Excepted[];
@@ -14,7 +14,7 @@ export type Undo = ReturnType<typeof useUndo>;
 
 /** Follows what has become of a run's changes. The receipt in the log has them only as the run left them. */
 export function useUndo(chatId: string, run: string, recorded: Changes) {
-  const revision = useSession((session) => session.revisions.files);
+  const revision = useSession((session) => session.changes.files);
   const [live, setLive] = useState<Changes>();
   const [working, setWorking] = useState<Direction>();
   const [leftovers, setLeftovers] = useState<Leftovers>();

@@ -1,6 +1,6 @@
-import { useState } from "react";
 import { baseName, when } from "../app/format";
 import { attempt } from "../app/session";
+import { useFew } from "../app/useFew";
 import { Diff } from "../chat/Diff";
 import type { Revision } from "../gateway/protocol.gen";
 
@@ -11,22 +11,8 @@ export const sources: Record<string, string> = {
   learning: "learnt from a chat",
 };
 
-const shownAtFirst = 5;
-
-/** The first few of a long list, and a button for the rest. */
-export function useFew<Item>(items: Item[]) {
-  const [all, setAll] = useState(false);
-  const few = all ? items : items.slice(0, shownAtFirst);
-  const more = few.length < items.length && (
-    <button type="button" className="setting add" onClick={() => setAll(true)}>
-      Show {items.length - few.length} more
-    </button>
-  );
-  return [few, more] as const;
-}
-
-export function Revisions({ history, revert }: { history: Revision[]; revert: (id: number) => Promise<unknown> }) {
-  const [few, more] = useFew(history);
+export function Revisions({ revisions, revert }: { revisions: Revision[]; revert: (id: number) => Promise<unknown> }) {
+  const [few, more] = useFew(revisions);
   return (
     <>
       {few.map(({ id, subject, source, time, diff }) => (
@@ -41,7 +27,7 @@ export function Revisions({ history, revert }: { history: Revision[]; revert: (i
         </details>
       ))}
       {more}
-      {history.length === 0 && <p className="setting muted">Nothing has changed yet.</p>}
+      {revisions.length === 0 && <p className="setting muted">Nothing has changed yet.</p>}
     </>
   );
 }

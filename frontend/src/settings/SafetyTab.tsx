@@ -1,9 +1,8 @@
-import { type FormEvent, useState } from "react";
 import { ConfirmButton } from "../app/ConfirmButton";
 import { count, size, withTilde } from "../app/format";
 import { attempt, changed, gateway, useSession } from "../app/session";
 import { useFetched } from "../app/useFetched";
-import { bridge } from "../host/host";
+import { EntryRow } from "../forms/EntryRow";
 import { Amount, change, Row, Section, Switch, useSetting } from "./rows";
 
 export function SafetyTab() {
@@ -37,16 +36,7 @@ export function SafetyTab() {
 function WritableFolders() {
   const paths = useSetting("sandbox.writablePaths") ?? [];
   const home = useSession((session) => session.status?.home);
-  const [typed, setTyped] = useState("");
   const save = (next: string[]) => change({ "sandbox.writablePaths": [...new Set(next)] });
-  const submit = async (event: FormEvent) => {
-    event.preventDefault();
-    if (await save([...paths, typed.trim()])) setTyped("");
-  };
-  const browse = async () => {
-    const folder = await bridge?.PickFolder();
-    if (folder) await save([...paths, folder]);
-  };
   return (
     <Section
       title="Folders that every chat can change"
@@ -64,23 +54,14 @@ function WritableFolders() {
           </button>
         </Row>
       ))}
-      <form className="setting" onSubmit={submit}>
-        <input
-          aria-label="Another folder"
-          placeholder="~/projects"
-          spellCheck={false}
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
-        />
-        {bridge && (
-          <button type="button" className="button small" onClick={browse}>
-            Browse…
-          </button>
-        )}
-        <button type="submit" className="button small" disabled={!typed.trim()}>
-          Add
-        </button>
-      </form>
+      <EntryRow
+        label="Another folder"
+        placeholder="~/projects"
+        path="folder"
+        action="Add"
+        empties
+        submit={(folder) => save([...paths, folder])}
+      />
     </Section>
   );
 }

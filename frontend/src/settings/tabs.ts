@@ -26,12 +26,12 @@ import { ApiTab } from "../keys/ApiTab";
 import { KnowledgeTab } from "../knowledge/KnowledgeTab";
 import { McpTab } from "../mcp/McpTab";
 import { MemoryTab } from "../memory/MemoryTab";
+import { ModelsTab } from "../models/ModelsTab";
 import { PrivacyTab } from "../privacy/PrivacyTab";
+import { ProvidersTab } from "../providers/ProvidersTab";
 import { SkillsTab } from "../skills/SkillsTab";
 import { DiagnosticsTab } from "./DiagnosticsTab";
 import { GeneralTab } from "./GeneralTab";
-import { ModelsTab } from "./ModelsTab";
-import { ProvidersTab } from "./ProvidersTab";
 import { SafetyTab } from "./SafetyTab";
 import { ToolsTab } from "./ToolsTab";
 

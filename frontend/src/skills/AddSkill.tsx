@@ -1,7 +1,7 @@
-import { type FormEvent, useState } from "react";
+import { useState } from "react";
 import { count } from "../app/format";
 import { attempt } from "../app/session";
-import { bridge } from "../host/host";
+import { EntryRow } from "../forms/EntryRow";
 import { TextEditor } from "../revisions/TextEditor";
 import { Section, Switch } from "../settings/rows";
 import { skills } from "./api";
@@ -11,44 +11,31 @@ const template = "---\nname: my-skill\ndescription: What it does, and when to us
 const nameIn = (text: string) => /^name:\s*["']?(.*?)["']?\s*$/m.exec(text)?.[1] || "?";
 
 export function AddSkill() {
-  const [source, setSource] = useState("");
   const [outcome, setOutcome] = useState("");
   const [working, setWorking] = useState(false);
   const [writing, setWriting] = useState(false);
-  const bringIn = async (event: FormEvent) => {
-    event.preventDefault();
+  const bringIn = async (source: string) => {
     setWorking(true);
     setOutcome("");
-    await attempt(async () => {
+    const worked = await attempt(async () => {
       setOutcome(`${count((await skills.import(source)).length, "draft")} to review, at the top of this page.`);
-      setSource("");
     });
     setWorking(false);
+    return worked;
   };
   return (
     <Section title="Add one">
-      <form className="setting" onSubmit={bringIn}>
-        <input
-          type="text"
-          aria-label="What to import"
-          placeholder="A folder, a ZIP file or a git URL"
-          value={source}
-          onChange={(event) => setSource(event.target.value)}
-        />
-        {bridge && (
-          <button
-            type="button"
-            className="button small"
-            onClick={async () => setSource((await bridge?.PickFolder()) || source)}
-          >
-            Choose a folder
-          </button>
-        )}
-        <button type="submit" className="button small" disabled={working || source.trim() === ""}>
-          {working ? "Importing…" : "Import"}
-        </button>
+      <EntryRow
+        label="What to import"
+        placeholder="A folder, a ZIP file or a git URL"
+        path="folder"
+        action={working ? "Importing…" : "Import"}
+        busy={working}
+        empties
+        submit={bringIn}
+      >
         {outcome && <p role="status">{outcome}</p>}
-      </form>
+      </EntryRow>
       {writing ? (
         <TextEditor
           label="SKILL.md of the new skill"

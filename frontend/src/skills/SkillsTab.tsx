@@ -94,7 +94,7 @@ function SkillRow({ skill }: { skill: Skill }) {
 
 function SkillEditor({ name }: { name: string }) {
   const { value, problem } = useFetched(
-    useCallback(() => Promise.all([skills.text(name), skills.history(name)]), [name]),
+    useCallback(() => Promise.all([skills.text(name), skills.revisions(name)]), [name]),
     "learnt",
   );
   const remove = (
@@ -118,7 +118,7 @@ function SkillEditor({ name }: { name: string }) {
       <TextEditor label={`SKILL.md of ${name}`} saved={value[0].text} save={(edit) => skills.save(name, edit)}>
         {remove}
       </TextEditor>
-      {value[1].length > 1 && <Revisions history={value[1]} revert={skills.revert} />}
+      {value[1].length > 1 && <Revisions revisions={value[1]} revert={skills.revert} />}
     </>
   );
 }

@@ -1,7 +1,7 @@
-import { gateway } from "../app/session";
+import { altering, gateway } from "../app/session";
 import type { Revision, Skill, SkillChange, SkillDraft, SkillText, TextEdit } from "../gateway/protocol.gen";
-import { alter } from "../memory/api";
 
+const alter = altering("learnt");
 const at = (name: string) => `/api/skills/${encodeURIComponent(name)}`;
 
 export const skills = {
@@ -10,7 +10,7 @@ export const skills = {
   save: (name: string, edit: TextEdit) => alter("PUT", at(name), edit),
   change: (name: string, change: SkillChange) => alter("PATCH", at(name), change),
   remove: (name: string) => alter("DELETE", at(name)),
-  history: (name: string) => gateway.call<Revision[]>("GET", `${at(name)}/revisions`),
+  revisions: (name: string) => gateway.call<Revision[]>("GET", `${at(name)}/revisions`),
   revert: (revision: number) => alter("POST", `/api/skills/revisions/${revision}/revert`),
   drafts: () => gateway.call<SkillDraft[]>("GET", "/api/skill-drafts"),
   import: (source: string) => alter<SkillDraft[]>("POST", "/api/skill-drafts", { source }),

@@ -2,14 +2,13 @@ import { type FormEvent, useState } from "react";
 import { ConfirmButton } from "../app/ConfirmButton";
 import { size } from "../app/format";
 import { Notice } from "../app/Notice";
-import { attempt, changed, gateway, useHasDisplay } from "../app/session";
+import { altering, attempt, gateway, useHasDisplay } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { Browser } from "../gateway/protocol.gen";
 import { Row, Section, Switch } from "../settings/rows";
 
 const fetchBrowser = () => gateway.call<Browser>("GET", "/api/browser");
-const ask = (method: string, path: string, body?: object) =>
-  gateway.call(method, `/api/browser/${path}`, body).finally(() => changed("browser"));
+const ask = (method: string, path: string, body?: object) => altering("browser")(method, `/api/browser/${path}`, body);
 
 export function BrowserSettings() {
   const { value: browser, problem } = useFetched(fetchBrowser, "browser");

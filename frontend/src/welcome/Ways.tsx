@@ -1,15 +1,16 @@
 import { useState } from "react";
 import { Notice } from "../app/Notice";
-import { attempt, gateway, refresh, set } from "../app/session";
+import { attempt, refresh, set } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { Nearby, Provider } from "../gateway/protocol.gen";
 import { showSettings } from "../main/navigation";
 import { Consent, Offer } from "../models/LocalModels";
 import type { Library } from "../models/useLibrary";
+import { savedProviders } from "../providers/api";
 import { ProviderForm } from "../providers/ProviderForm";
 import { Row } from "../settings/rows";
 
-const fetchWays = () => Promise.all([gateway.nearby(), gateway.providers()]);
+const fetchWays = () => Promise.all([savedProviders.nearby(), savedProviders.list()]);
 
 const begin = () => attempt(() => refresh().then(() => set({ welcoming: false })));
 
@@ -69,9 +70,9 @@ function NearbyRow({ server: { preset, title, url, models = [] }, first }: { ser
   const use = async () => {
     setBusy(true);
     const saved = await attempt(async () => {
-      const { problem } = await gateway.testProvider({ preset, url, model });
+      const { problem } = await savedProviders.test({ preset, url, model });
       if (problem) throw new Error(problem);
-      await gateway.saveProvider({ preset, url, model, use: true });
+      await savedProviders.save({ preset, url, model, use: true });
     });
     if (saved) await begin();
     setBusy(false);

@@ -1,21 +1,37 @@
 import { FolderOpen } from "lucide-react";
-import { type InputHTMLAttributes, useId } from "react";
+import { type ComponentProps, useId, useState } from "react";
 import { withTilde } from "../app/format";
 import { IconButton } from "../app/IconButton";
 import { useSession } from "../app/session";
 import { bridge } from "../host/host";
 
-export interface Binding {
+interface Binding {
   value: string;
   set: (value: string) => void;
 }
 
-type FieldProps = Binding & { label: string } & InputHTMLAttributes<HTMLInputElement>;
+export type Bind<Draft> = (key: keyof Draft) => Binding;
+
+/** Holds a form's fields as they are typed. Spread what bind returns over a Field, a Lines or a Choice. */
+export function useFields<Draft extends Record<keyof Draft, string>>(initial: Draft): [Draft, Bind<Draft>] {
+  const [draft, setDraft] = useState(initial);
+  return [draft, (key) => ({ value: draft[key], set: (value) => setDraft((now) => ({ ...now, [key]: value })) })];
+}
+
+type Labelled = Binding & { label: string };
+type FieldProps = Labelled & ComponentProps<"input">;
 
 export const Field = ({ label, set, ...input }: FieldProps) => (
   <label>
     {label}
     <input {...input} onChange={({ target }) => set(target.value)} />
+  </label>
+);
+
+export const Lines = ({ label, set, ...area }: Labelled & ComponentProps<"textarea">) => (
+  <label>
+    {label}
+    <textarea dir="auto" {...area} onChange={({ target }) => set(target.value)} />
   </label>
 );
 
@@ -37,12 +53,11 @@ export function FolderField(field: FieldProps) {
   );
 }
 
-export const Choice = ({
-  label,
-  value,
-  set,
-  options,
-}: Binding & { label: string; options: Record<string, string> }) => (
+/** Options for a Choice among names, where "" has these words. */
+export const named = (none: string, names: string[]) =>
+  Object.fromEntries(["", ...names].map((name) => [name, name || none]));
+
+export const Choice = ({ label, value, set, options }: Labelled & { options: Record<string, string> }) => (
   <label>
     {label}
     <select value={value} onChange={({ target }) => set(target.value)}>

@@ -1,7 +1,8 @@
 import { count } from "../app/format";
-import { attempt, gateway, refresh, useSession } from "../app/session";
-import { LocalModels } from "../models/LocalModels";
-import { Amount, change, Row, Section, SelectRow, useSetting } from "./rows";
+import { attempt, refresh, useSession } from "../app/session";
+import { Amount, change, Row, Section, SelectRow, useSetting } from "../settings/rows";
+import { localModels } from "./api";
+import { LocalModels } from "./LocalModels";
 
 const efforts = Object.entries({
   off: "Off",
@@ -61,7 +62,7 @@ export function ModelsTab() {
               <button
                 type="button"
                 className="button small"
-                onClick={() => attempt(() => gateway.unloadModel().then(refresh))}
+                onClick={() => attempt(() => localModels.unload().then(refresh))}
               >
                 Unload now
               </button>

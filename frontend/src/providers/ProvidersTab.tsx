@@ -3,13 +3,12 @@ import { useState } from "react";
 import { ConfirmButton } from "../app/ConfirmButton";
 import { whereItRuns } from "../app/format";
 import { Notice } from "../app/Notice";
-import { attempt, changed, chooseModel, gateway, refresh, set } from "../app/session";
+import { attempt, changed, chooseModel, refresh, set } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { Provider } from "../gateway/protocol.gen";
-import { ProviderForm } from "../providers/ProviderForm";
-import { Row, Section } from "./rows";
-
-const fetchProviders = () => gateway.providers();
+import { Row, Section } from "../settings/rows";
+import { savedProviders } from "./api";
+import { ProviderForm } from "./ProviderForm";
 
 async function reload(): Promise<void> {
   changed("settings");
@@ -17,7 +16,7 @@ async function reload(): Promise<void> {
 }
 
 export function ProvidersTab() {
-  const { value: saved, problem } = useFetched(fetchProviders, "settings");
+  const { value: saved, problem } = useFetched(savedProviders.list, "settings");
   /** A provider's name, or "" for a new one. */
   const [editing, setEditing] = useState<string>();
   if (!saved) return problem ? <Notice tone="error">{problem}</Notice> : null;
@@ -59,7 +58,7 @@ function ProviderRow({ provider: { name, model, remoteHost, inUse }, edit }: { p
       <ConfirmButton
         label="Remove"
         confirm="Delete it and its key"
-        run={() => attempt(() => gateway.removeProvider(name).then(reload))}
+        run={() => attempt(() => savedProviders.remove(name).then(reload))}
       />
       <button type="button" className="button small" onClick={edit}>
         Edit

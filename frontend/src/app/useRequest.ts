@@ -1,5 +1,5 @@
 import { useRef, useState } from "react";
-import { reasonOf } from "../app/session";
+import { reasonOf } from "./session";
 
 interface Outcome<Value> {
   busy?: boolean;
