@@ -35,7 +35,7 @@ test("memory is seen in the receipt, and changed in the settings", async ({ page
   await expect(page.getByText("sister is Cerys")).toBeVisible();
   await page.setViewportSize({ width: 1100, height: 1300 });
   await world.inspect("memory tab");
-  await page.getByRole("button", { name: "Forget" }).click();
+  await page.getByRole("region", { name: "Waiting for you" }).getByRole("button", { name: "Forget" }).click();
   await expect(page.getByText("Waiting for you")).toBeHidden();
 
   // An edit in another program meanwhile is not overwritten unseen.

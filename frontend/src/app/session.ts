@@ -113,6 +113,8 @@ export const altering =
     gateway.call<Reply>(method, path, body).finally(() => changed(topic));
 
 let refreshes = 0;
+/** Changes that are shown while they are being saved, which an answer from before must not take back. */
+const unsaved = new Set<Partial<Settings>>();
 
 /** Fetches the status and the settings. Of overlapping calls, the last one counts. */
 export async function refresh(): Promise<void> {
@@ -121,8 +123,20 @@ export async function refresh(): Promise<void> {
   const unset = !status.model && !status.configProblem;
   // The first screen outlasts only a download, to say that the model is ready.
   const welcoming = unset || (get().welcoming && status.modelState !== undefined);
-  if (own === refreshes || !get().status) set({ status, settings, welcoming });
+  if (own === refreshes || !get().status)
+    set({ status, settings: settings && Object.assign(settings, ...unsaved), welcoming });
 }
+
+/** The page shows the change before it is saved, and takes it back if it is refused. */
+export const changeSettings = (values: Partial<Settings>) =>
+  attempt(async () => {
+    unsaved.add(values);
+    set(({ settings }) => ({ settings: settings && { ...settings, ...values } }));
+    await gateway.changeSettings(values).finally(() => {
+      unsaved.delete(values);
+      return refresh();
+    });
+  });
 
 export const chooseModel = (choice: ModelChoice) =>
   attempt(async () => {

@@ -26,7 +26,7 @@ import {
   SquarePen,
   Undo2,
 } from "lucide-react";
-import { attempt, gateway, get, refresh, set } from "../app/session";
+import { changeSettings, get, set } from "../app/session";
 import { changedFiles, compact, newChat, restoreLatest, retry, stop } from "../chat/actions";
 import { runState } from "../chat/state";
 import { attach, attachClipboard } from "../composer/draft";
@@ -59,11 +59,7 @@ const canRestore = () => idle() && get().chat.entries.some(changedFiles);
 const pick = (picker: "commands" | "folder" | "model" | "agent") => () =>
   set((now) => ({ picker: now.picker === picker ? undefined : picker, problem: "" }));
 
-const toggleThinking = () =>
-  attempt(async () => {
-    await gateway.changeSettings({ "agent.thinking": !get().settings?.["agent.thinking"] });
-    await refresh();
-  });
+const toggleThinking = () => changeSettings({ "agent.thinking": !get().settings?.["agent.thinking"] });
 
 async function attachFolder(): Promise<void> {
   const folder = await bridge?.PickFolder();

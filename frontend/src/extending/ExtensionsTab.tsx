@@ -1,8 +1,8 @@
 import { withTilde } from "../app/format";
 import { sentence } from "../app/Notice";
-import { useSession } from "../app/session";
+import { changeSettings, useSession } from "../app/session";
 import { useFetched } from "../app/useFetched";
-import { change, Row, Section, SwitchRow, useSetting } from "../settings/rows";
+import { Row, Section, SwitchRow, useSetting } from "../settings/rows";
 import { scriptLanguages } from "./api";
 import { Hooks } from "./Hooks";
 import { UserTools } from "./UserTools";
@@ -27,7 +27,7 @@ function Scripts() {
       <SwitchRow
         label="Offer the script tool"
         on={!disabled.includes("script")}
-        onChange={(on) => change({ "tools.disabled": on ? others : [...others, "script"] })}
+        onChange={(on) => changeSettings({ "tools.disabled": on ? others : [...others, "script"] })}
       />
       {languages.map(({ name, program, problem }) => (
         <Row

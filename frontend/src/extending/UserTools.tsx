@@ -3,11 +3,11 @@ import { useEffect, useState } from "react";
 import { reveal, withTilde } from "../app/format";
 import { IconButton } from "../app/IconButton";
 import { sentence } from "../app/Notice";
-import { attempt, useSession } from "../app/session";
+import { attempt, changeSettings, useSession } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { UserTool } from "../gateway/protocol.gen";
 import { bridge } from "../host/host";
-import { change, Row, Section, SelectRow, useSetting } from "../settings/rows";
+import { Row, Section, SelectRow, useSetting } from "../settings/rows";
 import { AddForm, TextRow } from "./AddForm";
 import { userTools } from "./api";
 
@@ -63,7 +63,7 @@ function ToolRow({ tool, remove }: { tool: UserTool; remove: () => void }) {
   const choose = async (choice: string) => {
     if (choice !== "off" && trusted !== (choice === "runs")) await attempt(() => userTools.trust(tool, !trusted));
     const others = disabled.filter((other) => other !== name);
-    if (off !== (choice === "off")) await change({ "tools.disabled": off ? others : [...others, name] });
+    if (off !== (choice === "off")) await changeSettings({ "tools.disabled": off ? others : [...others, name] });
   };
   return (
     <Row

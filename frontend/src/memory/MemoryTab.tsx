@@ -2,12 +2,12 @@ import { use, useMemo, useState } from "react";
 import { useAgents } from "../agents/api";
 import { count, withTilde } from "../app/format";
 import { Notice, sentence } from "../app/Notice";
-import { attempt, useSession } from "../app/session";
+import { attempt, changeSettings, useSession } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { Memory, MemoryFile } from "../gateway/protocol.gen";
 import { Revisions } from "../revisions/Revisions";
 import { TextEditor } from "../revisions/TextEditor";
-import { Amount, change, Row, Section, SelectRow, useSetting } from "../settings/rows";
+import { Amount, Row, Section, SelectRow, useSetting } from "../settings/rows";
 import { memoryOf, ShownMemory } from "./api";
 import { Facts, Suggestions, Summaries } from "./Facts";
 
@@ -104,7 +104,7 @@ function Learning({ known }: { known: Memory }) {
           ["always", "With any model"],
           ["off", "Never"],
         ]}
-        onChange={(chosen) => change({ "memory.learn": chosen })}
+        onChange={(chosen) => changeSettings({ "memory.learn": chosen })}
       />
       <Row
         label={`${count(known.unlearnt, "chat")} to learn from`}

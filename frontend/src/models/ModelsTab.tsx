@@ -1,6 +1,6 @@
 import { count } from "../app/format";
-import { attempt, refresh, useSession } from "../app/session";
-import { Amount, change, Row, Section, SelectRow, useSetting } from "../settings/rows";
+import { attempt, changeSettings, refresh, useSession } from "../app/session";
+import { Amount, Row, Section, SelectRow, useSetting } from "../settings/rows";
 import { localModels } from "./api";
 import { LocalModels } from "./LocalModels";
 
@@ -26,7 +26,9 @@ export function ModelsTab() {
   const thinking = useSetting("agent.thinking");
   const effort = useSetting("agent.reasoningEffort");
   const chooseEffort = (value: string) =>
-    change(value === "off" ? { "agent.thinking": false } : { "agent.thinking": true, "agent.reasoningEffort": value });
+    changeSettings(
+      value === "off" ? { "agent.thinking": false } : { "agent.thinking": true, "agent.reasoningEffort": value },
+    );
   return (
     <>
       <LocalModels />

@@ -1,10 +1,10 @@
 import "./privacy.css";
 import { useCallback, useState } from "react";
 import { Notice } from "../app/Notice";
-import { gateway, refresh, useSession } from "../app/session";
+import { changeSettings, gateway, refresh, useSession } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import { TextEditor } from "../revisions/TextEditor";
-import { change, Section, SelectRow, Switch, SwitchRow, useSetting } from "../settings/rows";
+import { Section, SelectRow, Switch, SwitchRow, useSetting } from "../settings/rows";
 import { privacy } from "./api";
 import { Marked } from "./Marked";
 import { Sent } from "./Sent";
@@ -38,7 +38,7 @@ export function PrivacyTab() {
             ["hosted", "For hosted models"],
             ["all", "For local servers too"],
           ]}
-          onChange={(filter) => change({ "privacy.filter": filter })}
+          onChange={(filter) => changeSettings({ "privacy.filter": filter })}
         />
         <Switch setting="privacy.sendImages" label="Let images through" note="The filter cannot look into them." />
       </Section>
@@ -52,7 +52,7 @@ export function PrivacyTab() {
             label={words}
             on={!skipped.includes(kind)}
             onChange={(on) =>
-              change({ "privacy.skip": on ? skipped.filter((other) => other !== kind) : [...skipped, kind] })
+              changeSettings({ "privacy.skip": on ? skipped.filter((other) => other !== kind) : [...skipped, kind] })
             }
           />
         ))}

@@ -1,9 +1,9 @@
 import { Notice } from "../app/Notice";
 import { Segmented } from "../app/Segmented";
-import { useHasDisplay } from "../app/session";
+import { changeSettings, useHasDisplay } from "../app/session";
 import { bridge } from "../host/host";
 import { HotkeyRow } from "./HotkeyRow";
-import { change, Row, Section, Switch, useSetting } from "./rows";
+import { Row, Section, Switch, useSetting } from "./rows";
 
 export function GeneralTab() {
   const theme = useSetting("desktop.theme") ?? "system";
@@ -28,7 +28,7 @@ export function GeneralTab() {
             label="Theme"
             value={theme}
             options={{ system: "System", light: "Light", dark: "Dark" }}
-            onChange={(chosen) => change({ "desktop.theme": chosen })}
+            onChange={(chosen) => changeSettings({ "desktop.theme": chosen })}
           />
         </Row>
         <Switch

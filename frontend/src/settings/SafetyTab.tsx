@@ -1,9 +1,9 @@
 import { ConfirmButton } from "../app/ConfirmButton";
 import { count, size, withTilde } from "../app/format";
-import { attempt, changed, gateway, useSession } from "../app/session";
+import { attempt, changed, changeSettings, gateway, useSession } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import { EntryRow } from "../forms/EntryRow";
-import { Amount, change, Row, Section, Switch, useSetting } from "./rows";
+import { Amount, Row, Section, Switch, useSetting } from "./rows";
 
 export function SafetyTab() {
   const status = useSession((session) => session.status);
@@ -36,7 +36,7 @@ export function SafetyTab() {
 function WritableFolders() {
   const paths = useSetting("sandbox.writablePaths") ?? [];
   const home = useSession((session) => session.status?.home);
-  const save = (next: string[]) => change({ "sandbox.writablePaths": [...new Set(next)] });
+  const save = (next: string[]) => changeSettings({ "sandbox.writablePaths": [...new Set(next)] });
   return (
     <Section
       title="Folders that every chat can change"

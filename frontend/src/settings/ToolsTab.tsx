@@ -1,12 +1,12 @@
 import { count } from "../app/format";
 import { Notice } from "../app/Notice";
-import { gateway, useSession } from "../app/session";
+import { changeSettings, gateway, useSession } from "../app/session";
 import { useFetched } from "../app/useFetched";
 import type { ToolInfo } from "../gateway/protocol.gen";
 import { BrowserSettings } from "../web/BrowserSettings";
 import { SearchSettings } from "../web/SearchSettings";
 import { Grants } from "./Grants";
-import { Amount, change, Section, SelectRow, SwitchRow, useSetting } from "./rows";
+import { Amount, Section, SelectRow, SwitchRow, useSetting } from "./rows";
 
 const policies: Record<string, [words: string, note: string]> = {
   auto: ["Only what cannot be undone", "Work in a chat’s own folders runs straight through."],
@@ -37,7 +37,7 @@ export function ToolsTab() {
           note={<span className={policy === "all" ? "warning" : undefined}>{policies[policy ?? ""]?.[1]}</span>}
           value={policy}
           options={Object.entries(policies).map(([name, [words]]) => [name, words])}
-          onChange={(chosen) => change({ "tools.policy": chosen })}
+          onChange={(chosen) => changeSettings({ "tools.policy": chosen })}
         />
         <Amount
           setting="agent.maxToolCalls"
@@ -76,7 +76,7 @@ function ToolRow({ tool: { name, description, risk } }: { tool: ToolInfo }) {
         </>
       }
       on={settings && !disabled.includes(name)}
-      onChange={(on) => change({ "tools.disabled": on ? others : [...others, name] })}
+      onChange={(on) => changeSettings({ "tools.disabled": on ? others : [...others, name] })}
     />
   );
 }

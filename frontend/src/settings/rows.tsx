@@ -1,19 +1,12 @@
 // The parts that every tab is made of. A control shows config.json as it is, and changes it at once.
 
 import { type ReactNode, useId } from "react";
-import { attempt, gateway, refresh, set, useSession } from "../app/session";
+import { changeSettings, useSession } from "../app/session";
 import type { Settings } from "../gateway/protocol.gen";
 
 type KeyOf<Value> = {
   [Key in keyof Settings]-?: NonNullable<Settings[Key]> extends Value ? Key : never;
 }[keyof Settings];
-
-/** The page shows the change before it is saved, and takes it back if it is refused. */
-export const change = (values: Partial<Settings>) =>
-  attempt(async () => {
-    set(({ settings }) => ({ settings: settings && { ...settings, ...values } }));
-    await gateway.changeSettings(values).finally(refresh);
-  });
 
 export const useSetting = <Key extends keyof Settings>(key: Key) => useSession((session) => session.settings?.[key]);
 
@@ -63,7 +56,7 @@ export function SwitchRow({ on, onChange, ...words }: Words & { on?: boolean; on
 }
 
 export function Switch({ setting, ...words }: Words & { setting: KeyOf<boolean> }) {
-  return <SwitchRow {...words} on={useSetting(setting)} onChange={(on) => change({ [setting]: on })} />;
+  return <SwitchRow {...words} on={useSetting(setting)} onChange={(on) => changeSettings({ [setting]: on })} />;
 }
 
 interface SelectProps extends Words {
@@ -111,7 +104,7 @@ export function Amount({ setting, usual, word, unset, ...words }: AmountProps) {
       {...words}
       value={readable ? String(amount ?? "") : undefined}
       options={unset ? [["", unset], ...options] : options}
-      onChange={(value) => change({ [setting]: value === "" ? null : Number(value) })}
+      onChange={(value) => changeSettings({ [setting]: value === "" ? null : Number(value) })}
     />
   );
 }
