@@ -29,7 +29,7 @@ func init() {
 type knowledgeCommand struct {
 	List       listKnowledgeCommand    `cmd:"" default:"withargs" help:"List the indexed folders."`
 	Add        addKnowledgeCommand     `cmd:"" help:"Index folders, and keep them current."`
-	Remove     removeKnowledgeCommand  `cmd:"" help:"Forget a folder. Its files stay as they are."`
+	Remove     removeKnowledgeCommand  `cmd:"" help:"Take a folder out of the index. Its files stay as they are."`
 	Search     searchKnowledgeCommand  `cmd:"" help:"Find passages, with their file and page."`
 	Open       openKnowledgeCommand    `cmd:"" help:"Open a cited file in its usual app."`
 	Files      knowledgeFilesCommand   `cmd:"" help:"List the indexed files, and why any could not be read."`
