@@ -26,6 +26,7 @@ type Tool struct {
 	// written is the schema as it was given, if it was.
 	written   json.RawMessage
 	keywords  string
+	about     About
 	exclusive bool
 	bind      func(arguments json.RawMessage) (boundCall, error)
 }
@@ -51,6 +52,8 @@ type Definition[Input any] struct {
 	Description string
 	// Keywords are more words by which find_tools finds it. The model never reads them.
 	Keywords string
+	// About is optional.
+	About About
 	// Exclusive makes a call wait for those before it in the step, and those after
 	// it wait for it. Set it on tools whose order matters.
 	Exclusive bool
@@ -58,6 +61,18 @@ type Definition[Input any] struct {
 	Effects func(Input) Effects
 	// Run must return soon after ctx ends. Text written to live is shown as it comes.
 	Run func(ctx context.Context, input Input, live io.Writer) Result
+}
+
+// About describes a tool to people, in a list of tools. Neither the model nor a Gate sees it.
+type About struct {
+	// Group is the heading that it stands under, and Summary one sentence.
+	Group, Summary string
+	// Risk is how a Gate would judge a usual call.
+	Risk Risk
+	// Does is "reads", "changes", "runs" or "acts", where Risk alone would suggest the wrong one.
+	Does string
+	// Obstacle, if set, says why the tool cannot work on this machine, or returns "".
+	Obstacle func() string
 }
 
 // derived holds a func() schemas for each type of input.
@@ -114,7 +129,7 @@ func (d Definition[Input]) tool(schemas func() schemas) Tool {
 		}
 		return d.bind(input), nil
 	}
-	return Tool{name: d.Name, description: d.Description, schemas: schemas, keywords: d.Keywords, exclusive: d.Exclusive, bind: bind}
+	return Tool{name: d.Name, description: d.Description, schemas: schemas, keywords: d.Keywords, about: d.About, exclusive: d.Exclusive, bind: bind}
 }
 
 // Spec returns the tool as it is offered to the model.
@@ -127,6 +142,9 @@ func (t Tool) Spec() model.ToolSpec {
 
 // Name returns the tool's, without making its schema.
 func (t Tool) Name() string { return t.name }
+
+// About returns its Definition's.
+func (t Tool) About() About { return t.about }
 
 func (d Definition[Input]) bind(input Input) boundCall {
 	return boundCall{

@@ -85,6 +85,8 @@ type Engine struct {
 	knowledge *KnowledgeBase
 	mcp       *MCPServers
 	observers hooks.Observers
+	// reserved is builtInNames, worked out once.
+	reserved func() []string
 	// ctx is the parent of every run, and of first checkpoints.
 	ctx  context.Context
 	quit context.CancelFunc
@@ -105,6 +107,7 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 		options.Clock = automation.SystemClock{}
 	}
 	e := &Engine{options: options, keeper: llama.NewClient(dir), chats: map[string]*chat{}}
+	e.reserved = sync.OnceValue(func() []string { return builtInNames(dir) })
 	e.overrides.Store(&options.Overrides)
 	home, err := os.UserHomeDir()
 	if err != nil {

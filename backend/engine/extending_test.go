@@ -179,3 +179,17 @@ func TestATypedCallIsAuditedAndIsNotTheChatToContinue(t *testing.T) {
 		t.Errorf("the last is %+v (%v), and archived are %+v", last, err, archived)
 	}
 }
+
+func TestAUserToolCannotTakeTheNameOfABuiltInThatIsOff(t *testing.T) {
+	f := newFixture(t, ``)
+	testenv.Write(t, filepath.Join(string(f.dir), "agents", "clerk.yaml"), "description: Files things.\n")
+	names := []string{"doc_search", "use_tool", "web_search"}
+	for _, name := range names {
+		testenv.Write(t, filepath.Join(string(f.dir), ".tools", name, "manifest.json"), `{"description": "Mine.", "command": ["true"]}`)
+	}
+	tools, err := f.UserTools().List(t.Context())
+	testenv.Must(t, err)
+	if tools = slices.DeleteFunc(tools, func(tool protocol.UserTool) bool { return !strings.Contains(tool.Problem, "a built-in tool") }); len(tools) != len(names) {
+		t.Errorf("refused only %+v", tools)
+	}
+}

@@ -24,7 +24,7 @@ func (e *Engine) MCP() *MCPServers { return e.mcp }
 
 // UserTools returns those in .tools.
 func (e *Engine) UserTools() usertools.Book {
-	return usertools.Book{Dir: e.dir, Settings: e.settings, Grants: e.grants, Changed: e.teller(protocol.SettingsChanged)}
+	return usertools.Book{Dir: e.dir, Settings: e.settings, Grants: e.grants, Reserved: e.reserved, Changed: e.teller(protocol.SettingsChanged)}
 }
 
 // extensions returns the sources of tools that the user has added. A trial has none.
@@ -32,7 +32,7 @@ func (r *run) extensions() []toolbox.Extension {
 	if tools := r.settings.Tools; r.engine.options.Trial != "" || tools.Policy == config.PolicyOff || !tools.Finds() {
 		return nil
 	}
-	return []toolbox.Extension{usertools.In(r.engine.dir, r.settings.UserTools), r.engine.mcp}
+	return []toolbox.Extension{r.engine.UserTools().In(r.settings.UserTools), r.engine.mcp}
 }
 
 func (r *run) extensionNames() (names []string) {

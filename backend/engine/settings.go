@@ -23,7 +23,7 @@ type Desktop = doctor.Desktop
 
 // Diagnose checks all that OSagent depends on. It needs no engine, since the fault may be that none opens.
 func Diagnose(ctx context.Context, dir datadir.Dir, overrides Overrides, desktop Desktop) protocol.Diagnostics {
-	patient := doctor.Patient{Dir: dir, Databases: databases(dir), Desktop: desktop}
+	patient := doctor.Patient{Dir: dir, Databases: databases(dir), Desktop: desktop, BuiltInTools: func() []string { return builtInNames(dir) }}
 	if patient.Settings, patient.SettingsProblem = config.Load(dir); patient.SettingsProblem == nil {
 		patient.Settings, patient.SettingsProblem = overrides.apply(patient.Settings)
 	}

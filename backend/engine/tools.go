@@ -8,13 +8,14 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/jobs"
+	"osagent/backend/internal/knowledge"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
 	"osagent/backend/internal/shellrules"
+	"osagent/backend/internal/store"
 	"osagent/backend/internal/task"
 	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/transcript"
-	"osagent/backend/internal/usertools"
 	"osagent/backend/protocol"
 	"osagent/backend/tools/bash"
 	"osagent/backend/tools/desktop"
@@ -24,6 +25,7 @@ import (
 	"osagent/backend/tools/privacy"
 	"osagent/backend/tools/search"
 	"osagent/backend/tools/system"
+	"osagent/internal/datadir"
 )
 
 // Tools describes every tool, and what would become of a call to it now.
@@ -35,10 +37,28 @@ func (e *Engine) Tools() ([]protocol.ToolInfo, error) {
 	situation := toolbox.Situation{
 		Settings: settings.Tools, Sandboxed: sandbox.Probe(!settings.Sandbox.Enabled).Kind != sandbox.None, SearchProblem: e.search().Problem(settings.Search),
 	}
-	_, situation.BrowserProblem = (&run{engine: e, settings: settings}).browserPlace().Find()
-	settings.Search.Provider = e.search().List(settings.Search)[0].ID // so that web_search is listed even while it is off
-	list := situation.Describe((&run{engine: e, chat: &chat{}, settings: settings}).tools(settings.Agent.ContextCeiling()))
-	return append(list, situation.DescribeOwn(usertools.In(e.dir, settings.UserTools).List(e.ctx))...), nil
+	list := situation.Describe(e.listedTools(settings))
+	return append(list, situation.DescribeOwn(e.UserTools().In(settings.UserTools).List(e.ctx))...), nil
+}
+
+// listedTools returns those of a chat that is yet to be, with web_search even while it is off.
+func (e *Engine) listedTools(settings config.Config) (offered, findable []agent.Tool) {
+	settings.Search.Provider = e.search().List(settings.Search)[0].ID
+	return (&run{engine: e, chat: &chat{}, settings: settings}).tools(settings.Agent.ContextCeiling())
+}
+
+// builtInNames returns those that an extension's tool cannot have. It opens no database, so that a diagnosis can use it.
+func builtInNames(dir datadir.Dir) []string {
+	e := &Engine{dir: dir, store: &store.Store{}, saved: &store.Store{}}
+	e.overrides.Store(&Overrides{})
+	e.knowledge = e.openKnowledge()
+	defer func() { _ = e.knowledge.Close() }()
+	names := []string{"find_tools", "use_tool"}
+	offered, findable := e.listedTools(config.Default())
+	for _, tool := range slices.Concat(offered, findable, knowledge.Tools{}.All()) {
+		names = append(names, tool.Name())
+	}
+	return names
 }
 
 // makeSchemas has those of the offered tools ready, on another core, for a run that is about to start.
@@ -83,7 +103,7 @@ func (r *run) tools(window int) (offered, findable []agent.Tool) {
 		[]agent.Tool{documents.NewQuery(disk, documents.Options{MaxOutput: maxOutput, MaxDocumentBytes: reading.MaxBytes})},
 		r.artifactTools(disk, maxOutput),
 		r.engine.history.Tools(r.chat.id, disk.Locate),
-		r.knowledgeTools(maxOutput).All(),
+		r.knowledgeTools(maxOutput).Usable(),
 		background.All(),
 		[]agent.Tool{r.scriptTool(maxOutput)},
 		recall,

@@ -73,6 +73,7 @@ func (s Shelf) Tool(disk sandbox.FS) agent.Tool {
 		Name:        ToolName,
 		Description: "Hand the user a finished file, as a card in the chat.",
 		Keywords:    "give send attach deliver download present preview result report chart",
+		About:       agent.About{Group: "Files", Risk: agent.ReadOnly, Summary: "Hand you a file, as a card in the chat."},
 		Exclusive:   true, // it follows the call that makes the file
 		Effects: func(in input) agent.Effects {
 			effects := agent.Effects{Risk: agent.ReadOnly}

@@ -32,6 +32,7 @@ func (s Studio) lookingTools() []agent.Tool {
 			Name:        "artifact_inspect",
 			Description: "List a document's numbered parts, slides or cells, as places for artifact_revise.",
 			Keywords:    "check validate outline structure formulas office docx xlsx pptx edit",
+			About:       agent.About{Group: "Office documents", Risk: agent.ReadOnly, Summary: "List a document’s paragraphs, slides or cells."},
 			Exclusive:   true,
 			Effects:     func(in inspectInput) agent.Effects { return reads(in.Path) },
 			Run: func(ctx context.Context, in inspectInput, _ io.Writer) agent.Result {
@@ -42,6 +43,7 @@ func (s Studio) lookingTools() []agent.Tool {
 			Name:        "artifact_adopt",
 			Description: "Keep a file as it is now as a revision, as after the user has edited it.",
 			Keywords:    "track import conflict version document",
+			About:       agent.About{Group: "Office documents", Risk: agent.ReadOnly, Summary: "Keep a file as it is now, as a revision."},
 			Exclusive:   true,
 			Effects:     func(in pathInput) agent.Effects { return reads(in.Path) },
 			Run: func(_ context.Context, in pathInput, _ io.Writer) agent.Result {
@@ -58,6 +60,7 @@ func (s Studio) lookingTools() []agent.Tool {
 			Name:        "artifact_history",
 			Description: "List a document's revisions.",
 			Keywords:    "versions changes earlier previous",
+			About:       agent.About{Group: "Office documents", Risk: agent.ReadOnly, Summary: "List a file’s revisions."},
 			Exclusive:   true,
 			Effects:     func(in pathInput) agent.Effects { return reads(in.Path) },
 			Run: func(_ context.Context, in pathInput, _ io.Writer) agent.Result {

@@ -87,6 +87,7 @@ func (s Studio) Tools() []agent.Tool {
 			Name:        CreateTool,
 			Description: "Make a Word document, Excel spreadsheet, PowerPoint deck, PDF or chart, and hand it to the user.",
 			Keywords:    "create write generate export convert new office word excel powerpoint docx xlsx pptx report letter memo invoice workbook presentation slides graph plot",
+			About:       agent.About{Group: "Office documents", Risk: agent.Mutating, Summary: "Make a Word, Excel, PowerPoint or PDF file, or a chart."},
 			Exclusive:   true,
 			Effects:     func(in createInput) agent.Effects { return s.writes(in.Path, in.material, "") },
 			Run: func(ctx context.Context, in createInput, _ io.Writer) agent.Result {
@@ -97,6 +98,7 @@ func (s Studio) Tools() []agent.Tool {
 			Name:        "artifact_revise",
 			Description: "Change a DOCX, XLSX or PPTX file, or a PDF made here, keeping the rest of it. Use old_str and new_str, or delete, or content, which goes at the end unless replace or after is set.",
 			Keywords:    "edit update modify fix append word excel powerpoint office document spreadsheet deck slide cell row paragraph",
+			About:       agent.About{Group: "Office documents", Risk: agent.Mutating, Summary: "Change part of one, keeping the rest as it is."},
 			Exclusive:   true,
 			Effects: func(in reviseInput) agent.Effects {
 				return s.writes(in.Path, in.material, in.intent())
@@ -109,6 +111,7 @@ func (s Studio) Tools() []agent.Tool {
 			Name:        "artifact_restore",
 			Description: "Bring back an earlier revision of a document, as its newest.",
 			Keywords:    "revert roll back version previous",
+			About:       agent.About{Group: "Office documents", Risk: agent.Mutating, Summary: "Bring back an earlier revision."},
 			Exclusive:   true,
 			Effects: func(in restoreInput) agent.Effects {
 				return s.writes(in.Path, material{}, fmt.Sprint("Restore revision ", in.Revision))

@@ -63,14 +63,17 @@ func (t Tools) All() []agent.Tool {
 		proposing(agent.Definition[createInput]{
 			Name: CreateTool, Description: "Have a task run by itself later: at set times, or when files land in a folder.",
 			Keywords: "schedule recurring cron remind reminder timer daily weekly every watch watcher automate",
+			About:    agent.About{Group: "Automations", Risk: agent.Disruptive, Summary: "Set up a schedule or a watcher."},
 		}, t.create),
 		agent.NewTool(agent.Definition[listInput]{
 			Name: listTool, Description: "List the schedules and watchers.", Keywords: "automations scheduled reminders history",
+			About:   agent.About{Group: "Automations", Risk: agent.Sensitive, Summary: "List your schedules, watchers and webhooks."},
 			Effects: func(listInput) agent.Effects { return agent.Effects{Risk: agent.Sensitive} },
 			Run:     func(_ context.Context, in listInput, _ io.Writer) agent.Result { return result(t.list(in.Name)) },
 		}),
 		proposing(agent.Definition[changeInput]{
 			Name: changeTool, Description: "Pause, resume, remove or change a schedule or watcher.", Keywords: "automation stop cancel delete reschedule reminder",
+			About: agent.About{Group: "Automations", Risk: agent.Disruptive, Summary: "Change, pause, resume or remove one."},
 		}, t.change),
 	}
 }

@@ -84,11 +84,13 @@ func (t Tools) All() []agent.Tool {
 		agent.NewTool(agent.Definition[openInput]{
 			Name: "browser_open", Description: "Open a page in a browser, to fill in forms or click. It shows numbered elements, for browser_act.",
 			Keywords: keywords + "visit go navigate fill form book order sign up", Exclusive: true, Run: t.openPage,
+			About:   agent.About{Group: "Web", Risk: agent.Sensitive, Summary: "Open a page in a browser of its own.", Obstacle: t.missingBrowser},
 			Effects: func(in openInput) agent.Effects { return t.browsing(in.URL) },
 		}),
 		agent.NewTool(agent.Definition[actInput]{
 			Name: "browser_act", Description: "Act on the browser's page. Use handover when the user must log in or solve a puzzle.",
 			Keywords: keywords + "fill form click type button submit download book order sign up", Exclusive: true,
+			About: agent.About{Group: "Web", Risk: agent.Disruptive, Summary: "Click and type there. It asks before it submits.", Obstacle: t.missingBrowser},
 			Effects: func(in actInput) agent.Effects {
 				planned = t.plan(in)
 				return t.effectsOf(planned)
@@ -97,14 +99,17 @@ func (t Tools) All() []agent.Tool {
 		}),
 		agent.NewTool(agent.Definition[observeInput]{
 			Name: "browser_observe", Description: "See the browser's page again, or more of it.", Keywords: keywords + "look", Exclusive: true, Run: t.observe,
+			About:   agent.About{Group: "Web", Risk: agent.ReadOnly, Summary: "Look at that page.", Obstacle: t.missingBrowser},
 			Effects: func(observeInput) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 		}),
 		agent.NewTool(agent.Definition[extractInput]{
 			Name: "browser_extract", Description: "Take the tables, text or links from the browser's page.",
 			Keywords: keywords + "scrape table csv", Exclusive: true, Effects: t.extractEffects, Run: t.extract,
+			About: agent.About{Group: "Web", Risk: agent.Mutating, Summary: "Take its text, links or tables, and save a table.", Obstacle: t.missingBrowser},
 		}),
 		agent.NewTool(agent.Definition[struct{}]{
 			Name: "browser_close", Description: "Close the browser.", Exclusive: true,
+			About:   agent.About{Group: "Web", Risk: agent.ReadOnly, Summary: "Close that browser.", Obstacle: t.missingBrowser},
 			Effects: func(struct{}) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 			Run: func(context.Context, struct{}, io.Writer) agent.Result {
 				t.Close()
@@ -112,6 +117,13 @@ func (t Tools) All() []agent.Tool {
 			},
 		}),
 	}
+}
+
+func (t Tools) missingBrowser() string {
+	if _, err := t.Place.Find(); err != nil {
+		return err.Error()
+	}
+	return ""
 }
 
 func (t Tools) downloadsFolder() string { return filepath.Join(t.Workspace, downloadsFolder) }

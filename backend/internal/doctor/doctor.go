@@ -30,6 +30,8 @@ const patience = 5 * time.Second
 type Patient struct {
 	Dir       datadir.Dir
 	Databases []string
+	// BuiltInTools returns their names.
+	BuiltInTools func() []string
 	// Settings are the defaults if there is a SettingsProblem.
 	Settings        config.Config
 	SettingsProblem error

@@ -22,7 +22,8 @@ func (p Patient) extensions() (tests []test) {
 	if servers, err := pool.List(); err != nil || len(servers) > 0 {
 		tests = append(tests, test{"MCP servers", true, func(context.Context) (string, string) { return mcpServers(servers, err) }})
 	}
-	if folder := usertools.In(p.Dir, p.Settings.UserTools); len(folder.Names()) > 0 {
+	own := usertools.Book{Dir: p.Dir, Reserved: p.BuiltInTools}
+	if folder := own.In(p.Settings.UserTools); len(folder.Names()) > 0 {
 		tests = append(tests, test{"Your tools", true, func(ctx context.Context) (string, string) { return userTools(ctx, folder) }})
 	}
 	if all := hooks.Parse(p.Settings.Hooks); len(all) > 0 {

@@ -81,6 +81,7 @@ func (t Tools) All() []agent.Tool {
 	return []agent.Tool{
 		agent.NewTool(agent.Definition[struct{}]{
 			Name: "job_list", Description: "List this chat's background jobs.", Keywords: keywords,
+			About:   agent.About{Group: "Commands", Risk: agent.ReadOnly, Summary: "List the commands that run in the background."},
 			Effects: func(struct{}) agent.Effects { return own },
 			Run: func(context.Context, struct{}, io.Writer) agent.Result {
 				var lines []string
@@ -96,6 +97,7 @@ func (t Tools) All() []agent.Tool {
 		}),
 		agent.NewTool(agent.Definition[outputInput]{
 			Name: "job_output", Description: "Read a background job's new output.", Keywords: keywords + " log wait",
+			About:   agent.About{Group: "Commands", Risk: agent.ReadOnly, Summary: "Read what a background command has printed."},
 			Effects: func(outputInput) agent.Effects { return own },
 			Run: func(ctx context.Context, in outputInput, _ io.Writer) agent.Result {
 				j, err := t.List.find(in.ID)
@@ -107,6 +109,7 @@ func (t Tools) All() []agent.Tool {
 		}),
 		agent.NewTool(agent.Definition[stopInput]{
 			Name: "job_stop", Description: "Stop a background job.", Keywords: keywords + " kill cancel", Exclusive: true,
+			About:   agent.About{Group: "Commands", Risk: agent.ReadOnly, Does: "runs", Summary: "Stop one of the chat’s background commands."},
 			Effects: func(stopInput) agent.Effects { return own },
 			Run: func(ctx context.Context, in stopInput, _ io.Writer) agent.Result {
 				j, err := t.List.find(in.ID)

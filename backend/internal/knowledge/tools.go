@@ -69,22 +69,31 @@ func (t Tools) may() (func(path string) bool, error) {
 	}, err
 }
 
-// All returns the tools, or none while there is no folder.
-func (t Tools) All() []agent.Tool {
+// Usable is All, or none while there is no folder.
+func (t Tools) Usable() []agent.Tool {
 	if settings, _ := t.Base.options.Settings(); len(settings.Folders) == 0 {
 		return nil
 	}
+	return t.All()
+}
+
+// All returns the tools.
+func (t Tools) All() []agent.Tool {
 	const keywords = "knowledge base vault indexed documents notes library pdf "
 	return []agent.Tool{
-		reads(t, SearchTool, "Search the user's indexed documents. Gives passages, with file and page.", keywords+"look up question cite source", t.search),
-		reads(t, "doc_list", "List the user's indexed documents.", keywords, t.list),
-		reads(t, "doc_inspect", "Read on in an indexed document.", keywords+"outline page section", t.inspect),
+		reads(t, SearchTool, "Search the user's indexed documents. Gives passages, with file and page.",
+			"Search the folders that you have had indexed.", keywords+"look up question cite source", t.search),
+		reads(t, "doc_list", "List the user's indexed documents.",
+			"List the files in those folders.", keywords, t.list),
+		reads(t, "doc_inspect", "Read on in an indexed document.",
+			"Read on in one of those files.", keywords+"outline page section", t.inspect),
 	}
 }
 
-func reads[Input any](t Tools, name, description, keywords string, run func(context.Context, Input, func(string) bool) (agent.Result, error)) agent.Tool {
+func reads[Input any](t Tools, name, description, summary, keywords string, run func(context.Context, Input, func(string) bool) (agent.Result, error)) agent.Tool {
 	return agent.NewTool(agent.Definition[Input]{
 		Name: name, Description: description, Keywords: keywords,
+		About:   agent.About{Group: "Knowledge", Risk: agent.ReadOnly, Summary: summary},
 		Effects: func(Input) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 		Run: func(ctx context.Context, in Input, _ io.Writer) (result agent.Result) {
 			may, err := t.may()

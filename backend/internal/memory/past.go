@@ -89,6 +89,7 @@ func (m Memory) SearchTool(scope Scope, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[pastInput]{
 		Name: "session_search", Description: "Search earlier chats with the user.",
 		Keywords: "past previous history conversation archive remember recall before yesterday last time talked said discussed",
+		About:    agent.About{Group: "Memory and skills", Risk: agent.Sensitive, Summary: "Search your earlier chats."},
 		Effects:  func(pastInput) agent.Effects { return agent.Effects{Risk: agent.Sensitive} },
 		Run: func(ctx context.Context, in pastInput, _ io.Writer) agent.Result {
 			found, err := m.SearchPast(ctx, in.Query, scope, most)

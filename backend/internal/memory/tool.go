@@ -60,6 +60,7 @@ func (in toolInput) file() string {
 func (r Run) Tool() agent.Tool {
 	return agent.NewTool(agent.Definition[toolInput]{
 		Name: ToolName, Description: "Remember the user's facts and preferences.", Exclusive: true,
+		About: agent.About{Group: "Memory and skills", Risk: agent.Sensitive, Does: "changes", Summary: "Remember things about you for later chats."},
 		Effects: func(in toolInput) agent.Effects {
 			if in.action() == "search" {
 				return agent.Effects{Risk: agent.ReadOnly}

@@ -88,6 +88,7 @@ func (s Shelf) Tools(home, chatID string) []agent.Tool {
 	return []agent.Tool{
 		agent.NewTool(agent.Definition[searchInput]{
 			Name: "skill_search", Description: "Find saved instructions for a kind of task.", Keywords: "procedure recipe how guide",
+			About:   agent.About{Group: "Memory and skills", Risk: agent.ReadOnly, Summary: "Find a skill that fits the task."},
 			Effects: func(searchInput) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 			Run: func(_ context.Context, in searchInput, _ io.Writer) agent.Result {
 				found, text := Search(usable(s.all()), in.Query), s.heading(home)
@@ -102,6 +103,7 @@ func (s Shelf) Tools(home, chatID string) []agent.Tool {
 		}),
 		agent.NewTool(agent.Definition[draftInput]{
 			Name: "skill_draft", Description: "Write a new skill, or a better version of one, for the user to review.", Keywords: "create save improve procedure",
+			About:   agent.About{Group: "Memory and skills", Risk: agent.Sensitive, Does: "changes", Summary: "Draft a skill, for you to review."},
 			Effects: func(draftInput) agent.Effects { return agent.Effects{Risk: agent.Sensitive} },
 			Run: func(_ context.Context, in draftInput, _ io.Writer) agent.Result {
 				if err := s.Propose(Proposal{Name: in.Name, Description: in.Description, Steps: in.Steps, Origin: "written by the model", Chat: chatID}); err != nil {

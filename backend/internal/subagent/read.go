@@ -22,6 +22,7 @@ type readInput struct {
 func (p Parent) readTool() agent.Tool {
 	return agent.NewTool(agent.Definition[readInput]{
 		Name: ReadTool, Description: "Read a sub-agent's whole answer, and how each of its calls went.", Keywords: "subagent delegate result status",
+		About:   agent.About{Group: "Planning", Risk: agent.ReadOnly, Summary: "Read what a sub-agent did."},
 		Effects: func(readInput) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 		Run: func(_ context.Context, in readInput, _ io.Writer) agent.Result {
 			log := p.Log()

@@ -88,6 +88,7 @@ func (p Parent) Tools() []agent.Tool {
 	run := agent.NewTool(agent.Definition[Request]{
 		Name: RunTool, Description: "Have a sub-agent with a fresh context do one task, and get its answer." + p.offer(),
 		Keywords: "delegate helper assistant worker subagent subtask hand over",
+		About:    agent.About{Group: "Planning", Risk: agent.ReadOnly, Summary: "Hand a task to a sub-agent, whose own calls are judged like any other."},
 		// Calls that run together share what the gate has lent each.
 		Exclusive: true,
 		Effects: func(in Request) agent.Effects {

@@ -46,12 +46,15 @@ func (t Task) Tools() []agent.Tool {
 	return []agent.Tool{
 		agent.NewTool(agent.Definition[todoInput]{
 			Name: "todo", Description: "Checklist for a long task: - [ ] open, - [x] done.", Effects: harmless[todoInput], Run: todo,
+			About: agent.About{Group: "Planning", Risk: agent.ReadOnly, Summary: "Show a checklist during a long task."},
 		}),
 		agent.NewTool(agent.Definition[clarifyInput]{
 			Name: "clarify", Description: "Ask the user, only if you cannot go on.", Exclusive: true, Effects: harmless[clarifyInput], Run: clarify,
+			About: agent.About{Group: "Planning", Risk: agent.ReadOnly, Summary: "Ask you a question when it cannot go on."},
 		}),
 		agent.NewTool(agent.Definition[completeInput]{
 			Name: "complete", Description: "End a long task: what was and wasn't done.", Exclusive: true, Effects: harmless[completeInput], Run: t.complete,
+			About: agent.About{Group: "Planning", Risk: agent.ReadOnly, Summary: "End a long task with a summary, which is checked against the record."},
 		}),
 	}
 }

@@ -2,64 +2,78 @@ package toolbox
 
 import (
 	"cmp"
-	"os/exec"
 	"slices"
-	"strings"
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/gate"
 	"osagent/backend/protocol"
-	"osagent/internal/display"
 )
 
-// OtherGroup holds the tools that this package does not know, which are taken to be able to do anything.
+// OtherGroup holds the tools that have no agent.About, which are taken to be able to do anything.
 const OtherGroup = "Other"
+
+// groups is in the order shown. Any others follow.
+var groups = []string{
+	"Files", "Office documents", "Knowledge", "Commands", "Web", "Memory and skills", "Undo", "Git", "Privacy", "This computer", "Automations", "Planning",
+}
+
+// does returns the value of protocol.ToolInfo.Risk.
+func does(risk agent.Risk) string {
+	switch risk {
+	case agent.ReadOnly, agent.Sensitive:
+		return "reads"
+	case agent.Mutating:
+		return "changes"
+	case agent.Script:
+		return "runs"
+	default:
+		return "acts"
+	}
+}
 
 // Situation is what decides whether a tool can be used.
 type Situation struct {
-	Settings       config.Tools
-	Sandboxed      bool
-	SearchProblem  string
-	BrowserProblem error
+	Settings      config.Tools
+	Sandboxed     bool
+	SearchProblem string
 }
 
 // Describe lists tools, group by group.
 func (s Situation) Describe(offered, findable []agent.Tool) []protocol.ToolInfo {
 	list := []protocol.ToolInfo{}
-	add := func(group string, e entry) {
-		info := protocol.ToolInfo{
-			Name: e.name, Group: group, Description: e.description, Risk: riskWords[e.risk], Enabled: !slices.Contains(s.Settings.Disabled, e.name),
-			Offered: slices.ContainsFunc(offered, func(tool agent.Tool) bool { return tool.Name() == e.name }),
-			Policy:  s.policyFor(e),
+	for i, tool := range slices.Concat(offered, findable) {
+		about := tool.About()
+		if about.Summary == "" {
+			about.Summary = tool.Spec().Description
 		}
-		info.Unavailable = s.obstacle(info)
+		info := protocol.ToolInfo{
+			Name: tool.Name(), Group: cmp.Or(about.Group, OtherGroup), Description: about.Summary, Risk: cmp.Or(about.Does, does(about.Risk)),
+			Enabled: !slices.Contains(s.Settings.Disabled, tool.Name()), Offered: i < len(offered),
+			Policy: gate.Usual(s.Settings.Policy, cmp.Or(about.Risk, agent.Disruptive), s.Sandboxed),
+		}
+		if info.Unavailable = s.obstacle(info); info.Unavailable == "" && about.Obstacle != nil {
+			info.Unavailable = about.Obstacle()
+		}
 		list = append(list, info)
 	}
-	rest := slices.Concat(offered, findable)
-	for _, group := range groups {
-		for _, known := range group.tools {
-			before := len(rest)
-			if rest = Without(rest, known.name); len(rest) < before {
-				add(group.title, known)
-			}
-		}
+	order := slices.Clone(groups)
+	for _, info := range list {
+		order = append(order, info.Group)
 	}
-	for _, tool := range rest {
-		add(OtherGroup, entry{tool.Name(), acts, tool.Spec().Description})
-	}
+	slices.SortStableFunc(list, func(a, b protocol.ToolInfo) int { return slices.Index(order, a.Group) - slices.Index(order, b.Group) })
 	return list
 }
 
 // DescribeOwn lists the user's own tools. One that does not load goes by its file's name.
 func (s Situation) DescribeOwn(tools []protocol.UserTool) (list []protocol.ToolInfo) {
 	for _, tool := range tools {
-		risk := acts
+		risk := agent.Disruptive
 		if tool.Trusted {
-			risk = changes // which is as little asked about
+			risk = agent.Mutating // which is as little asked about
 		}
 		info := protocol.ToolInfo{
-			Name: cmp.Or(tool.Name, tool.File), Group: "Your tools", Description: tool.Description, Risk: riskWords[acts],
+			Name: cmp.Or(tool.Name, tool.File), Group: "Your tools", Description: tool.Description, Risk: does(agent.Unconfined),
 			Enabled: !slices.Contains(s.Settings.Disabled, tool.Name), Policy: gate.Usual(s.Settings.Policy, risk, false),
 		}
 		info.Unavailable = cmp.Or(tool.Problem, s.obstacle(info))
@@ -68,35 +82,15 @@ func (s Situation) DescribeOwn(tools []protocol.UserTool) (list []protocol.ToolI
 	return list
 }
 
-func (s Situation) policyFor(tool entry) string {
-	switch tool.name {
-	case "git_commit": // it speaks in the user's name, sandbox or not
-		tool.risk = acts
-	case "job_stop": // it ends only what the chat began
-		tool.risk = reads
-	}
-	if tool.risk == keeps {
-		tool.risk = looks
-	}
-	return gate.Usual(s.Settings.Policy, tool.risk, s.Sandboxed)
-}
-
+// obstacle gives those that the settings make.
 func (s Situation) obstacle(tool protocol.ToolInfo) string {
-	switch name := tool.Name; {
+	switch {
 	case s.Settings.Policy == config.PolicyOff:
 		return "the policy is off"
-	case !tool.Enabled || !tool.Offered && !s.Settings.CanFind(name):
+	case !tool.Enabled || !tool.Offered && !s.Settings.CanFind(tool.Name):
 		return "switched off in tools.disabled"
-	case name == "web_search":
+	case tool.Name == "web_search":
 		return s.SearchProblem
-	case strings.HasPrefix(name, "browser_") && s.BrowserProblem != nil:
-		return s.BrowserProblem.Error()
-	case (name == "open" || name == "clipboard_write") && !display.Present():
-		return "there is no display"
-	case strings.HasPrefix(name, "git_"):
-		if _, err := exec.LookPath("git"); err != nil {
-			return "git is not installed"
-		}
 	}
 	return ""
 }

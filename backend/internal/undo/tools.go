@@ -28,6 +28,7 @@ func (h *History) Tools(chat string, resolve func(name string) (string, error)) 
 	return []agent.Tool{
 		agent.NewTool(agent.Definition[historyInput]{
 			Name: "file_operation_history", Description: "List this chat's operations that changed files.", Keywords: "undo revert changes log",
+			About:   agent.About{Group: "Undo", Risk: agent.ReadOnly, Summary: "List what the chat has changed."},
 			Effects: func(historyInput) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 			Run: func(ctx context.Context, in historyInput, _ io.Writer) agent.Result {
 				return h.listForModel(ctx, chat, in.Limit)
@@ -35,6 +36,7 @@ func (h *History) Tools(chat string, resolve func(name string) (string, error)) 
 		}),
 		agent.NewTool(agent.Definition[undoInput]{
 			Name: ToolName, Description: "Undo one of this chat's operations, shell commands too.", Keywords: "revert restore rollback back recover deleted",
+			About:     agent.About{Group: "Undo", Risk: agent.Mutating, Summary: "Take back one of its own changes."},
 			Exclusive: true,
 			Effects: func(in undoInput) agent.Effects {
 				request, err := h.requestOf(chat, in, resolve)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"osagent/backend/internal/config"
@@ -17,7 +18,17 @@ type Book struct {
 	Dir      datadir.Dir
 	Settings func() (config.Config, error)
 	Grants   grants.Book
+	// Reserved returns the names of the built-in tools.
+	Reserved func() []string
 	Changed  func()
+}
+
+// In returns the user's own, in a data folder.
+func (b Book) In(settings config.UserTools) Folder {
+	return Folder{
+		Path: filepath.Join(string(b.Dir), FolderName), Scratch: b.Dir.Runtime(""), Cache: filepath.Join(b.Dir.Cache(), "tools"),
+		Reserved: b.Reserved, Trusted: settings.Trusted, TimeoutSeconds: settings.TimeoutSeconds,
+	}
 }
 
 // List loads those in .tools, and describes them.
@@ -26,7 +37,7 @@ func (b Book) List(ctx context.Context) ([]protocol.UserTool, error) {
 	if err != nil {
 		return nil, err
 	}
-	return In(b.Dir, settings.UserTools).List(ctx), ctx.Err()
+	return b.In(settings.UserTools).List(ctx), ctx.Err()
 }
 
 // Add starts or installs one.
@@ -54,7 +65,7 @@ func (b Book) Trust(ctx context.Context, name string, trusted bool) (protocol.Us
 func (b Book) change(trusted bool, change func(Folder) (protocol.UserTool, error)) (tool protocol.UserTool, err error) {
 	settings, err := b.Settings()
 	if err == nil {
-		tool, err = change(In(b.Dir, settings.UserTools))
+		tool, err = change(b.In(settings.UserTools))
 	}
 	if err != nil {
 		return tool, err

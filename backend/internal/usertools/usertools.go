@@ -20,7 +20,6 @@ import (
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/toolbox"
 	"osagent/backend/protocol"
-	"osagent/internal/datadir"
 )
 
 const (
@@ -43,14 +42,6 @@ type Folder struct {
 	TimeoutSeconds int
 	// Reserved, if set, returns the names of the built-in tools.
 	Reserved func() []string
-}
-
-// In returns the user's own, in a data folder.
-func In(dir datadir.Dir, settings config.UserTools) Folder {
-	return Folder{
-		Path: filepath.Join(string(dir), FolderName), Scratch: dir.Runtime(""), Cache: filepath.Join(dir.Cache(), "tools"),
-		Reserved: toolbox.BuiltIn, Trusted: settings.Trusted, TimeoutSeconds: settings.TimeoutSeconds,
-	}
 }
 
 // tool is one file or folder, as far as it could be loaded.

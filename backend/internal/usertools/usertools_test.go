@@ -19,7 +19,7 @@ import (
 
 func folderWith(t *testing.T, files map[string]string) Folder {
 	testenv.Program(t, "node")
-	f := Folder{Path: filepath.Join(testenv.Folder(t), "my tools é#"), Reserved: toolbox.BuiltIn}
+	f := Folder{Path: filepath.Join(testenv.Folder(t), "my tools é#"), Reserved: func() []string { return []string{"bash", "read_file"} }}
 	for name, text := range files {
 		testenv.Write(t, filepath.Join(f.Path, name), text)
 	}

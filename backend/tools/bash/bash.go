@@ -59,6 +59,7 @@ func New(shell Shell, options Options) agent.Tool {
 	return agent.NewTool(agent.Definition[input]{
 		Name:        "bash",
 		Description: "Run a " + language + " command, sandboxed. The folder and variables persist. No input.",
+		About:       agent.About{Group: "Commands", Risk: agent.Script, Summary: "Run commands and scripts."},
 		Exclusive:   true,
 		Effects: func(in input) agent.Effects {
 			return agent.Effects{Risk: agent.Script, Command: in.Command, Needs: in.Needs}

@@ -26,6 +26,7 @@ func clipboardTool(budget int) agent.Tool {
 		Name:        "clipboard_write",
 		Description: "Copy text to the user's clipboard.",
 		Keywords:    "paste pasteboard put set",
+		About:       agent.About{Group: "This computer", Risk: agent.Disruptive, Summary: "Put text on your clipboard.", Obstacle: missingDisplay},
 		Exclusive:   true,
 		Effects: func(in clipboardInput) agent.Effects {
 			return agent.Effects{Risk: agent.Disruptive, Action: "replace what is on your clipboard", Preview: func() agent.Display {

@@ -14,6 +14,7 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/tools/internal/report"
+	"osagent/internal/display"
 	"osagent/internal/proc"
 )
 
@@ -90,4 +91,11 @@ func finish(ctx context.Context, command *exec.Cmd) error {
 func powerShell(script string) helper {
 	program := filepath.Join(os.Getenv("SystemRoot"), `System32\WindowsPowerShell\v1.0\powershell.exe`)
 	return helper{[]string{program, "-NoProfile", "-NonInteractive", "-Command", script}, "Windows PowerShell"}
+}
+
+func missingDisplay() string {
+	if !display.Present() {
+		return "there is no display"
+	}
+	return ""
 }

@@ -57,6 +57,7 @@ func openTool(files FS, budget int) agent.Tool {
 		Name:        "open",
 		Description: "Open a file, folder, app or URL on the user's screen.",
 		Keywords:    "launch start run show view reveal play browser website web page link application program document finder explorer email compose",
+		About:       agent.About{Group: "This computer", Risk: agent.Disruptive, Summary: "Open a file, folder, app or web page on your screen.", Obstacle: missingDisplay},
 		Exclusive:   true,
 		Effects: func(in openInput) agent.Effects {
 			chosen, err := planned(in)

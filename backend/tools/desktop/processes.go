@@ -79,6 +79,7 @@ func processesTool(budget int) agent.Tool {
 		Name:        "list_processes",
 		Description: "The running apps and programs, with their memory and CPU use.",
 		Keywords:    "ps top task manager activity monitor application pid ram slow hog heavy using",
+		About:       agent.About{Group: "This computer", Risk: agent.Sensitive, Summary: "See which programs are running."},
 		Effects:     func(processesInput) agent.Effects { return agent.Effects{Risk: agent.Sensitive} },
 		Run: func(ctx context.Context, in processesInput, _ io.Writer) agent.Result {
 			if in.Sort = strings.ToLower(in.Sort); !slices.Contains([]string{"", "memory", "cpu"}, in.Sort) {

@@ -57,6 +57,7 @@ func quitTool(budget int, patience time.Duration) agent.Tool {
 		Name:        "quit_app",
 		Description: "Ask a running app to quit, by name or pid.",
 		Keywords:    "close exit stop end kill terminate shut application program process window",
+		About:       agent.About{Group: "This computer", Risk: agent.Disruptive, Summary: "Ask an app to quit."},
 		Exclusive:   true,
 		Effects: func(in quitInput) agent.Effects {
 			chosen, err := in.planned()

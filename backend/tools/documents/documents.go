@@ -54,6 +54,7 @@ func New(files FS, options Options) []agent.Tool {
 			Name:        "read_document",
 			Description: "Read a PDF, DOCX, XLSX, PPTX, CSV or HTML file, with its headings and tables.",
 			Keywords:    "word excel powerpoint spreadsheet slides page text",
+			About:       agent.About{Group: "Files", Risk: agent.ReadOnly, Summary: "Read a PDF, an Office file or a table."},
 			Effects: func(in documentInput) agent.Effects {
 				name, _ := view.Split(in.Path)
 				return reads(files, name)
@@ -70,6 +71,7 @@ func New(files FS, options Options) []agent.Tool {
 			Name:        "read_image",
 			Description: "View an image.",
 			Keywords:    "photo picture screenshot look see",
+			About:       agent.About{Group: "Files", Risk: agent.ReadOnly, Summary: "Look at an image."},
 			Effects:     func(in imageInput) agent.Effects { return reads(files, in.Path) },
 			Run: func(ctx context.Context, in imageInput, _ io.Writer) agent.Result {
 				return withFile(files, in.Path, func(file *os.File) agent.Result {

@@ -30,6 +30,7 @@ func NewQuery(files FS, options Options) agent.Tool {
 		Name:        "query_table",
 		Description: `Compute totals, counts and filters over a CSV, TSV or XLSX file with SQL. A CSV's table is "data", and a sheet's is its name.`,
 		Keywords:    "sum average add group sort rows columns spreadsheet excel workbook calculate analyse",
+		About:       agent.About{Group: "Files", Risk: agent.ReadOnly, Summary: "Work out totals from a CSV file or a spreadsheet, with SQL."},
 		Effects: func(in queryInput) agent.Effects {
 			name, _ := view.Split(in.Path)
 			return reads(files, name)

@@ -25,6 +25,7 @@ func editTool(files FS, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[editInput]{
 		Name:        "edit_file",
 		Description: "Replace exact text in a file.",
+		About:       agent.About{Group: "Files", Risk: agent.Mutating, Summary: "Change a passage in a text file."},
 		Exclusive:   true,
 		Effects: func(in editInput) agent.Effects {
 			return document.WriteEffects(files, in.Path, in.DryRun, func() (document.Change, error) { return planEdit(files, in) })

@@ -29,6 +29,7 @@ func infoTool(disk Disk, budget int) agent.Tool {
 		Name:        "file_info",
 		Description: "Size, kind and dates of files, and when each photo was taken.",
 		Keywords:    "stat metadata exif picture image camera shot modified created timestamp old new age year month type details properties",
+		About:       agent.About{Group: "Files", Risk: agent.ReadOnly, Summary: "See a file’s size and dates, and when a photo was taken."},
 		Effects: func(in infoInput) agent.Effects {
 			return agent.Effects{Risk: agent.ReadOnly, Reads: walk.Reads(disk, in.Paths[:min(len(in.Paths), mostDescribed)]...)}
 		},

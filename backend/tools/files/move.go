@@ -42,6 +42,7 @@ func moveTool(disk Disk, budget int) agent.Tool {
 		Name:        "move_files",
 		Description: "Move or rename many files and folders at once. Creates folders; never overwrites.",
 		Keywords:    "mv sort tidy organize organise clean arrange group relocate batch bulk archive downloads desktop directory",
+		About:       agent.About{Group: "Files", Risk: agent.Mutating, Summary: "Move and rename files and folders, never overwriting one."},
 		Exclusive:   true,
 		Effects: func(in moveInput) agent.Effects {
 			plan, err := in.planned(disk)

@@ -35,6 +35,7 @@ func multiEditTool(files FS, budget int) agent.Tool {
 		Name:        "multi_edit",
 		Description: "Make several replacements or insert lines in one file: all of them, or none.",
 		Keywords:    "multiple many batch bulk atomic change replace modify patch add append prepend text",
+		About:       agent.About{Group: "Files", Risk: agent.Mutating, Summary: "Make several changes to one text file at once."},
 		Exclusive:   true,
 		Effects: func(in multiEditInput) agent.Effects {
 			return document.WriteEffects(files, in.Path, in.DryRun, func() (document.Change, error) { return planEdits(context.Background(), files, in) })

@@ -29,6 +29,7 @@ func readTool(files FS, budget int, options reader.Options) agent.Tool {
 	return agent.NewTool(agent.Definition[readInput]{
 		Name:        "read_file",
 		Description: "Read a file or document, view an image or list a folder.",
+		About:       agent.About{Group: "Files", Risk: agent.ReadOnly, Summary: "Read a text file or a document, look at an image, or list a folder."},
 		Effects: func(in readInput) agent.Effects {
 			name, _ := view.Split(in.Path)
 			return document.ReadEffects(files, name)

@@ -26,6 +26,7 @@ func usageTool(disk Disk, budget int) agent.Tool {
 		Name:        "disk_usage",
 		Description: "The space that a folder takes, and its largest children.",
 		Keywords:    "du big biggest large heavy size storage full room hog using directory files",
+		About:       agent.About{Group: "Files", Risk: agent.ReadOnly, Summary: "See what takes the space in a folder."},
 		Effects: func(in usageInput) agent.Effects {
 			return agent.Effects{Risk: agent.ReadOnly, Reads: walk.Reads(disk, in.Path)}
 		},

@@ -24,6 +24,7 @@ func writeTool(files FS, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[writeInput]{
 		Name:        "write_file",
 		Description: "Create or replace a text file.",
+		About:       agent.About{Group: "Files", Risk: agent.Mutating, Summary: "Create or replace a text file."},
 		Exclusive:   true,
 		Effects: func(in writeInput) agent.Effects {
 			effects := document.WriteEffects(files, in.Path, in.DryRun, func() (document.Change, error) { return planWrite(files, in) })

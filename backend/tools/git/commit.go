@@ -30,6 +30,7 @@ func commitTool(runner Runner, budget int) agent.Tool {
 		Name:        "git_commit",
 		Description: "Make a git commit.",
 		Keywords:    keywords + "save record check stage add",
+		About:       agent.About{Group: "Git", Risk: agent.Disruptive, Does: "runs", Summary: "Make a commit in your name, which runs the repository’s hooks.", Obstacle: missingGit},
 		Exclusive:   true,
 		Effects: func(in commitInput) agent.Effects {
 			if in.check() != nil { // Run only reports it

@@ -23,6 +23,7 @@ func diffTool(runner Runner, budget int) agent.Tool {
 		Name:        "git_diff",
 		Description: "The changes since the last git commit.",
 		Keywords:    keywords + "patch review compare difference",
+		About:       agent.About{Group: "Git", Risk: agent.ReadOnly, Summary: "See what has changed since the last commit.", Obstacle: missingGit},
 		Effects:     func(diffInput) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 		Run: func(ctx context.Context, in diffInput, _ io.Writer) agent.Result {
 			var paths []string

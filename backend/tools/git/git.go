@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -116,4 +117,11 @@ func reader(ctx context.Context, runner Runner) (client, error) {
 		}
 	}
 	return c, nil
+}
+
+func missingGit() string {
+	if _, err := exec.LookPath("git"); err != nil {
+		return "git is not installed"
+	}
+	return ""
 }

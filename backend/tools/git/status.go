@@ -17,6 +17,7 @@ func statusTool(runner Runner, budget int) agent.Tool {
 		Name:        "git_status",
 		Description: "The branch and changed files of the current folder's git repository.",
 		Keywords:    keywords + "staged untracked dirty clean ahead behind",
+		About:       agent.About{Group: "Git", Risk: agent.ReadOnly, Summary: "See a repository’s branch and changed files.", Obstacle: missingGit},
 		Effects:     func(struct{}) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 		Run: func(ctx context.Context, _ struct{}, _ io.Writer) agent.Result {
 			ctx, cancel := context.WithTimeout(ctx, readTimeLimit)

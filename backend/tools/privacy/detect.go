@@ -32,6 +32,7 @@ func detectTool(files FS, budget int) agent.Tool {
 		Name:        "detect_pii",
 		Description: "Find emails, phones, cards, IBANs, SSNs, IP addresses and secret keys in text files.",
 		Keywords:    keywords + "scan check audit leak",
+		About:       agent.About{Group: "Privacy", Risk: agent.ReadOnly, Summary: "Find personal details and secret keys in text files."},
 		Effects: func(in detectInput) agent.Effects {
 			return agent.Effects{Risk: agent.ReadOnly, Reads: walk.Reads(files, in.Path)}
 		},

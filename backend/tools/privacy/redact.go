@@ -24,6 +24,7 @@ func redactTool(files FS, budget int) agent.Tool {
 		Name:        "redact_file",
 		Description: "Replace all that detect_pii finds in a text file with [REDACTED X].",
 		Keywords:    keywords + "redaction anonymize anonymise scrub mask hide censor remove strip sanitize",
+		About:       agent.About{Group: "Privacy", Risk: agent.Mutating, Summary: "Black out personal details and secret keys in a text file."},
 		Exclusive:   true,
 		Effects: func(in redactInput) agent.Effects {
 			return document.WriteEffects(files, in.Path, in.DryRun, func() (document.Change, error) { return planRedaction(context.Background(), files, in) })

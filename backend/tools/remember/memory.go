@@ -57,6 +57,7 @@ func (m Memory) file(name string) (path string, limit int) {
 func (m Memory) Tool() agent.Tool {
 	return agent.NewTool(agent.Definition[memoryInput]{
 		Name: "memory", Description: "Remember the user's facts and preferences.", Exclusive: true,
+		About: agent.About{Group: "Memory and skills", Risk: agent.Sensitive, Does: "changes", Summary: "Remember things about you for later chats."},
 		Effects: func(in memoryInput) agent.Effects {
 			if path, _ := m.file(in.File); in.Action != "read" && path != "" {
 				return agent.Effects{Risk: agent.Mutating, Writes: []string{path}}

@@ -33,6 +33,7 @@ func New(options Options) agent.Tool {
 	limit := cmp.Or(max(options.Cap, 0), notesCap)
 	return agent.NewTool(agent.Definition[input]{
 		Name: "save_memory", Description: "Save one lasting fact for later chats.", Exclusive: true,
+		About:   agent.About{Group: "Memory and skills", Risk: agent.Sensitive, Does: "changes", Summary: "Remember one fact for later chats."},
 		Effects: func(input) agent.Effects { return agent.Effects{Risk: agent.Mutating, Writes: []string{options.Path}} },
 		Run: func(_ context.Context, in input, _ io.Writer) agent.Result {
 			if notefile.Bare(in.Text) == "" {

@@ -28,6 +28,7 @@ func NewSessionSearch(search Searcher) agent.Tool {
 	const most = 5
 	return agent.NewTool(agent.Definition[searchInput]{
 		Name: "session_search", Description: "Search earlier chats.", Keywords: "past previous history conversation recall",
+		About:   agent.About{Group: "Memory and skills", Risk: agent.Sensitive, Summary: "Search your earlier chats."},
 		Effects: func(searchInput) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 		Run: func(ctx context.Context, in searchInput, _ io.Writer) agent.Result {
 			matches, err := search(ctx, in.Query, most)

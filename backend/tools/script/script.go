@@ -68,6 +68,7 @@ func New(runner Runner, options Options) agent.Tool {
 		Name:        Name,
 		Description: "Run Python or Lua 5.1 code, sandboxed. Print what you want to see. No input.",
 		Keywords:    "execute program snippet calculate compute evaluate maths interpreter",
+		About:       agent.About{Group: "Commands", Risk: agent.Script, Summary: "Run Python or Lua code."},
 		Exclusive:   true,
 		Effects:     func(in Input) agent.Effects { return agent.Effects{Risk: agent.Script, Needs: in.Needs} },
 		Run: func(ctx context.Context, in Input, live io.Writer) agent.Result {

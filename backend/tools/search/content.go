@@ -35,6 +35,7 @@ func contentTool(files FS, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[contentInput]{
 		Name:        "search_files",
 		Description: "Search inside files for text or a regex.",
+		About:       agent.About{Group: "Files", Risk: agent.ReadOnly, Summary: "Search inside text files."},
 		Effects: func(in contentInput) agent.Effects {
 			return agent.Effects{Risk: agent.ReadOnly, Reads: walk.Reads(files, in.Path)}
 		},

@@ -27,6 +27,7 @@ func findTool(files FS, budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[findInput]{
 		Name:        "find_files",
 		Description: "Find files by glob.",
+		About:       agent.About{Group: "Files", Risk: agent.ReadOnly, Summary: "Find files by name."},
 		Effects: func(in findInput) agent.Effects {
 			folder, _, _ := in.split(files)
 			return agent.Effects{Risk: agent.ReadOnly, Reads: walk.Reads(files, folder)}

@@ -80,6 +80,7 @@ type input struct {
 func (s Set) Tool() agent.Tool {
 	return agent.NewTool(agent.Definition[input]{
 		Name: "read_skill", Description: "Read a skill's instructions.",
+		About:   agent.About{Group: "Memory and skills", Risk: agent.ReadOnly, Summary: "Read a skill’s instructions."},
 		Effects: func(input) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 		Run: func(_ context.Context, in input, _ io.Writer) agent.Result {
 			at := slices.IndexFunc(s, named(in.Name))

@@ -27,6 +27,7 @@ func clockTool(now func() time.Time) agent.Tool {
 		Name:        "datetime_now",
 		Description: "The current date and time.",
 		Keywords:    "clock today day weekday hour timezone zone utc calendar",
+		About:       agent.About{Group: "This computer", Risk: agent.ReadOnly, Summary: "Tell the date and time."},
 		Effects:     func(clockInput) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 		Run: func(_ context.Context, in clockInput, _ io.Writer) agent.Result {
 			zone, err := findZone(strings.TrimSpace(in.Zone))

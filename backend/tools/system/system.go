@@ -23,19 +23,23 @@ func New(options Options) []agent.Tool {
 	return []agent.Tool{
 		clockTool(time.Now),
 		listTool("system_status", "This computer's system, processor, memory, uptime and battery.",
+			"See the system, processor, memory and battery.",
 			"os version cpu ram load slow performance power charge hardware specs info health machine laptop", status, budget),
 		listTool("storage_list", "Disks and drives, with their free space.",
+			"See the disks and their free space.",
 			"df volume partition mount usb ssd capacity full left available room", storage, budget),
 		listTool("display_list", "Connected screens and their resolutions.",
+			"See which screens are connected.",
 			"monitor size pixels refresh rate external", displays, budget),
 	}
 }
 
 const timeLimit = 15 * time.Second
 
-func listTool(name, description, keywords string, gather func(context.Context) (report.List, error), budget int) agent.Tool {
+func listTool(name, description, summary, keywords string, gather func(context.Context) (report.List, error), budget int) agent.Tool {
 	return agent.NewTool(agent.Definition[struct{}]{
 		Name: name, Description: description, Keywords: keywords,
+		About:   agent.About{Group: "This computer", Risk: agent.ReadOnly, Summary: summary},
 		Effects: func(struct{}) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 		Run: func(ctx context.Context, _ struct{}, _ io.Writer) agent.Result {
 			list, err := within(ctx, timeLimit, gather)

@@ -59,6 +59,7 @@ func NewFetch(options FetchOptions) agent.Tool {
 	f := &fetcher{FetchOptions: options}
 	return agent.NewTool(agent.Definition[fetchInput]{
 		Name: "web_fetch", Description: "Read a web page.",
+		About: agent.About{Group: "Web", Risk: agent.Sensitive, Summary: "Read a web page. It asks, unless you or a search gave the address."},
 		Effects: func(in fetchInput) agent.Effects {
 			if f.held(in) != nil {
 				return agent.Effects{Risk: agent.ReadOnly}

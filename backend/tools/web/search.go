@@ -56,6 +56,7 @@ type searchInput struct {
 func NewSearch(options SearchOptions) agent.Tool {
 	return agent.NewTool(agent.Definition[searchInput]{
 		Name: "web_search", Description: "Search the web.",
+		About: agent.About{Group: "Web", Risk: agent.Sensitive, Summary: "Search the web, through the provider that you chose."},
 		Effects: func(searchInput) agent.Effects {
 			return agent.Effects{Risk: agent.Sensitive, Hosts: []string{options.Host()}}
 		},
