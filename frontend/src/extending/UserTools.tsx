@@ -119,9 +119,8 @@ function NewTool({ close }: { close: () => void }) {
 }
 
 function InstallTool({ close }: { close: () => void }) {
-  const home = useSession((session) => session.status?.home) ?? "~";
   const [source, setSource] = useState("");
-  const submit = () => userTools.add({ source: source.trim().replace(/^~(?=[/\\])/, () => home) });
+  const submit = () => userTools.add({ source: source.trim() });
   const browse = async () => setSource((await bridge?.PickFiles())?.[0] ?? source);
   return (
     <AddForm label="Install" submit={submit} close={close}>
