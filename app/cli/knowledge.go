@@ -13,6 +13,7 @@ import (
 	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
+	"osagent/internal/tilde"
 )
 
 func init() {
@@ -48,7 +49,7 @@ func (in invocation) withKnowledge(work func(*engine.KnowledgeBase) error) error
 
 // fullPath leaves ~ to the engine, and needs nothing to be there.
 func fullPath(typed string) string {
-	if full, err := filepath.Abs(typed); err == nil && typed != "" && typed != "~" && !strings.HasPrefix(filepath.ToSlash(typed), "~/") {
+	if full, err := filepath.Abs(typed); err == nil && typed != "" && !tilde.Leads(typed) {
 		return full
 	}
 	return typed

@@ -11,6 +11,7 @@ import (
 	"osagent/app/console"
 	"osagent/app/words"
 	"osagent/backend/engine"
+	"osagent/internal/tilde"
 )
 
 // menu is what the end of some text could become.
@@ -130,9 +131,9 @@ func (s *session) pathBase() string {
 }
 
 func resolve(path, base string) string {
-	if rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); inHome {
-		base, _ = os.UserHomeDir()
-		path = rest
+	if tilde.Leads(path) {
+		home, _ := os.UserHomeDir()
+		return filepath.Clean(tilde.Expand(path, home))
 	}
 	if filepath.IsAbs(path) {
 		return path

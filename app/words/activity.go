@@ -9,6 +9,7 @@ import (
 
 	"osagent/app/styled"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 // Dollars shows an amount that is not nothing as such.
@@ -61,18 +62,10 @@ func spendingOf(call protocol.ModelCall) protocol.Spending {
 
 func took(count int64) string { return Duration(milliseconds(count)) }
 
-func oneLine(text string, most int) string {
-	line := []rune(strings.Join(strings.Fields(text), " "))
-	if len(line) > most {
-		line = append(line[:most], '…')
-	}
-	return string(line)
-}
-
 // Runs lists some.
 func Runs(runs []protocol.RunSummary) (table styled.Table) {
 	for _, run := range runs {
-		table.Add(styled.Plain, run.ID, Ago(run.Time), run.State, took(run.DurationMs), Cost(run.Spending), oneLine(run.Title, 60))
+		table.Add(styled.Plain, run.ID, Ago(run.Time), run.State, took(run.DurationMs), Cost(run.Spending), prose.OneLine(run.Title, 60))
 	}
 	return table
 }
@@ -82,7 +75,7 @@ func Waterfall(activity protocol.RunActivity, width int) []styled.Line {
 	const track = 20
 	run := activity.Run
 	facts := Dotted(run.ID, run.State, run.Model, took(run.DurationMs), tokensSpent(run.Spending), Cost(run.Spending), run.Error)
-	lines := append(styled.Bold.Lines(oneLine(run.Title, 200)), styled.Faint.Lines(facts)...)
+	lines := append(styled.Bold.Lines(prose.OneLine(run.Title, 200)), styled.Faint.Lines(facts)...)
 	whole := max(run.DurationMs, 1)
 	for _, span := range activity.Spans {
 		whole = max(whole, span.StartMs+span.DurationMs)
@@ -92,9 +85,9 @@ func Waterfall(activity protocol.RunActivity, width int) []styled.Line {
 		from := min(int(track*span.StartMs/whole), track-1)
 		length := min(max(int(track*span.DurationMs/whole), 1), track-from)
 		bar := strings.Repeat("·", from) + strings.Repeat("█", length) + strings.Repeat("·", track-from-length)
-		label := oneLine(span.Label, 100)
+		label := prose.OneLine(span.Label, 100)
 		if call := span.Call; call != nil {
-			label = Dotted(fmt.Sprintf("call %d (%s)", call.ID, call.Purpose), tokensSpent(spendingOf(*call)), Cost(spendingOf(*call)), oneLine(span.Detail, 100))
+			label = Dotted(fmt.Sprintf("call %d (%s)", call.ID, call.Purpose), tokensSpent(spendingOf(*call)), Cost(spendingOf(*call)), prose.OneLine(span.Detail, 100))
 			if call.CacheMiss != "" {
 				label += ". Cache miss: " + call.CacheMiss
 			}
@@ -161,8 +154,8 @@ func Comparison(compared protocol.Comparison, width int) []styled.Line {
 	var table styled.Table
 	same := 0
 	for i, step := range compared.Steps {
-		table.Add(styled.Plain, strconv.Itoa(i+1), step.Verdict, "recorded", took(step.RecordedMs), oneLine(PromptPart(step.Recorded), 300))
-		other := cmp.Or(step.Error, oneLine(PromptPart(step.Other), 300))
+		table.Add(styled.Plain, strconv.Itoa(i+1), step.Verdict, "recorded", took(step.RecordedMs), prose.OneLine(PromptPart(step.Recorded), 300))
+		other := cmp.Or(step.Error, prose.OneLine(PromptPart(step.Other), 300))
 		if step.Verdict == "same" {
 			same, other = same+1, ""
 		}

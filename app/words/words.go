@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"osagent/internal/tilde"
+
 	"github.com/dustin/go-humanize"
 )
 
@@ -87,9 +89,7 @@ func (f Folder) Short(path string) string {
 func Path(typed string) string {
 	home, _ := os.UserHomeDir()
 	for _, path := range []string{typed, strings.Trim(typed, `"'`), strings.ReplaceAll(typed, `\ `, " ")} {
-		if rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); inHome {
-			path = filepath.Join(home, rest)
-		}
+		path = tilde.Expand(path, home)
 		if full, err := filepath.Abs(path); err == nil && path != "" {
 			if _, err := os.Stat(full); err == nil {
 				return full

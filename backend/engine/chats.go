@@ -2,26 +2,24 @@ package engine
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"osagent/backend/internal/agents"
+	"osagent/backend/internal/ids"
 	"osagent/backend/internal/jobs"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/shell"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
+	"osagent/internal/tilde"
 )
 
 // unloadAfter is how long a chat that nobody uses keeps its shell and its log in memory.
 const unloadAfter = 30 * time.Minute
-
-func newID() string { return strings.ToLower(rand.Text()[:12]) }
 
 // CreateChat starts a chat in a folder or, given none, in a scratch folder of its own.
 // A folder's first checkpoint begins at once, in the background.
@@ -34,7 +32,7 @@ func (e *Engine) CreateChat(request protocol.NewChat) (chat protocol.Chat, err e
 		return chat, err
 	}
 	request.Agent, request.MemoryOf = agents.Fold(request.Agent), cmp.Or(request.MemoryOf, agents.MemoryOf(request.Agent, profile))
-	if chat, err = e.store.CreateChat(cmp.Or(request.ID, newID()), cmp.Or(request.Origin, e.options.Origin), request); err == nil && chat.Workspace != "" {
+	if chat, err = e.store.CreateChat(cmp.Or(request.ID, ids.New()), cmp.Or(request.Origin, e.options.Origin), request); err == nil && chat.Workspace != "" {
 		e.prepareUndo(chat.Workspace)
 	}
 	return chat, err
@@ -66,9 +64,7 @@ func (e *Engine) realWorkspace(folder string) (string, error) {
 	if folder == "" {
 		return "", nil
 	}
-	if rest, inHome := strings.CutPrefix(folder, "~"); inHome && (rest == "" || os.IsPathSeparator(rest[0])) {
-		folder = e.home + rest
-	}
+	folder = tilde.Expand(folder, e.home)
 	resolved := sandbox.RealPath(filepath.Clean(folder))
 	if info, err := os.Stat(resolved); err != nil || !info.IsDir() || !filepath.IsAbs(folder) {
 		return "", fmt.Errorf("the workspace must be the full path of a folder, and %s is not", folder)

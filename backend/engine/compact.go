@@ -8,13 +8,14 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/ids"
 	"osagent/backend/model"
 	"osagent/backend/protocol"
 )
 
 // Compact starts a run that has no message, and only summarises the chat for the model. The log stays whole.
 func (e *Engine) Compact(chatID string) (started protocol.Started, err error) {
-	started.Run = newID()
+	started.Run = ids.New()
 	return started, e.with(chatID, func(c *chat) error {
 		return e.startRun(c, func(r *run) error {
 			switch {

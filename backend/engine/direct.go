@@ -7,6 +7,7 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/direct"
+	"osagent/backend/internal/ids"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/transcript"
@@ -50,7 +51,7 @@ func (e *Engine) Call(ctx context.Context, chatID string, call DirectCall) (resu
 	if support := sandbox.Probe(r.policy.Off); call.Tool == script.Name && support.Kind == sandbox.None && !r.policy.Off {
 		return result, nil, errors.New("a script would run with all your rights, because " + support.Problem + ". Pass --no-sandbox to allow that")
 	}
-	r.id, r.policy.Readable = newID(), call.Reads
+	r.id, r.policy.Readable = ids.New(), call.Reads
 	label := protocol.ToolCall{Name: call.Tool, Arguments: call.Arguments}.Label()
 	if _, err := e.Chats().Change(chatID, protocol.ChatChange{Title: new(fmt.Sprintf("Typed: %.80s", label)), Archived: new(true)}); err != nil {
 		return result, nil, err

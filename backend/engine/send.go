@@ -11,6 +11,7 @@ import (
 
 	"osagent/backend/internal/artifact"
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/ids"
 	"osagent/backend/internal/knowledge"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/internal/workspace"
@@ -30,7 +31,7 @@ func (e *Engine) Send(chatID string, message protocol.Message) (runID string, er
 }
 
 func (e *Engine) send(c *chat, message protocol.Message) (runID string, err error) {
-	runID = newID()
+	runID = ids.New()
 	return runID, e.sendAs(c, runID, message)
 }
 

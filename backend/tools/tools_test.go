@@ -7,8 +7,8 @@ import (
 	"testing"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/tooltest"
 	"osagent/backend/tools"
-	"osagent/backend/tools/internal/tooltest"
 	"osagent/internal/modeltest"
 	"osagent/internal/testenv"
 )

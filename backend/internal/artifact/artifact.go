@@ -5,7 +5,6 @@ package artifact
 import (
 	"bytes"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -18,6 +17,7 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/filename"
+	"osagent/backend/internal/ids"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/protocol"
 )
@@ -120,7 +120,7 @@ func (s Shelf) add(disk sandbox.FS, in input) (shared protocol.Artifact, err err
 }
 
 func newArtifact(source string) protocol.Artifact {
-	return protocol.Artifact{ID: strings.ToLower(rand.Text()[:12]), Name: filename.Safe(filepath.Base(source), "file"), Source: source}
+	return protocol.Artifact{ID: ids.New(), Name: filename.Safe(filepath.Base(source), "file"), Source: source}
 }
 
 func keep(path string, content io.Reader) (int64, error) {

@@ -11,6 +11,7 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/writer"
+	"osagent/internal/prose"
 )
 
 type pathInput struct {
@@ -68,7 +69,7 @@ func (s Studio) lookingTools() []agent.Tool {
 					if !t.exists && len(t.history) == 0 {
 						return agent.Result{}, t.missing()
 					}
-					return t.card(clip(t.list(), s.MaxOutput)), nil
+					return t.card(prose.Clip(t.list(), s.MaxOutput)), nil
 				})
 			},
 		}),
@@ -113,7 +114,7 @@ func (s Studio) inspect(ctx context.Context, t *tracked, place string) (agent.Re
 			text += fmt.Sprintf("\n[%d more lines. Set at to see a later place.]", len(lines)-i)
 			break
 		}
-		text += "\n" + clip(line, s.MaxOutput)
+		text += "\n" + prose.Clip(line, s.MaxOutput)
 	}
 	result := t.card(strings.TrimSpace(text))
 	if t.current == nil { // no copy shows what was inspected

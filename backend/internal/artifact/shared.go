@@ -6,12 +6,12 @@ import (
 	"io/fs"
 	"os"
 
+	"osagent/backend/internal/desktop"
 	"osagent/backend/internal/fault"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/savefile"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
-	"osagent/backend/tools/desktop"
 )
 
 // ErrGone means that the chat has no such artifact, or that its copy is gone.

@@ -18,6 +18,7 @@ import (
 	"osagent/backend/internal/tables"
 	"osagent/backend/internal/writer"
 	"osagent/backend/internal/writer/doc"
+	"osagent/internal/prose"
 )
 
 // CreateTool is the tool that makes a document.
@@ -185,7 +186,7 @@ func (s Studio) writes(name string, m material, intent string) agent.Effects {
 		if m.Data != "" {
 			lines = append(lines, "Rows from "+m.Data, m.SQL)
 		}
-		return agent.Display{Text: clip(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"), 20_000)}
+		return agent.Display{Text: prose.Clip(strings.Join(slices.DeleteFunc(lines, func(line string) bool { return line == "" }), "\n"), 20_000)}
 	}
 	return effects
 }
@@ -199,7 +200,7 @@ func (s Studio) with(name string, work func(*tracked) (agent.Result, error)) (re
 		err = fmt.Errorf("%w. Do not guess: unless the user has said which, ask", err)
 	}
 	if err != nil {
-		return agent.Fail(clip(err.Error(), s.MaxOutput))
+		return agent.Fail(prose.Clip(err.Error(), s.MaxOutput))
 	}
 	return result
 }
@@ -273,7 +274,7 @@ func (s Studio) report(t *tracked, made writer.Made) agent.Result {
 		}
 		lines = append(lines, strings.TrimSpace(short.Lines()))
 	}
-	result := t.card(clip(strings.Join(lines, "\n"), s.MaxOutput/2))
+	result := t.card(prose.Clip(strings.Join(lines, "\n"), s.MaxOutput/2))
 	result.Display.Text = strings.Join(append([]string{t.current.Artifact.Change}, lines[figures:]...), "\n")
 	return result
 }
@@ -286,11 +287,4 @@ func (t *tracked) card(text string) agent.Result {
 		result.Display.Artifact, result.Display.Summary = new(agent.Artifact(shown)), fmt.Sprint("revision ", shown.Revision)
 	}
 	return result
-}
-
-func clip(text string, most int) string {
-	if len(text) <= most {
-		return text
-	}
-	return strings.ToValidUTF8(text[:most], "") + "…"
 }

@@ -5,18 +5,18 @@ package automation
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"gorm.io/gorm"
 
+	"osagent/backend/internal/database"
 	"osagent/backend/internal/fault"
 	"osagent/backend/internal/grants"
+	"osagent/backend/internal/ids"
 	"osagent/backend/internal/timetable"
 	"osagent/backend/protocol"
 )
@@ -101,39 +101,12 @@ func (r row) automation(now time.Time) protocol.Automation {
 	return found
 }
 
-func newID() string { return strings.ToLower(rand.Text()[:12]) }
-
-func fold(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
-
-func take(db *gorm.DB, nameOrID string) (found row, err error) {
-	err = db.Where("id = ? OR name = ?", nameOrID, fold(nameOrID)).Take(&found).Error
-	if errors.Is(err, gorm.ErrRecordNotFound) {
-		err = fmt.Errorf("%w as %q", ErrNoAutomation, nameOrID)
-	}
-	return found, err
+func take(db *gorm.DB, nameOrID string) (row, error) {
+	return database.Take[row](db, nameOrID, ErrNoAutomation)
 }
 
-// change runs work in a transaction, and announces it.
-func (b Book) change(work func(tx *gorm.DB) error) error {
-	err := b.DB.Transaction(work)
-	if err == nil {
-		b.Changed()
-	}
-	return err
-}
-
-// edit is change for one automation, which is saved afterwards.
-func (b Book) edit(nameOrID string, work func(tx *gorm.DB, r *row) error) error {
-	return b.change(func(tx *gorm.DB) error {
-		r, err := take(tx, nameOrID)
-		if err == nil {
-			err = work(tx, &r)
-		}
-		if err != nil {
-			return err
-		}
-		return tx.Save(&r).Error
-	})
+func (b Book) table() database.Named[row] {
+	return database.Named[row]{DB: b.DB, Missing: ErrNoAutomation, Changed: b.Changed}
 }
 
 // List returns, by name, those of one kind or, given "", all.
@@ -178,8 +151,8 @@ func (b Book) Add(plan protocol.AutomationPlan) (protocol.Automation, error) {
 	if err != nil {
 		return protocol.Automation{}, err
 	}
-	r, files := row{ID: newID(), Kind: plan.Kind()}, b.list(plan, false)
-	err = b.change(func(tx *gorm.DB) error {
+	r, files := row{ID: ids.New(), Kind: plan.Kind()}, b.list(plan, false)
+	err = b.table().Change(func(tx *gorm.DB) error {
 		var count int64
 		if err := errors.Join(tx.Model(&row{}).Count(&count).Error, b.adopt(tx, &r, plan)); err != nil {
 			return err
@@ -200,7 +173,7 @@ func (b Book) Replace(nameOrID string, plan protocol.AutomationPlan) (saved prot
 		return saved, err
 	}
 	files := b.list(plan, false)
-	err = b.edit(nameOrID, func(tx *gorm.DB, r *row) error {
+	err = b.table().Edit(nameOrID, func(tx *gorm.DB, r *row) error {
 		if plan.Kind() != r.Kind {
 			return errors.New("an automation keeps its kind of trigger; make a new one")
 		}
@@ -229,7 +202,7 @@ func (b Book) adopt(tx *gorm.DB, r *row, plan protocol.AutomationPlan) error {
 		r.setNext(next)
 		r.Problem = ""
 	}
-	r.Name, r.Plan = fold(plan.Name), plan
+	r.Name, r.Plan = database.Fold(plan.Name), plan
 	return nil
 }
 
@@ -248,7 +221,7 @@ func (b Book) Pause(nameOrID string, paused bool) error {
 	if !paused {
 		files = b.list(found.Plan, false)
 	}
-	return b.edit(found.ID, func(tx *gorm.DB, r *row) error {
+	return b.table().Edit(found.ID, func(tx *gorm.DB, r *row) error {
 		schedule, was := r.Plan.Schedule, r.Paused
 		switch r.Paused = paused; {
 		case schedule == nil && was && !paused:
@@ -270,7 +243,7 @@ func (b Book) Pause(nameOrID string, paused bool) error {
 // Remove deletes an automation with its history, and stops its runs. Their chats stay in the archive.
 func (b Book) Remove(nameOrID string) error {
 	var open []string
-	err := b.change(func(tx *gorm.DB) error {
+	err := b.table().Change(func(tx *gorm.DB) error {
 		r, err := take(tx, nameOrID)
 		if err != nil {
 			return err
@@ -296,7 +269,7 @@ func (b Book) Grants(id string) ([]protocol.Permission, error) {
 
 // Grant adds to them.
 func (b Book) Grant(id string, permissions []protocol.Permission) error {
-	return b.edit(id, func(_ *gorm.DB, r *row) error {
+	return b.table().Edit(id, func(_ *gorm.DB, r *row) error {
 		for _, permission := range permissions {
 			if !slices.Contains(r.Plan.Grants, permission) {
 				r.Plan.Grants = append(r.Plan.Grants, permission)

@@ -38,7 +38,7 @@ type Firing struct {
 func (b Book) Fire(id string, firing Firing) (protocol.AutomationRun, error) {
 	run := b.newRun(triggered, b.Clock.Now(), firing.Cause)
 	run.Event = firing.Event
-	err := b.change(func(tx *gorm.DB) error {
+	err := b.table().Change(func(tx *gorm.DB) error {
 		of, err := take(tx, id)
 		if err == nil && of.Paused {
 			err = ErrPaused
@@ -61,7 +61,7 @@ func (b Book) RunNow(nameOrID string) (protocol.AutomationRun, error) {
 		return run.run(), err
 	}
 	files := b.list(found.Plan, true)
-	err = b.change(func(tx *gorm.DB) error {
+	err = b.table().Change(func(tx *gorm.DB) error {
 		of, err := take(tx, found.ID)
 		if err != nil {
 			return err
@@ -130,7 +130,7 @@ func (b Book) fireDue() (fired []string, err error) {
 	if err := due(b.DB).Pluck("id", &fired).Error; err != nil || len(fired) == 0 {
 		return nil, err
 	}
-	return fired, b.change(func(tx *gorm.DB) error {
+	return fired, b.table().Change(func(tx *gorm.DB) error {
 		var rows []row
 		err := due(tx).Order("next_ms, name").Find(&rows).Error
 		for _, of := range rows {

@@ -8,6 +8,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"osagent/backend/internal/ids"
 	"osagent/backend/internal/store"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
@@ -115,7 +116,7 @@ func (r *Runner) dispatch(ctx context.Context) error {
 			WHERE state = 'queued' AND start_ms <= ? AND (NOT paused OR reason = ?) AND (plan ->> 'overlap' = ? AND reason != ?
 				OR NOT EXISTS (SELECT 1 FROM automation_runs WHERE state = 'running' AND automation_id = queued.automation_id))
 			ORDER BY queued.id LIMIT 1) RETURNING *`,
-			newID(), newID(), r.Clock.Now().UnixMilli(), asked, protocol.OverlapParallel, late).Scan(&run).Error
+			ids.New(), ids.New(), r.Clock.Now().UnixMilli(), asked, protocol.OverlapParallel, late).Scan(&run).Error
 		if err != nil || run.ID == 0 {
 			return err
 		}
@@ -139,7 +140,7 @@ func (r *Runner) begin(ctx context.Context, run runRow) error {
 		return r.finish(run, outcome{state: protocol.AutomationState(protocol.Failed), note: "It could not start: " + err.Error()})
 	}
 	r.working[run.ChatID] = r.deadline(of)
-	return r.change(func(tx *gorm.DB) error { return tx.Model(&run).Update("begun", true).Error })
+	return r.table().Change(func(tx *gorm.DB) error { return tx.Model(&run).Update("begun", true).Error })
 }
 
 func (r *Runner) deadline(of row) time.Time {
@@ -215,14 +216,14 @@ func (r *Runner) follow(ctx context.Context, run runRow) error {
 	if run.State == now.state && run.Begun {
 		return nil
 	}
-	return r.change(func(tx *gorm.DB) error {
+	return r.table().Change(func(tx *gorm.DB) error {
 		return tx.Model(&run).Select("state", "note", "begun").Updates(runRow{State: now.state, Note: now.note, Begun: true}).Error
 	})
 }
 
 // finish records how a run ended, and queues its retry.
 func (r *Runner) finish(run runRow, how outcome) error {
-	err := r.change(func(tx *gorm.DB) error {
+	err := r.table().Change(func(tx *gorm.DB) error {
 		of, err := take(tx, run.AutomationID)
 		if err != nil {
 			return err

@@ -1,7 +1,6 @@
 package automation
 
 import (
-	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -9,6 +8,7 @@ import (
 	"time"
 	"unicode"
 
+	"osagent/backend/internal/ids"
 	"osagent/backend/internal/timetable"
 	"osagent/backend/protocol"
 )
@@ -49,7 +49,7 @@ func Suggest(message string, now time.Time) (later bool, plain *protocol.ToolCal
 	call.Name = strings.Trim(fmt.Sprintf("%.*s", longestName, strings.Join(name, " ")), punctuation)
 	arguments, _ := json.Marshal(call) // text always encodes
 	wrapped := `{"name":"` + CreateTool + `","arguments":` + string(arguments) + `}`
-	return true, &protocol.ToolCall{ID: rand.Text()[:9], Name: "use_tool", Arguments: wrapped}
+	return true, &protocol.ToolCall{ID: ids.Call(), Name: "use_tool", Arguments: wrapped}
 }
 
 const punctuation = `.,;:!?"“”()`

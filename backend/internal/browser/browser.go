@@ -79,7 +79,10 @@ type observeInput struct {
 // All returns the five tools.
 func (t Tools) All() []agent.Tool {
 	// A step that was approved for one thing must not do another, so Run follows the plan that Effects made.
-	var planned plan
+	planned := func(in actInput) plan {
+		made, _ := in.pinned.Get(func() (plan, error) { return t.plan(in), nil }) // a plan holds its own problem
+		return made
+	}
 	return []agent.Tool{
 		agent.NewTool(agent.Definition[openInput]{
 			Name: "browser_open", Description: "Open a page in a browser, to fill in forms or click. It shows numbered elements, for browser_act.",
@@ -90,12 +93,9 @@ func (t Tools) All() []agent.Tool {
 		agent.NewTool(agent.Definition[actInput]{
 			Name: "browser_act", Description: "Act on the browser's page. Use handover when the user must log in or solve a puzzle.",
 			Keywords: keywords + "fill form click type button submit download book order sign up", Exclusive: true,
-			About: agent.About{Group: "Web", Risk: agent.Disruptive, Summary: "Click and type there. It asks before it submits.", Obstacle: t.missingBrowser},
-			Effects: func(in actInput) agent.Effects {
-				planned = t.plan(in)
-				return t.effectsOf(planned)
-			},
-			Run: func(ctx context.Context, _ actInput, _ io.Writer) agent.Result { return t.act(ctx, planned) },
+			About:   agent.About{Group: "Web", Risk: agent.Disruptive, Summary: "Click and type there. It asks before it submits.", Obstacle: t.missingBrowser},
+			Effects: func(in actInput) agent.Effects { return t.effectsOf(planned(in)) },
+			Run:     func(ctx context.Context, in actInput, _ io.Writer) agent.Result { return t.act(ctx, planned(in)) },
 		}),
 		agent.NewTool(agent.Definition[observeInput]{
 			Name: "browser_observe", Description: "See the browser's page again, or more of it.", Keywords: keywords + "look", Exclusive: true, Run: t.observe,

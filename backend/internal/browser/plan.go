@@ -2,6 +2,7 @@ package browser
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -11,12 +12,20 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/netguard"
+	"osagent/backend/internal/pinned"
 )
 
 type actInput struct {
 	Action  string `json:"action" jsonschema:"click, type, select, press, submit, scroll, back, wait or handover"`
 	Element int    `json:"element,omitempty" jsonschema:"its number"`
 	Text    string `json:"text,omitempty" jsonschema:"what to type or select, or a key to press"`
+	pinned  *pinned.Plan[plan]
+}
+
+func (in *actInput) UnmarshalJSON(data []byte) error {
+	type fields actInput
+	in.pinned = new(pinned.Plan[plan])
+	return json.Unmarshal(data, (*fields)(in))
 }
 
 const longestTyped = 100_000

@@ -12,6 +12,7 @@ import (
 	"gorm.io/gorm"
 
 	"osagent/backend/internal/channel/bot"
+	"osagent/backend/internal/ids"
 	"osagent/backend/internal/store"
 	"osagent/backend/internal/untrusted"
 	"osagent/backend/protocol"
@@ -27,14 +28,14 @@ func (d *desk) begin(ctx context.Context, row inboxRow) (moved bool, err error) 
 	}
 	var letters []letter
 	if chat, err := d.Chat(request.ID); errors.Is(err, store.ErrNoChat) {
-		request.ID = newID()
+		request.ID = ids.New()
 	} else if err != nil {
 		return false, err
 	} else if chat.Agent != request.Agent || chat.ConfineReads != request.ConfineReads || request.MemoryOf == protocol.NoMemory && chat.MemoryOf != protocol.NoMemory {
-		request.ID, letters = newID(), []letter{{Text: "This channel’s settings have changed, so this is a new chat."}}
+		request.ID, letters = ids.New(), []letter{{Text: "This channel’s settings have changed, so this is a new chat."}}
 		d.Release(chat.ID)
 	}
-	row.RunID, row.Stage = cmp.Or(row.RunID, newID()), begun
+	row.RunID, row.Stage = cmp.Or(row.RunID, ids.New()), begun
 	err = d.say(func(tx *gorm.DB) (err error) {
 		if request.ID != d.account.ChatID {
 			err = d.moveTo(tx, request.ID)

@@ -6,7 +6,6 @@ package channel
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"net/url"
@@ -17,7 +16,9 @@ import (
 	"gorm.io/gorm"
 
 	"osagent/backend/internal/channel/bot"
+	"osagent/backend/internal/database"
 	"osagent/backend/internal/fault"
+	"osagent/backend/internal/ids"
 	"osagent/backend/internal/netguard"
 	"osagent/backend/internal/secrets"
 	"osagent/backend/protocol"
@@ -45,33 +46,14 @@ type Book struct {
 	Changed func()
 }
 
-func newID() string { return strings.ToLower(rand.Text()[:12]) }
-
-func fold(name string) string { return strings.ToLower(strings.Join(strings.Fields(name), " ")) }
-
 func secretName(id string) string { return "channel:" + id }
 
-// change runs work in a transaction, and announces it.
-func (b Book) change(work func(tx *gorm.DB) error) error {
-	err := b.DB.Transaction(work)
-	if err == nil {
-		b.Changed()
-	}
-	return err
+func take(db *gorm.DB, nameOrID string) (channelRow, error) {
+	return database.Take[channelRow](db, nameOrID, ErrNoChannel)
 }
 
-// edit is change for one channel, which is saved afterwards.
-func (b Book) edit(nameOrID string, work func(tx *gorm.DB, r *channelRow) error) error {
-	return b.change(func(tx *gorm.DB) error {
-		r, err := take(tx, nameOrID)
-		if err == nil {
-			err = work(tx, &r)
-		}
-		if err != nil {
-			return err
-		}
-		return tx.Save(&r).Error
-	})
+func (b Book) table() database.Named[channelRow] {
+	return database.Named[channelRow]{DB: b.DB, Missing: ErrNoChannel, Changed: b.Changed}
 }
 
 // List returns them by name.
@@ -98,14 +80,14 @@ func (b Book) Find(nameOrID string) (protocol.Channel, error) {
 
 // Add saves a channel, once its service has accepted the token.
 func (b Book) Add(ctx context.Context, draft protocol.ChannelDraft) (_ protocol.Channel, err error) {
-	r := channelRow{ID: newID(), State: protocol.ChannelOff}
+	r := channelRow{ID: ids.New(), State: protocol.ChannelOff}
 	if err := b.settle(&r, draft.Settings); err != nil {
 		return protocol.Channel{}, err
 	}
 	if err := b.identify(ctx, &r, draft.Token); err != nil {
 		return protocol.Channel{}, err
 	}
-	err = b.change(func(tx *gorm.DB) error {
+	err = b.table().Change(func(tx *gorm.DB) error {
 		if err := checkUnique(tx, r); err != nil {
 			return err
 		}
@@ -137,7 +119,7 @@ func (b Book) Replace(ctx context.Context, nameOrID string, draft protocol.Chann
 	if err != nil {
 		return protocol.Channel{}, err
 	}
-	err = b.edit(next.ID, func(tx *gorm.DB, r *channelRow) error {
+	err = b.table().Edit(next.ID, func(tx *gorm.DB, r *channelRow) error {
 		r.Name, r.Settings, r.BotName, r.Link = next.Name, next.Settings, next.BotName, next.Link
 		if draft.Token != "" {
 			r.Revision++
@@ -168,7 +150,7 @@ func (b Book) settle(r *channelRow, settings protocol.ChannelSettings) error {
 	if settings.Agent, err = b.Agent(settings.Agent); err != nil {
 		return err
 	}
-	r.Name, r.Settings = fold(settings.Name), settings
+	r.Name, r.Settings = database.Fold(settings.Name), settings
 	return checkUnique(b.DB, *r)
 }
 
@@ -225,7 +207,7 @@ func (b Book) identify(ctx context.Context, r *channelRow, token string) error {
 
 // Pause disconnects a channel, or lets it connect again, also after a failure.
 func (b Book) Pause(nameOrID string, paused bool) error {
-	return b.edit(nameOrID, func(_ *gorm.DB, r *channelRow) error {
+	return b.table().Edit(nameOrID, func(_ *gorm.DB, r *channelRow) error {
 		r.Paused = paused
 		r.Revision++
 		return nil
@@ -238,7 +220,7 @@ func (b Book) Remove(ctx context.Context, nameOrID string) error {
 	if err != nil {
 		return err
 	}
-	if err := b.change(func(tx *gorm.DB) error { return tx.Delete(&channelRow{ID: found.ID}).Error }); err != nil {
+	if err := b.table().Change(func(tx *gorm.DB) error { return tx.Delete(&channelRow{ID: found.ID}).Error }); err != nil {
 		return err
 	}
 	b.stopChats(found.Accounts...)

@@ -39,7 +39,7 @@ func (b Book) Pair(nameOrID string) (protocol.PairingCode, error) {
 		code[i] = codeLetters[int(code[i])%len(codeLetters)]
 	}
 	until := time.Now().Add(codeLife).UTC().Truncate(time.Millisecond)
-	err := b.edit(nameOrID, func(tx *gorm.DB, r *channelRow) error {
+	err := b.table().Edit(nameOrID, func(tx *gorm.DB, r *channelRow) error {
 		r.CodeHash, r.CodeUntilMs, r.WrongGuesses = hashOf(string(code)), until.UnixMilli(), 0
 		accounts, err := accountsOf(tx, r.ID)
 		if len(accounts) >= mostAccounts {
@@ -64,7 +64,7 @@ func (b Book) Unpair(nameOrID, account string) error {
 		return fmt.Errorf("%s has no paired account with the id %q", found.Settings.Name, account)
 	}
 	defer b.stopChats(found.Accounts[at])
-	return b.change(func(tx *gorm.DB) error {
+	return b.table().Change(func(tx *gorm.DB) error {
 		return tx.Where("channel_id = ? AND user_id = ?", found.ID, account).Delete(&accountRow{}).Error
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"gorm.io/gorm"
 
 	"osagent/backend/internal/channel/bot"
+	"osagent/backend/internal/ids"
 	"osagent/backend/protocol"
 )
 
@@ -175,5 +176,5 @@ func apology(refused letter, why error) letter {
 	if refused.File != "" {
 		what = refused.File
 	}
-	return letter{Nonce: newID(), Apology: true, Text: fmt.Sprintf("%.200s could not be sent: %.300s. %s", what, why.Error(), seeComputer)}
+	return letter{Nonce: ids.New(), Apology: true, Text: fmt.Sprintf("%.200s could not be sent: %.300s. %s", what, why.Error(), seeComputer)}
 }

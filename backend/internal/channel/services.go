@@ -8,6 +8,7 @@ import (
 	"osagent/backend/internal/channel/discord"
 	"osagent/backend/internal/channel/telegram"
 	"osagent/backend/internal/channel/zalo"
+	"osagent/backend/internal/database"
 	"osagent/backend/protocol"
 )
 
@@ -28,7 +29,7 @@ func Services() (all []protocol.ChannelService) {
 func serviceOf(id string) (bot.Service, error) {
 	var ids []string
 	for _, service := range services() {
-		if ids = append(ids, service.ID); service.ID == fold(id) {
+		if ids = append(ids, service.ID); service.ID == database.Fold(id) {
 			return service, nil
 		}
 	}

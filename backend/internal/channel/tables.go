@@ -1,13 +1,12 @@
 package channel
 
 import (
-	"errors"
-	"fmt"
 	"time"
 
 	"gorm.io/gorm"
 
 	"osagent/backend/internal/channel/bot"
+	"osagent/backend/internal/ids"
 	"osagent/backend/protocol"
 )
 
@@ -87,14 +86,6 @@ type letter struct {
 	Apology bool `json:"apology,omitempty"`
 }
 
-func take(db *gorm.DB, nameOrID string) (found channelRow, err error) {
-	err = db.Where("id = ? OR name = ?", nameOrID, fold(nameOrID)).Take(&found).Error
-	if errors.Is(err, gorm.ErrRecordNotFound) {
-		err = fmt.Errorf("%w as %q", ErrNoChannel, nameOrID)
-	}
-	return found, err
-}
-
 // accountsOf returns a channel's or, given "", all.
 func accountsOf(db *gorm.DB, channel string) (accounts []accountRow, err error) {
 	err = db.Select("channel_accounts.*, ifnull(chats.state, '') AS chat_state, ifnull(chats.last_seq, 0) AS last_seq").
@@ -133,9 +124,9 @@ func post(tx *gorm.DB, service bot.Service, account int, letters ...letter) erro
 		}
 		parts := bot.Split(whole.Text, limit, whole.Markdown)
 		for whole.Text = ""; len(parts) > 1; parts = parts[1:] {
-			rows = append(rows, outboxRow{AccountID: account, Body: letter{Nonce: newID(), Text: parts[0], Markdown: whole.Markdown}})
+			rows = append(rows, outboxRow{AccountID: account, Body: letter{Nonce: ids.New(), Text: parts[0], Markdown: whole.Markdown}})
 		}
-		if whole.Nonce = newID(); len(parts) == 1 {
+		if whole.Nonce = ids.New(); len(parts) == 1 {
 			whole.Text = parts[0]
 		}
 		rows = append(rows, outboxRow{AccountID: account, Body: whole})

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"osagent/backend/protocol"
+	"osagent/internal/tilde"
 )
 
 // The default model settings, which together mean "the managed llama-server".
@@ -254,7 +255,7 @@ func (c Config) check() (key string, err error) {
 		return "agent.maxThinkingTokens", fmt.Errorf("must be from 0 to %d", largestWindow)
 	}
 	for _, path := range c.Sandbox.WritablePaths {
-		if !filepath.IsAbs(path) && path != "~" && !strings.HasPrefix(filepath.ToSlash(path), "~/") {
+		if !filepath.IsAbs(path) && !tilde.Leads(path) {
 			return "sandbox.writablePaths", fmt.Errorf("%q must be a full path, or start with ~/", path)
 		}
 	}

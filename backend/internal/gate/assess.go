@@ -58,21 +58,26 @@ func (p *passage) assess() error {
 		if confirm && len(p.pages) == 0 { // or else each page is asked about
 			p.need(useTool, confirmReason)
 		}
-	case effects.Risk == agent.Mutating && len(effects.Writes) > 0 && effects.Action != "":
-		if confirm {
-			p.need(protocol.Permission{Kind: protocol.Action, Subject: effects.Action}, confirmReason)
-		}
 	case effects.Risk == agent.Mutating && len(effects.Writes) > 0:
-		for _, path := range effects.Writes {
-			if confirm {
-				p.need(protocol.Permission{Kind: protocol.ChangeFiles, Subject: filepath.Dir(path)}, confirmReason)
-			}
+		if confirm {
+			p.confirmChanges()
 		}
 	default:
 		p.need(useTool, "This tool does not say what it will do.")
 		p.irreversible("Used " + name + ", whose effects are not known")
 	}
 	return nil
+}
+
+// confirmChanges asks about a call's action if its writes are by the way, and otherwise about their folders.
+func (p *passage) confirmChanges() {
+	if p.effects.Action != "" {
+		p.need(protocol.Permission{Kind: protocol.Action, Subject: p.effects.Action}, confirmReason)
+		return
+	}
+	for _, path := range p.effects.Writes {
+		p.need(protocol.Permission{Kind: protocol.ChangeFiles, Subject: filepath.Dir(path)}, confirmReason)
+	}
 }
 
 // assessUnconfined has the chat's folders saved as for a command, since that is all that undo can do.

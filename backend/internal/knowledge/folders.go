@@ -15,6 +15,7 @@ import (
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/database"
 	"osagent/backend/internal/sandbox"
+	"osagent/internal/tilde"
 )
 
 // folders are real paths.
@@ -22,13 +23,6 @@ type folders []string
 
 func (list folders) hold(path string) bool {
 	return slices.ContainsFunc(list, func(folder string) bool { return sandbox.Within(path, folder) })
-}
-
-func (b *Base) expand(path string) string {
-	if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
-		return filepath.Join(b.options.Home, path[1:])
-	}
-	return filepath.Clean(path)
 }
 
 func (b *Base) realPath(path string) string { return sandbox.RealPath(b.expand(path)) }
@@ -204,3 +198,5 @@ func (b *Base) reopen() error {
 	_, err := b.database()
 	return err
 }
+
+func (b *Base) expand(path string) string { return filepath.Clean(tilde.Expand(path, b.options.Home)) }

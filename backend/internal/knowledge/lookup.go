@@ -1,11 +1,11 @@
 package knowledge
 
 import (
-	"crypto/rand"
 	"encoding/json"
 	"slices"
 	"strings"
 
+	"osagent/backend/internal/ids"
 	"osagent/backend/internal/knowledge/terms"
 	"osagent/backend/protocol"
 )
@@ -41,5 +41,5 @@ func (t Tools) FirstStep(message string) (call protocol.ToolCall, worthwhile boo
 		return 5*held >= 3*len(query)
 	})
 	arguments, _ := json.Marshal(searchInput{message}) // text always encodes
-	return protocol.ToolCall{ID: rand.Text()[:9], Name: SearchTool, Arguments: string(arguments)}, worthwhile
+	return protocol.ToolCall{ID: ids.Call(), Name: SearchTool, Arguments: string(arguments)}, worthwhile
 }

@@ -15,8 +15,8 @@ import (
 	"strings"
 	"time"
 
+	"osagent/backend/internal/desktop"
 	"osagent/backend/protocol"
-	"osagent/backend/tools/desktop"
 	"osagent/internal/display"
 	"osagent/internal/proc"
 )

@@ -14,6 +14,7 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 // SearchTool is the one that Hint names.
@@ -138,15 +139,8 @@ func (t Tools) quote(passages []protocol.Passage, room int) (quoted []quotation,
 		quoted, display.Sources = append(quoted, q), append(display.Sources, agent.Source(p.Source))
 		shown = append(shown, strings.TrimSuffix(q.File+", "+q.Place, ", ")+"\n"+p.Text)
 	}
-	display.Summary, display.Text = counted(len(quoted), "passage"), strings.Join(shown, "\n\n")
+	display.Summary, display.Text = prose.Count(len(quoted), "passage"), strings.Join(shown, "\n\n")
 	return quoted, display
-}
-
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
 }
 
 type searchInput struct {
@@ -194,7 +188,7 @@ func (t Tools) list(ctx context.Context, in listInput, may func(string) bool) (a
 		case f.Waiting && f.Passages == 0:
 			line += " (not read yet)"
 		case f.Pages > 0:
-			line += " (" + counted(f.Pages, "page") + ")"
+			line += " (" + prose.Count(f.Pages, "page") + ")"
 		}
 		if room -= len(line) + 3; room < 0 && len(lines) > 0 {
 			break
@@ -206,7 +200,7 @@ func (t Tools) list(ctx context.Context, in listInput, may func(string) bool) (a
 		Files      []string `json:"files"`
 		NextOffset int      `json:"next_offset,omitempty"`
 	}{list.Total, lines, nextOffset(offset+len(lines), list.Total)})
-	result.Display = agent.Display{Summary: counted(list.Total, "file"), Text: strings.Join(lines, "\n")}
+	result.Display = agent.Display{Summary: prose.Count(list.Total, "file"), Text: strings.Join(lines, "\n")}
 	return result, err
 }
 

@@ -21,6 +21,7 @@ import (
 	"osagent/backend/internal/gguf"
 	"osagent/internal/datadir"
 	"osagent/internal/llamarelease"
+	"osagent/internal/tilde"
 )
 
 // ErrNoModel means that no model is chosen and the data folder holds none.
@@ -110,8 +111,8 @@ func FindModel(dir datadir.Dir, name string) (string, error) {
 		name = files[0]
 	}
 	path := name
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(name), "~/") {
-		path = filepath.Join(home, name[2:])
+	if home, err := os.UserHomeDir(); err == nil && tilde.Leads(name) {
+		path = filepath.Join(home, name[1:])
 	} else if !filepath.IsAbs(name) {
 		path = filepath.Join(dir.Models(), name)
 	}

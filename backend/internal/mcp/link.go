@@ -16,6 +16,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"osagent/backend/internal/config"
+	"osagent/internal/prose"
 	"osagent/internal/version"
 )
 
@@ -113,7 +114,7 @@ func (s *server) client(l *link) *sdk.Client {
 				if news.Params.Total > 0 {
 					done += fmt.Sprint(" of ", news.Params.Total)
 				}
-				_, _ = fmt.Fprintln(live.(io.Writer), cmp.Or(clip(news.Params.Message, longestLine), done))
+				_, _ = fmt.Fprintln(live.(io.Writer), cmp.Or(prose.Clip(news.Params.Message, longestLine), done))
 			}
 		},
 	})

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"osagent/internal/prose"
 )
 
 const (
@@ -52,7 +54,7 @@ func (l *logFile) note(text string) { l.add("[OSagent] " + text) }
 
 // add returns the line as it was logged.
 func (l *logFile) add(line string) string {
-	line = clip(l.redact(strings.TrimRight(line, "\r\n")), longestLine)
+	line = prose.Clip(l.redact(strings.TrimRight(line, "\r\n")), longestLine)
 	l.mutex.Lock()
 	defer l.mutex.Unlock()
 	_ = os.MkdirAll(filepath.Dir(l.path), 0o700)
@@ -93,11 +95,4 @@ func (l *logFile) text() string {
 		_, data, _ = bytes.Cut(data[len(data)-logKept:], []byte("\n"))
 	}
 	return strings.ToValidUTF8(string(data), "\ufffd")
-}
-
-func clip(text string, limit int) string {
-	if len(text) <= limit {
-		return text
-	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
 }

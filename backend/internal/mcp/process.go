@@ -22,6 +22,8 @@ import (
 	"osagent/backend/internal/config"
 	"osagent/internal/loginpath"
 	"osagent/internal/proc"
+	"osagent/internal/prose"
+	"osagent/internal/tilde"
 )
 
 var errTooLarge = fmt.Errorf("it sent a message of more than %d MB", largestMessage>>20)
@@ -113,18 +115,13 @@ func (p *process) explain(cause error) error {
 	if p.killed || !isBreak(cause) {
 		return cause
 	}
-	return errors.New(strings.TrimSuffix(fmt.Sprintf("it exited with status %d: %s", p.tree.ExitCode(), clip(p.lastWords, 300)), ": "))
+	return errors.New(strings.TrimSuffix(fmt.Sprintf("it exited with status %d: %s", p.tree.ExitCode(), prose.Clip(p.lastWords, 300)), ": "))
 }
 
 // command runs in the home folder, since chats share it. Of our own environment it gets all but the secrets.
 func command(ctx context.Context, launch config.MCPLaunch) (*exec.Cmd, error) {
 	home, _ := os.UserHomeDir()
-	expand := func(path string) string {
-		if path == "~" || strings.HasPrefix(filepath.ToSlash(path), "~/") {
-			return home + path[1:]
-		}
-		return path
-	}
+	expand := func(path string) string { return tilde.Expand(path, home) }
 	folder := expand(launch.Cwd)
 	if !filepath.IsAbs(folder) {
 		folder = filepath.Join(home, folder)

@@ -16,6 +16,7 @@ import (
 	"osagent/backend/internal/picture"
 	"osagent/backend/internal/toolbox"
 	"osagent/backend/model"
+	"osagent/internal/prose"
 )
 
 const (
@@ -93,7 +94,7 @@ func (g *gathered) addFile(data []byte, mediaType string) {
 			ending = "." + subtype
 		}
 	}
-	note := fmt.Sprintf("[%s, %d bytes, %s", clip(cmp.Or(mediaType, "A file"), 100), len(data), g.save(data, ending))
+	note := fmt.Sprintf("[%s, %d bytes, %s", prose.Clip(cmp.Or(mediaType, "A file"), 100), len(data), g.save(data, ending))
 	if len(g.images) < mostImages {
 		if image, err := picture.Prepare(bytes.NewReader(data)); err == nil {
 			g.images = append(g.images, image)

@@ -10,6 +10,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"osagent/backend/agent"
+	"osagent/internal/prose"
 )
 
 const longestDescription, largestSchema = 1000, 256 << 10
@@ -17,8 +18,8 @@ const longestDescription, largestSchema = 1000, 256 << 10
 // listed returns a tool as it is recorded, with a schema that an agent takes.
 func listed(tool *sdk.Tool) listedTool {
 	kept := listedTool{
-		Name: tool.Name, Title: clip(tool.Title, longestDescription), ReadOnly: tool.Annotations != nil && tool.Annotations.ReadOnlyHint,
-		Description: clip(strings.Join(strings.Fields(cmp.Or(tool.Description, tool.Title)), " "), longestDescription),
+		Name: tool.Name, Title: prose.Clip(tool.Title, longestDescription), ReadOnly: tool.Annotations != nil && tool.Annotations.ReadOnlyHint,
+		Description: prose.Clip(strings.Join(strings.Fields(cmp.Or(tool.Description, tool.Title)), " "), longestDescription),
 	}
 	schema, _ := tool.InputSchema.(map[string]any)
 	if schema == nil {
@@ -34,7 +35,7 @@ func listed(tool *sdk.Tool) listedTool {
 		kept.Schema = usable(outline(schema))
 	}
 	if kept.Schema == nil {
-		kept.Problem = fmt.Sprintf("the schema of %s is larger than %d KB", clip(tool.Name, 100), largestSchema>>10)
+		kept.Problem = fmt.Sprintf("the schema of %s is larger than %d KB", prose.Clip(tool.Name, 100), largestSchema>>10)
 	}
 	return kept
 }

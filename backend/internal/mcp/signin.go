@@ -14,11 +14,12 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/auth"
 	"github.com/modelcontextprotocol/go-sdk/oauthex"
-	"github.com/pkg/browser"
 	"golang.org/x/oauth2"
 
 	"osagent/backend/internal/config"
+	"osagent/backend/internal/desktop"
 	"osagent/internal/display"
+	"osagent/internal/prose"
 )
 
 const signInLimit = 10 * time.Minute
@@ -199,16 +200,15 @@ func awaitCallback(ctx context.Context, listener net.Listener, state string, rea
 		return nil, ctx.Err()
 	case answer := <-answers:
 		if answer.Get("code") == "" {
-			return nil, errors.New(clip(cmp.Or(answer.Get("error_description"), answer.Get("error"), "the page gave no code"), 300))
+			return nil, errors.New(prose.Clip(cmp.Or(answer.Get("error_description"), answer.Get("error"), "the page gave no code"), 300))
 		}
 		return &auth.AuthorizationResult{Code: answer.Get("code"), State: state, Iss: answer.Get("iss")}, nil
 	}
 }
 
-// Browse opens a page in the user's browser, if there is a screen.
+// Browse opens a page in the user's browser, if there is a screen. It does not wait, and tells of no failure: the address is shown as well.
 func Browse(address string) {
 	if display.Present() {
-		browser.Stdout, browser.Stderr = nil, nil
-		go func() { _ = browser.OpenURL(address) }() // the address is shown as well
+		go func() { _ = desktop.OpenURL(context.Background(), address) }()
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/internal/toolbox"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 const (
@@ -36,7 +37,7 @@ func (p *Pool) Names() (names []string) {
 	}
 	for _, e := range entries {
 		if !e.Disabled {
-			names = append(names, clip(e.Name, 40))
+			names = append(names, prose.Clip(e.Name, 40))
 		}
 	}
 	return names
@@ -184,5 +185,5 @@ func (e entry) callOn(ctx context.Context, l *link, params *sdk.CallToolParams, 
 	case l.broke(err):
 		return nil, errors.New(e.log.redact(l.close(err).Error()) + ". The call may have had its effect. The next one starts the server again")
 	}
-	return nil, errors.New(clip(e.log.redact(plainly(err).Error()), longestLine))
+	return nil, errors.New(prose.Clip(e.log.redact(plainly(err).Error()), longestLine))
 }

@@ -15,6 +15,7 @@ import (
 
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/protocol"
+	"osagent/internal/tilde"
 )
 
 const (
@@ -65,7 +66,7 @@ func (p Places) Find(ctx context.Context, query string) []protocol.Location {
 }
 
 func (p Places) find(ctx context.Context, query string) []protocol.Location {
-	if query == "~" || strings.HasPrefix(query, "~") && os.IsPathSeparator(query[1]) {
+	if tilde.Leads(query) {
 		query = p.Home + string(filepath.Separator) + query[min(len(query), 2):]
 	}
 	s := &search{Places: p, query: fold(query)}

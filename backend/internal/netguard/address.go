@@ -37,7 +37,7 @@ func Parse(text string) (*url.URL, error) {
 	} else if address.User != nil {
 		return nil, errors.New("an address cannot have a user name or a password in it")
 	}
-	host, err := plainHost(address.Hostname())
+	host, err := PlainHost(address.Hostname())
 	if err != nil {
 		return nil, err
 	}
@@ -53,7 +53,8 @@ func Parse(text string) (*url.URL, error) {
 	return address, nil
 }
 
-func plainHost(written string) (string, error) {
+// PlainHost returns the one spelling by which a host is shown, allowed and reached.
+func PlainHost(written string) (string, error) {
 	if number, err := netip.ParseAddr(written); err == nil {
 		return number.Unmap().WithZone("").String(), nil
 	}

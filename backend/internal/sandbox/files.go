@@ -101,7 +101,7 @@ func (v View) openParent(name, path string) (*os.Root, error) {
 // leadsToApproved reports whether an approved path needs this folder to be made.
 func (v View) leadsToApproved(parent *os.File, name string) bool {
 	path, err := pathOf(parent)
-	return err == nil && slices.ContainsFunc(v.approved, func(approved string) bool { return within(filepath.Dir(approved), filepath.Join(path, name)) })
+	return err == nil && slices.ContainsFunc(v.approved, func(approved string) bool { return Within(filepath.Dir(approved), filepath.Join(path, name)) })
 }
 
 // draftPrefix starts the name under which a file's new content is written, before it takes the file's place.

@@ -23,7 +23,7 @@ func (v View) runsLater(path string) bool {
 // Approving a folder does not approve the hooks that happen to be in it.
 func (v View) lifted(path string) bool {
 	return slices.ContainsFunc(v.approved, func(approved string) bool {
-		return within(path, approved) && (v.runsLater(approved) || protect.GitFolder(approved))
+		return Within(path, approved) && (v.runsLater(approved) || protect.GitFolder(approved))
 	})
 }
 
@@ -66,7 +66,7 @@ func (v *View) addGuards(places []string) {
 	var guards rules
 	for _, path := range outermost(paths) {
 		// A program replaces a file through its folder, so an approval opens the whole guard.
-		holdsApproved := slices.ContainsFunc(v.approved, func(approved string) bool { return within(approved, path) && v.lifted(approved) })
+		holdsApproved := slices.ContainsFunc(v.approved, func(approved string) bool { return Within(approved, path) && v.lifted(approved) })
 		if v.rules.existing().match(path).access == writable && !v.lifted(path) && !holdsApproved {
 			guard := newRule(path, readOnly)
 			guard.guard = true

@@ -117,8 +117,8 @@ func (p Policy) hiddenRules() rules {
 			mask.source = mask.path
 		}
 		special := mask.info != nil && !mask.info.IsDir() && !mask.info.Mode().IsRegular() // such as a link to /dev/null
-		if filepath.IsAbs(path) && !special && !within(p.Home, mask.path) && !masks.hides(mask.path) {
-			masks = append(slices.DeleteFunc(masks, func(other rule) bool { return within(other.path, mask.path) }), mask)
+		if filepath.IsAbs(path) && !special && !Within(p.Home, mask.path) && !masks.hides(mask.path) {
+			masks = append(slices.DeleteFunc(masks, func(other rule) bool { return Within(other.path, mask.path) }), mask)
 		}
 	}
 	return masks

@@ -69,7 +69,7 @@ func (v View) pathHint(line string) string {
 		case errors.Is(readErr, ErrUnreadable) && missing == nil:
 			return v.askForPlace("this chat cannot read "+path, path)
 		case !denied || err == nil:
-		case within(name, "/dev") || within(name, "/proc"):
+		case Within(name, "/dev") || Within(name, "/proc"):
 			return askFor("no devices or other processes", "host")
 		case v.Kind != Bubblewrap && missing != nil && slices.Contains([]string{"/tmp", "/private/tmp"}, filepath.Dir(path)):
 			return "[Sandbox: /tmp is read-only. Use $TMPDIR.]"

@@ -27,7 +27,7 @@ func (v View) junctions() []junction {
 	for _, grant := range v.grants {
 		// A scratch workspace is behind the data folder's mask, and /tmp is writable as a whole.
 		if own := v.rules.match(grant); own.access != writable || own.info == nil || !own.info.IsDir() ||
-			grant == "/" || v.rules.hides(filepath.Dir(grant)) || within(grant, "/tmp") {
+			grant == "/" || v.rules.hides(filepath.Dir(grant)) || Within(grant, "/tmp") {
 			continue
 		}
 		at := slices.IndexFunc(groups, func(group []string) bool {
@@ -52,7 +52,7 @@ func (v View) junctions() []junction {
 
 func (v View) join(grants []string) (junction, bool) {
 	ancestor := grants[0]
-	for slices.ContainsFunc(grants, func(grant string) bool { return !within(grant, ancestor) }) {
+	for slices.ContainsFunc(grants, func(grant string) bool { return !Within(grant, ancestor) }) {
 		ancestor = filepath.Dir(ancestor)
 	}
 	j := junction{grants: grants, way: []string{ancestor}}

@@ -78,7 +78,7 @@ func (list rules) cover(path string, allowed func(access) bool) []string {
 	}
 	var inner []string
 	for _, r := range list {
-		if !allowed(r.access) && within(r.path, path) {
+		if !allowed(r.access) && Within(r.path, path) {
 			inner = append(inner, childToward(path, r.path)) // the folder may not be listable
 		}
 	}

@@ -41,7 +41,7 @@ func (v View) checkMove(ctx context.Context, from, to string) (source, target st
 	if target, err = v.Locate(to); err != nil {
 		return "", "", err
 	}
-	if within(v.policy.Workspace, source) || within(v.policy.tmp(), v.rules.realPath(source)) {
+	if Within(v.policy.Workspace, source) || Within(v.policy.tmp(), v.rules.realPath(source)) {
 		return "", "", refusal{text: from + " is or holds one of this chat's own folders, so it cannot be moved; move what is in it"}
 	}
 	return source, target, v.checkCarried(ctx, source, target)

@@ -11,8 +11,8 @@ import (
 
 const foldsCase = runtime.GOOS == "darwin" || runtime.GOOS == "windows"
 
-// within reports whether path is folder or below it. Both must be clean.
-func within(path, folder string) bool {
+// Within reports whether path is folder or below it. Both must be clean.
+func Within(path, folder string) bool {
 	if runtime.GOOS == "windows" {
 		path, folder = strings.ToLower(path), strings.ToLower(folder)
 	}
@@ -49,15 +49,8 @@ func RealPath(path string) string {
 	return path
 }
 
-func expandHome(path, home string) string {
-	if rest, found := strings.CutPrefix(path, "~"); found && (rest == "" || os.IsPathSeparator(rest[0])) {
-		return home + rest
-	}
-	return path
-}
-
 func withinAny(path string, folders []string) bool {
-	return slices.ContainsFunc(folders, func(folder string) bool { return within(path, folder) })
+	return slices.ContainsFunc(folders, func(folder string) bool { return Within(path, folder) })
 }
 
 // outermost returns the paths that are not inside another, each once.
@@ -65,7 +58,7 @@ func outermost(paths []string) []string {
 	var kept []string
 	for _, path := range paths {
 		if !withinAny(path, kept) {
-			kept = append(slices.DeleteFunc(kept, func(other string) bool { return within(other, path) }), path)
+			kept = append(slices.DeleteFunc(kept, func(other string) bool { return Within(other, path) }), path)
 		}
 	}
 	return kept
@@ -80,9 +73,6 @@ func leadsThrough(path string, folders []string) bool {
 	}
 	return false
 }
-
-// Within reports whether path is folder or below it. Both must be clean.
-func Within(path, folder string) bool { return within(path, folder) }
 
 // LeavesByLink reports whether a link inside one of folders leads path out of them all.
 func LeavesByLink(path string, folders []string) bool {

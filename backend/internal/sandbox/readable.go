@@ -49,7 +49,7 @@ func (v *View) addReadable(masks rules) {
 		named = append([]string{p.Home}, named...)
 	}
 	for _, path := range named {
-		if (p.ConfineReads || v.Kind == Bubblewrap && within(path, "/tmp")) && resolveExisting(path) == path {
+		if (p.ConfineReads || v.Kind == Bubblewrap && Within(path, "/tmp")) && resolveExisting(path) == path {
 			paths = append(paths, path)
 		}
 	}
@@ -57,7 +57,7 @@ func (v *View) addReadable(masks rules) {
 		return v.Kind == Bubblewrap && path == "/tmp" || withinAny(path, v.grants) || masks.hides(path)
 	})
 	// A home folder may be inside a system folder, such as /usr/home.
-	inHome := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !within(path, p.Home) })
+	inHome := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !Within(path, p.Home) })
 	if paths = outermost(paths); p.ConfineReads && withinAny(p.Home, paths) && !withinAny(p.Home, p.Readable) && !withinAny(p.Home, v.grants) {
 		v.rules = append(v.rules, newRule(p.Home, unreadable))
 		paths = append(paths, outermost(inHome)...)
@@ -77,7 +77,7 @@ func (p Policy) toolchains() []string {
 		paths = append(paths, os.Getenv(variable))
 	}
 	for _, folder := range filepath.SplitList(os.Getenv("PATH")) {
-		if folder = filepath.Clean(folder); filepath.IsAbs(folder) && !within(folder, "/usr") {
+		if folder = filepath.Clean(folder); filepath.IsAbs(folder) && !Within(folder, "/usr") {
 			if paths = append(paths, folder); p.isInstallation(folder) {
 				paths = append(paths, filepath.Dir(folder))
 			}

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"osagent/internal/tilde"
 )
 
 const maxLinks = 40
@@ -17,7 +19,7 @@ func (v View) Resolve(name string) (string, error) {
 	if name == "" || strings.ContainsRune(name, 0) {
 		return "", errors.New("the path is empty or not valid")
 	}
-	current, pending := v.start(expandHome(name, v.policy.Home), v.folder)
+	current, pending := v.start(tilde.Expand(name, v.policy.Home), v.folder)
 	if current == v.folder { // the shell's folder may itself lead through links
 		var above []string
 		current, above = v.start(v.folder, v.policy.Workspace)
@@ -70,7 +72,7 @@ func (v View) access(path string) access {
 	match := v.rules.match(path)
 	process, inProc := strings.CutPrefix(path, "/proc/")
 	switch {
-	case inProc && process[0] >= '0' && process[0] <= '9', path == "/proc/kcore", path == "/proc/keys", within(path, "/dev"):
+	case inProc && process[0] >= '0' && process[0] <= '9', path == "/proc/kcore", path == "/proc/keys", Within(path, "/dev"):
 		return hidden
 	case inProc:
 		return readOnly
@@ -85,8 +87,8 @@ func (v View) access(path string) access {
 }
 
 func (v View) leadsToGrant(folder string) bool {
-	return slices.ContainsFunc(v.rules, func(r rule) bool { return r.access.canRead() && within(r.path, folder) }) ||
-		slices.ContainsFunc(v.policy.Readable, func(path string) bool { return within(path, folder) })
+	return slices.ContainsFunc(v.rules, func(r rule) bool { return r.access.canRead() && Within(r.path, folder) }) ||
+		slices.ContainsFunc(v.policy.Readable, func(path string) bool { return Within(path, folder) })
 }
 
 // accessOfOpen judges an open file by where the system says it is. That catches

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"osagent/internal/tilde"
 )
 
 type access int
@@ -84,7 +86,7 @@ func (p Policy) apply(support Support) View {
 		}
 	}
 	v.rules = append(v.rules, newRule(p.tmp(), writable))
-	if within(p.Workspace, p.Session) && !slices.Contains(v.grants, p.Workspace) {
+	if Within(p.Workspace, p.Session) && !slices.Contains(v.grants, p.Workspace) {
 		v.rules = append(v.rules, newRule(p.Workspace, writable))
 	}
 	v.rules.sort()
@@ -103,7 +105,7 @@ func (v *View) findGrants(masks rules) []string {
 	p := v.policy
 	var named, resolved, places []string
 	for _, path := range slices.Concat([]string{p.Workspace}, p.Writable, p.Approved) {
-		path = filepath.Clean(expandHome(path, p.Home))
+		path = filepath.Clean(tilde.Expand(path, p.Home))
 		named, resolved = append(named, path), append(resolved, resolveExisting(path))
 	}
 	for i, path := range named {
@@ -111,7 +113,7 @@ func (v *View) findGrants(masks rules) []string {
 			continue
 		}
 		path = RealPath(path)
-		if scratch := i == 0 && within(path, p.Session); !scratch && masks.hides(path) {
+		if scratch := i == 0 && Within(path, p.Session); !scratch && masks.hides(path) {
 			continue
 		}
 		if i > len(p.Writable) {
@@ -128,7 +130,7 @@ func (v *View) findGrants(masks rules) []string {
 // match returns the rule for a clean, absolute path. The default is to read.
 func (list rules) match(path string) rule {
 	for _, candidate := range slices.Backward(list) {
-		if within(path, candidate.path) || candidate.access == hidden && foldsCase && within(strings.ToLower(path), strings.ToLower(candidate.path)) {
+		if Within(path, candidate.path) || candidate.access == hidden && foldsCase && Within(strings.ToLower(path), strings.ToLower(candidate.path)) {
 			return candidate
 		}
 	}

@@ -104,7 +104,7 @@ func (p Policy) Check() error {
 	if now := RealPath(p.Workspace); now != p.Workspace {
 		return fmt.Errorf("the chat's folder %s now leads to %s; start a new chat there", p.Workspace, now)
 	}
-	if hidden := p.hiddenRules(); !within(p.Workspace, p.Session) && hidden.hides(p.Workspace) {
+	if hidden := p.hiddenRules(); !Within(p.Workspace, p.Session) && hidden.hides(p.Workspace) {
 		return fmt.Errorf("%s holds credentials or OSagent's own data, so it is hidden from the model; work in another folder", p.Workspace)
 	}
 	return nil
@@ -193,5 +193,5 @@ func (v View) Command(argv ...string) (*exec.Cmd, error) {
 
 // TooBroad reports whether a folder is the home folder, one above it, or a disk's root.
 func TooBroad(folder, home string) bool {
-	return within(home, folder) || filepath.Dir(folder) == folder
+	return Within(home, folder) || filepath.Dir(folder) == folder
 }

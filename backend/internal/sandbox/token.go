@@ -42,7 +42,7 @@ func (v View) capabilities() []capability {
 		deny := r.guard || r.access == hidden && list.match(filepath.Dir(r.path)).access == writable
 		// A denial is inherited, and would outweigh the rights of the chat's own folders.
 		if deny && slices.ContainsFunc(list, func(inner rule) bool {
-			return inner.access == writable && inner.path != r.path && within(inner.path, r.path)
+			return inner.access == writable && inner.path != r.path && Within(inner.path, r.path)
 		}) {
 			held = append(held, v.denialsAround(list, r.path)...)
 		} else if deny || r.access == writable && list.match(r.path).access == writable {

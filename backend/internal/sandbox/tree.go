@@ -66,7 +66,7 @@ func (v View) forReading(folder string) View {
 	folder = strings.ToLower(folder)
 	var bearing rules
 	for _, r := range v.rules {
-		if path := strings.ToLower(r.path); within(folder, path) || within(path, folder) {
+		if path := strings.ToLower(r.path); Within(folder, path) || Within(path, folder) {
 			if r.access == writable {
 				r.access = readOnly
 			}

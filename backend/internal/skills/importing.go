@@ -16,6 +16,7 @@ import (
 
 	"osagent/backend/internal/skills/skillfile"
 	"osagent/backend/protocol"
+	"osagent/internal/tilde"
 )
 
 // The bounds of one import.
@@ -31,9 +32,8 @@ var errTooLarge = fmt.Errorf("it is too large: an import can have %d skills, %d 
 // Import makes a draft of each skill in a folder, a ZIP file or a git repository, all or none. Nothing in them is run.
 func (s Shelf) Import(ctx context.Context, source string) ([]protocol.SkillDraft, error) {
 	source = strings.Trim(source, " \"'")
-	if rest, inHome := strings.CutPrefix(filepath.ToSlash(source), "~/"); inHome {
-		home, _ := os.UserHomeDir() // without it, the path is refused as not a full one
-		source = filepath.Join(home, rest)
+	if home, err := os.UserHomeDir(); err == nil { // or else the path is refused as not a full one
+		source = tilde.Expand(source, home)
 	}
 	tree, done, err := s.open(ctx, source)
 	if err != nil {

@@ -15,6 +15,7 @@ import (
 	"osagent/backend/internal/tables"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
+	"osagent/internal/tilde"
 )
 
 // Viewer reads files by their full paths.
@@ -35,9 +36,7 @@ func (v Viewer) open(path string) (*os.File, reader.Options, error) {
 	if err != nil {
 		return nil, reader.Options{}, err
 	}
-	if rest, inHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); inHome {
-		path = filepath.Join(v.Home, rest)
-	}
+	path = tilde.Expand(path, v.Home)
 	if info, err := os.Stat(path); err != nil || !filepath.IsAbs(path) || !info.Mode().IsRegular() {
 		return nil, reader.Options{}, fmt.Errorf("there is no file at the full path %s", path)
 	}

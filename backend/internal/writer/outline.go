@@ -9,6 +9,7 @@ import (
 
 	"osagent/backend/internal/writer/doc"
 	"osagent/backend/internal/writer/sheet"
+	"osagent/internal/prose"
 )
 
 // Outline opens a file and lists its parts in brief, or those of one place in full.
@@ -39,19 +40,12 @@ func Outline(ctx context.Context, file File, place string) (lines []string, err 
 		} else if part.Level > 0 {
 			line += strings.Repeat("#", part.Level) + " "
 		}
-		lines = append(lines, line+brief(strings.ReplaceAll(strings.TrimSpace(part.Text), "\n", " / "), longest))
+		lines = append(lines, line+prose.OneLine(strings.ReplaceAll(strings.TrimSpace(part.Text), "\n", " / "), longest))
 	}
 	if failed, can := document.(interface{ Err() error }); can {
 		err = failed.Err()
 	}
 	return lines, err
-}
-
-func brief(text string, longest int) string {
-	if text = strings.Join(strings.Fields(text), " "); len([]rune(text)) > longest {
-		return fmt.Sprintf("%.*s…", longest, text)
-	}
-	return text
 }
 
 // locate reads a place: "3", "3-5", "start", "end", a slide's title, or a heading, which stands for all that is under it.

@@ -13,6 +13,7 @@ import (
 	"osagent/backend/internal/writer/sheet"
 	"osagent/backend/internal/writer/slides"
 	"osagent/backend/internal/writer/word"
+	"osagent/internal/prose"
 )
 
 // Change is one revision. With no text to find and no place, its content goes at the end.
@@ -104,7 +105,7 @@ func (c Change) replaced(found int) (summary string, err error) {
 	case found > 1 && !c.Everywhere:
 		return "", fmt.Errorf("old_str is there %d times. Give more of the text around it, or set replace_all", found)
 	}
-	return fmt.Sprintf("changed “%s” to “%s” in %s", brief(c.Text.Old, 30), brief(c.Text.New, 30), count(found, "place")), nil
+	return fmt.Sprintf("changed “%s” to “%s” in %s", prose.OneLine(c.Text.Old, 30), prose.OneLine(c.Text.New, 30), prose.Count(found, "place")), nil
 }
 
 func (m *Made) splice(ctx context.Context, document editor, change Change) (err error) {

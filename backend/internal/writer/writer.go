@@ -6,7 +6,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ import (
 	"osagent/backend/internal/writer/sheet"
 	"osagent/backend/internal/writer/slides"
 	"osagent/backend/internal/writer/word"
+	"osagent/internal/prose"
 )
 
 // Format is a file's, as its usual ending names it.
@@ -93,26 +93,19 @@ func (w Writer) Create(ctx context.Context, format Format, request doc.Request, 
 		if err := file.Splice(0, 0, made.Document); err != nil {
 			return made, err
 		}
-		made.Summary = count(len(strings.Fields(made.Words())), "word")
+		made.Summary = prose.Count(len(strings.Fields(made.Words())), "word")
 		made.Data, err = file.Bytes()
 	case PPTX:
 		deck := slides.New(ctx, made.Title())
 		if err := deck.Splice(0, 0, made.Document); err != nil {
 			return made, err
 		}
-		made.Summary = count(len(deck.Parts()), "slide")
+		made.Summary = prose.Count(len(deck.Parts()), "slide")
 		made.Data, err = deck.Bytes()
 	default:
 		made.File, made.Summary, err = w.draw(ctx, format, made.Document)
 	}
 	return made, err
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // In points. As a PNG, that is just within what a document takes in without shrinking it.
@@ -122,7 +115,7 @@ const chartWidth, chartHeight = 500, 300
 func (w Writer) draw(ctx context.Context, format Format, d doc.Document) (file File, summary string, err error) {
 	if file.Format = format; format == PDF {
 		file.Data, err = pdf.Write(ctx, d, w.Fonts(), w.Print)
-		summary = count(pdf.Pages(file.Data), "page")
+		summary = prose.Count(pdf.Pages(file.Data), "page")
 	} else {
 		at := slices.IndexFunc(d.Blocks, func(b doc.Block) bool { return b.Chart != nil })
 		if at < 0 {

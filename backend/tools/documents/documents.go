@@ -11,7 +11,7 @@ import (
 	"osagent/backend/internal/picture"
 	"osagent/backend/internal/reader"
 	"osagent/backend/internal/reader/view"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
 )
 
 // FS is the file system as the model may use it. Names are as the model wrote them.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"osagent/backend/internal/tooltest"
 	"osagent/backend/tools/documents"
-	"osagent/backend/tools/internal/tooltest"
 	"osagent/internal/testenv"
 )
 

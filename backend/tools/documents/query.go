@@ -10,8 +10,9 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/reader/view"
+	"osagent/backend/internal/report"
 	"osagent/backend/internal/tables"
-	"osagent/backend/tools/internal/report"
+	"osagent/internal/prose"
 )
 
 type queryInput struct {
@@ -64,7 +65,7 @@ func answer(result tables.Result, budget int) agent.Result {
 	}
 	notes = report.Clip(notes, budget/3)
 	text, count := result.Markdown(budget - len(notes))
-	text, summary := report.Clip(text, budget-len(notes)), report.Count(count, "row")
+	text, summary := report.Clip(text, budget-len(notes)), prose.Count(count, "row")
 	if count == 0 {
 		text += "\n[No rows.]"
 	} else if result.More || count < len(result.Rows) {

@@ -8,7 +8,7 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/reader"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
 )
 
 // FS is the file system as the model may use it. Names are as the model wrote them.

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/tooltest"
 	"osagent/backend/tools/files"
-	"osagent/backend/tools/internal/tooltest"
 	"osagent/internal/testenv"
 )
 

@@ -12,9 +12,10 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/cloud"
+	"osagent/backend/internal/report"
 	"osagent/backend/internal/textfile"
-	"osagent/backend/tools/internal/report"
 	"osagent/backend/tools/internal/walk"
+	"osagent/internal/prose"
 )
 
 const mostDescribed = 1000
@@ -80,7 +81,7 @@ func describeAll(ctx context.Context, disk Disk, in infoInput, budget int) (repo
 		}
 		list.Lines = append(list.Lines, line)
 	}
-	list.Summary, list.Omitted = report.Count(total, "item"), max(total-in.Offset-len(list.Lines), 0)
+	list.Summary, list.Omitted = prose.Count(total, "item"), max(total-in.Offset-len(list.Lines), 0)
 	list.Next = func(shown int) string { return fmt.Sprintf("Continue with offset=%d.", in.Offset+shown) }
 	return list, nil
 }

@@ -11,8 +11,9 @@ import (
 	"strings"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/pinned"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/pinned"
+	"osagent/backend/internal/report"
+	"osagent/internal/prose"
 )
 
 type moveInput struct {
@@ -72,7 +73,7 @@ func moveTool(disk Disk, budget int) agent.Tool {
 
 // list shows the first n moves, without the folder that all of them are in.
 func (p *movePlan) list(verb string, n int) report.List {
-	list := report.List{Summary: verb + " " + report.Count(n, "item"), Notes: slices.Clone(p.notes)}
+	list := report.List{Summary: verb + " " + prose.Count(n, "item"), Notes: slices.Clone(p.notes)}
 	base := commonFolder(slices.Concat(p.from, p.to))
 	for i := range n {
 		list.Lines = append(list.Lines, report.Name(p.from[i][len(base):])+" → "+report.Name(p.to[i][len(base):]))
@@ -105,7 +106,7 @@ func (p *movePlan) outcome(done int, err error, budget int) agent.Result {
 		}
 		brief.Lines, brief.Notes = nil, p.notes
 		for _, folder := range slices.Sorted(maps.Keys(counts)) {
-			brief.Lines = append(brief.Lines, report.Count(counts[folder], "item")+" to "+report.Name(folder))
+			brief.Lines = append(brief.Lines, prose.Count(counts[folder], "item")+" to "+report.Name(folder))
 		}
 	}
 	result := brief.Result(budget)

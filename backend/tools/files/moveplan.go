@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
 	"osagent/backend/tools/internal/walk"
 )
 

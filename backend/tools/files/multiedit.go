@@ -12,7 +12,7 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/internal/textfile"
 	"osagent/backend/tools/internal/document"
-	"osagent/backend/tools/internal/report"
+	"osagent/internal/prose"
 )
 
 const mostEdits = 500
@@ -102,7 +102,7 @@ func (s editStep) insertsAt(doc document.Document) (offset int, inserting bool, 
 		offset = lineEnd(doc.Text, doc.Format, offset)
 	}
 	if lines != *s.InsertLine {
-		return 0, false, fmt.Errorf("insert_line is %d, but the file has %s", *s.InsertLine, report.Count(lines, "line"))
+		return 0, false, fmt.Errorf("insert_line is %d, but the file has %s", *s.InsertLine, prose.Count(lines, "line"))
 	}
 	return offset, true, nil
 }

@@ -13,10 +13,11 @@ import (
 	"osagent/backend/internal/cloud"
 	"osagent/backend/internal/reader"
 	"osagent/backend/internal/reader/view"
+	"osagent/backend/internal/report"
 	"osagent/backend/internal/tables"
 	"osagent/backend/internal/textfile"
 	"osagent/backend/tools/internal/document"
-	"osagent/backend/tools/internal/report"
+	"osagent/internal/prose"
 )
 
 type readInput struct {
@@ -165,7 +166,7 @@ func (p pages) page(in readInput, budget int) agent.Result {
 	}
 	first := max(in.Offset, 1)
 	if first > p.total {
-		return agent.Fail(fmt.Sprintf("offset %d is past the end; %s has %s", first, in.Path, report.Count(p.total, p.unit)))
+		return agent.Fail(fmt.Sprintf("offset %d is past the end; %s has %s", first, in.Path, prose.Count(p.total, p.unit)))
 	}
 	var shown strings.Builder
 	last, instead := first-1, ""
@@ -182,7 +183,7 @@ func (p pages) page(in readInput, budget int) agent.Result {
 		shown.WriteString(line)
 		return last+1-first != in.Limit
 	})
-	summary := report.Count(p.total, p.unit)
+	summary := prose.Count(p.total, p.unit)
 	if first > 1 || last < p.total {
 		summary = fmt.Sprintf("%ss %d–%d of %d", p.unit, first, last, p.total)
 	}

@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"osagent/backend/internal/tooltest"
 	"osagent/backend/tools/files"
-	"osagent/backend/tools/internal/tooltest"
 	"osagent/internal/testenv"
 )
 

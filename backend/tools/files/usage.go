@@ -11,8 +11,9 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/cloud"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
 	"osagent/backend/tools/internal/walk"
+	"osagent/internal/prose"
 )
 
 const mostChildren = 25
@@ -100,8 +101,8 @@ func (u *usage) list(root walk.Root, outcome walk.Outcome) report.List {
 		}
 	}
 	if u.inCloud > 0 {
-		list.Notes = append(list.Notes, "Not counted: "+report.Count(u.inCloud, "file")+" in the cloud.")
+		list.Notes = append(list.Notes, "Not counted: "+prose.Count(u.inCloud, "file")+" in the cloud.")
 	}
-	list.Summary = report.Size(total) + " in " + report.Count(u.files, "file")
+	list.Summary = report.Size(total) + " in " + prose.Count(u.files, "file")
 	return list
 }

@@ -10,7 +10,8 @@ import (
 	"time"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
+	"osagent/internal/prose"
 )
 
 const (
@@ -118,7 +119,7 @@ func (in commitInput) commit(ctx context.Context, runner Runner) (report.List, e
 	}
 	made, err := git.run(ctx, "-c", "core.quotePath=false", "log", "-1", "--no-color", "--no-show-signature", "--format=%h", "--name-status")
 	if lines := strings.FieldsFunc(strings.ReplaceAll(made, "\t", " "), func(r rune) bool { return r == '\n' }); err == nil && len(lines) > 0 {
-		return report.List{Summary: "committed " + report.Count(len(lines)-1, "file") + " as " + lines[0], Lines: lines[1:]}, nil
+		return report.List{Summary: "committed " + prose.Count(len(lines)-1, "file") + " as " + lines[0], Lines: lines[1:]}, nil
 	}
 	return report.List{Summary: "committed", Lines: strings.Split(strings.TrimSpace(text), "\n")}, nil
 }

@@ -8,7 +8,8 @@ import (
 	"strings"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
+	"osagent/internal/prose"
 )
 
 const maxShownDiff = 200_000
@@ -82,9 +83,9 @@ func (c client) lastCommit(ctx context.Context) (string, error) {
 func (c changes) summary() string {
 	files := strings.Count("\n"+c.diff, "\ndiff --git ")
 	if len(c.untracked) > 0 {
-		return fmt.Sprintf("%s changed, %d new", report.Count(files, "file"), len(c.untracked))
+		return fmt.Sprintf("%s changed, %d new", prose.Count(files, "file"), len(c.untracked))
 	}
-	return report.Count(files, "file") + " changed"
+	return prose.Count(files, "file") + " changed"
 }
 
 // result is the diff as plain text, which a model reads better than the same in JSON.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
 )
 
 // Runner runs programs.

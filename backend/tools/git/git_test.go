@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/tooltest"
+	"osagent/backend/internal/tooltest"
 	"osagent/internal/testenv"
 )
 

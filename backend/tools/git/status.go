@@ -6,7 +6,8 @@ import (
 	"strings"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
+	"osagent/internal/prose"
 )
 
 // skipSubmodules keeps git from running in them, under settings of their own.
@@ -67,6 +68,6 @@ func wordStatus(text string) report.List {
 		}
 		list.Lines = append(list.Lines, strings.Join(states, ", ")+": "+line[3:])
 	}
-	list.Summary = branch + ": " + report.Count(len(list.Lines), "change")
+	list.Summary = branch + ": " + prose.Count(len(list.Lines), "change")
 	return list
 }

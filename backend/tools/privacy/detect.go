@@ -11,9 +11,10 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/pii"
+	"osagent/backend/internal/report"
 	"osagent/backend/tools/internal/document"
-	"osagent/backend/tools/internal/report"
 	"osagent/backend/tools/internal/walk"
+	"osagent/internal/prose"
 )
 
 const (
@@ -79,7 +80,7 @@ func detect(ctx context.Context, files FS, in detectInput) (report.List, error) 
 	}
 	lines := groups.Lines()
 	return report.List{
-		Summary: report.Count(findings.Total, "finding") + " in " + report.Count(findings.Paths, "file"),
+		Summary: prose.Count(findings.Total, "finding") + " in " + prose.Count(findings.Paths, "file"),
 		Lines:   lines, Omitted: groups.Total - len(lines), More: "Give a narrower path.", Notes: append(notes, caveat),
 	}, err
 }

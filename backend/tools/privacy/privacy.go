@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
 )
 
 // FS is the file system as the model may use it. Names are as the model wrote them.

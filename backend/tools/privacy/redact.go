@@ -9,8 +9,8 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/pii"
+	"osagent/backend/internal/report"
 	"osagent/backend/tools/internal/document"
-	"osagent/backend/tools/internal/report"
 )
 
 type redactInput struct {

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/tooltest"
+	"osagent/backend/internal/tooltest"
 	"osagent/backend/tools/remember"
 )
 

@@ -12,10 +12,11 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/report"
 	"osagent/backend/internal/textfile"
 	"osagent/backend/tools/internal/linematch"
-	"osagent/backend/tools/internal/report"
 	"osagent/backend/tools/internal/walk"
+	"osagent/internal/prose"
 )
 
 const (
@@ -100,7 +101,7 @@ func searchContent(ctx context.Context, files FS, in contentInput) (report.List,
 		return report.List{}, errors.New(strings.Join(skipped.Notes(true), " "))
 	}
 	notes = append(append(notes, outcome.Notes()...), skipped.Notes(found.Total == 0)...)
-	summary := report.Count(found.Total, "line") + " in " + report.Count(found.Paths, "file")
+	summary := prose.Count(found.Total, "line") + " in " + prose.Count(found.Paths, "file")
 	if found.Total == 0 {
 		summary, notes = "no matches", append(notes, ignoredNote(outcome)...)
 	}

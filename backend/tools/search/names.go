@@ -11,8 +11,9 @@ import (
 	"sync/atomic"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
 	"osagent/backend/tools/internal/walk"
+	"osagent/internal/prose"
 )
 
 const mostNames = 200
@@ -121,13 +122,13 @@ func findNames(ctx context.Context, files FS, in findInput) (report.List, error)
 		found, notes = ignored, append(notes, "All of these are ignored, as by .gitignore.")
 	case found.Total == 0:
 		if count := int(unwantedFolders.Load()); count > 0 {
-			notes = append(notes, fmt.Sprintf(`With include "dirs", %s would match.`, report.Count(count, "folder")))
+			notes = append(notes, fmt.Sprintf(`With include "dirs", %s would match.`, prose.Count(count, "folder")))
 		}
 		notes = append(notes, ignoredNote(outcome)...)
 	}
 	lines := found.Lines()
 	return report.List{
-		Summary: report.Count(found.Total, "match"), Lines: lines, Omitted: found.Total - len(lines),
+		Summary: prose.Count(found.Total, "match"), Lines: lines, Omitted: found.Total - len(lines),
 		More: "Narrow the pattern or path.", Notes: notes,
 	}, err
 }

@@ -11,9 +11,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"osagent/backend/internal/report"
 	"osagent/backend/internal/textfile"
 	"osagent/backend/tools/internal/linematch"
-	"osagent/backend/tools/internal/report"
 	"osagent/backend/tools/internal/walk"
 )
 

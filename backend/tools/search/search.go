@@ -5,7 +5,7 @@ import (
 	"io/fs"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
 	"osagent/backend/tools/internal/walk"
 )
 

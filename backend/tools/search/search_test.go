@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/tooltest"
+	"osagent/backend/internal/tooltest"
 	"osagent/backend/tools/search"
 	"osagent/internal/testenv"
 )

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/tooltest"
+	"osagent/backend/internal/tooltest"
 	"osagent/backend/tools/skills"
 )
 

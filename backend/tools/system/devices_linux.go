@@ -8,7 +8,7 @@ import (
 	"github.com/jezek/xgb/randr"
 	"github.com/jezek/xgb/xproto"
 
-	"osagent/backend/tools/internal/x11"
+	"osagent/backend/internal/x11"
 )
 
 func batteries(context.Context) []string { return sysfsBatteries(os.DirFS("/sys/class/power_supply")) }

@@ -7,7 +7,8 @@ import (
 	"io/fs"
 	"strings"
 
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
+	"osagent/internal/prose"
 )
 
 type screen struct {
@@ -38,7 +39,7 @@ func (s screen) String() string {
 
 func displays(ctx context.Context) (report.List, error) {
 	found, err := screens(ctx)
-	list := report.List{Summary: report.Count(len(found), "screen")}
+	list := report.List{Summary: prose.Count(len(found), "screen")}
 	for _, s := range found {
 		list.Lines = append(list.Lines, s.String())
 	}

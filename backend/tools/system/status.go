@@ -13,7 +13,8 @@ import (
 	"github.com/shirou/gopsutil/v4/host"
 	"github.com/shirou/gopsutil/v4/mem"
 
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
+	"osagent/internal/prose"
 )
 
 // status leaves out whatever the system will not tell.
@@ -23,7 +24,7 @@ func status(ctx context.Context) (report.List, error) {
 	platform, _, version, _ := host.PlatformInformationWithContext(ctx)
 	list.Summary = systemName(runtime.GOOS, platform, version)
 	add("System: %s, %s", list.Summary, runtime.GOARCH)
-	processor := report.Count(runtime.NumCPU(), "logical core")
+	processor := prose.Count(runtime.NumCPU(), "logical core")
 	if models, err := cpu.InfoWithContext(ctx); err == nil && len(models) > 0 && models[0].ModelName != "" {
 		processor = strings.TrimSpace(models[0].ModelName) + ", " + processor
 	}
@@ -35,7 +36,7 @@ func status(ctx context.Context) (report.List, error) {
 		add("Memory: %.1f GiB available of %.1f GiB", float64(memory.Available)/(1<<30), float64(memory.Total)/(1<<30))
 	}
 	if seconds, err := host.UptimeWithContext(ctx); err == nil {
-		add("Up for: %s, %s, %s", report.Count(int(seconds/86400), "day"), report.Count(int(seconds/3600%24), "hour"), report.Count(int(seconds/60%60), "minute"))
+		add("Up for: %s, %s, %s", prose.Count(int(seconds/86400), "day"), prose.Count(int(seconds/3600%24), "hour"), prose.Count(int(seconds/60%60), "minute"))
 	}
 	charges := batteries(ctx)
 	for _, charge := range charges {

@@ -8,7 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
+	"osagent/internal/prose"
 )
 
 // volume is a mounted file system.
@@ -35,7 +36,7 @@ func storage(ctx context.Context) (report.List, error) {
 		})
 	}
 	group.Wait()
-	return report.List{Summary: report.Count(len(lines), "volume"), Lines: lines}, nil
+	return report.List{Summary: prose.Count(len(lines), "volume"), Lines: lines}, nil
 }
 
 var kindsWithoutDevice = []string{"nfs", "nfs4", "cifs", "smb3", "smbfs", "afpfs", "webdav", "9p", "virtiofs", "zfs", "fuse.sshfs", "fuse.rclone"}

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
 )
 
 // Options tunes the tools. The zero value is usable.

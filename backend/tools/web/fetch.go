@@ -16,8 +16,8 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/netguard"
+	"osagent/backend/internal/report"
 	"osagent/backend/internal/webpage"
-	"osagent/backend/tools/internal/report"
 )
 
 // FetchOptions bounds web_fetch. The zero value reaches every public host, and no local one.

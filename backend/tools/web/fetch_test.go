@@ -17,7 +17,7 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/internal/netguard"
 	"osagent/backend/internal/netguard/nettest"
-	"osagent/backend/tools/internal/tooltest"
+	"osagent/backend/internal/tooltest"
 	"osagent/backend/tools/web"
 )
 

@@ -15,7 +15,8 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/netguard"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
+	"osagent/internal/prose"
 )
 
 // SearchOptions says who answers a search.
@@ -71,7 +72,7 @@ func NewSearch(options SearchOptions) agent.Tool {
 }
 
 func listHits(query string, hits []hit, budget int) agent.Result {
-	list, links := report.List{Summary: report.Count(len(hits), "result")}, []string{}
+	list, links := report.List{Summary: prose.Count(len(hits), "result")}, []string{}
 	oneLine := func(text string, most int) string {
 		return strings.Join(strings.Fields(report.Clip(strings.Join(strings.Fields(text), " "), most)), " ")
 	}

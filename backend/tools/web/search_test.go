@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/tooltest"
+	"osagent/backend/internal/tooltest"
 	"osagent/backend/tools/web"
 )
 

@@ -8,9 +8,10 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"osagent/backend/agent"
+	"osagent/backend/internal/report"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/textfile"
-	"osagent/backend/tools/internal/report"
+	"osagent/internal/prose"
 )
 
 // Change is a new text for a file. Working one out needs only read access.
@@ -107,7 +108,7 @@ func (c Change) compare() (diff, summary string) {
 	_, hunks, _ := strings.Cut(diff, "\n@@")
 	added, removed := strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-")
 	if c.Created {
-		return diff, "new, " + report.Count(added, "line")
+		return diff, "new, " + prose.Count(added, "line")
 	}
 	return diff, fmt.Sprintf("+%d −%d", added, removed)
 }

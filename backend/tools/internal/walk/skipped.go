@@ -7,8 +7,8 @@ import (
 	"sync"
 
 	"osagent/backend/internal/cloud"
+	"osagent/backend/internal/report"
 	"osagent/backend/internal/textfile"
-	"osagent/backend/tools/internal/report"
 )
 
 // Why a file was not read.

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
 )
 
 // FS is what a walk needs. Names are as the model wrote them.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"unicode"
 
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
 )
 
 // app is an installed application. Commands on PATH are not: "open reboot" must not work.

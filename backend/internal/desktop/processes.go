@@ -15,7 +15,8 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
+	"osagent/internal/prose"
 )
 
 // running is a process. It holds no command line or environment, where secrets are.
@@ -137,7 +138,7 @@ func listPrograms(programs []*program, byCPU bool) report.List {
 		}
 		return cmp.Or(cmp.Compare(b.memory, a.memory), strings.Compare(a.name, b.name))
 	})
-	list := report.List{Summary: report.Count(len(programs), "program"), Omitted: max(len(programs)-mostPrograms, 0), More: "Give a name to find one."}
+	list := report.List{Summary: prose.Count(len(programs), "program"), Omitted: max(len(programs)-mostPrograms, 0), More: "Give a name to find one."}
 	for _, p := range programs[:len(programs)-list.Omitted] {
 		line := fmt.Sprintf("%s: %s, %.0f%% CPU, pid %s", p.name, report.Size(p.memory), p.cpu, report.Few(p.pids))
 		if !p.mine {

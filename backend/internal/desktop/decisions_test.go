@@ -8,7 +8,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"osagent/backend/tools/internal/tooltest"
+	"osagent/backend/internal/tooltest"
 )
 
 func TestFilesThatCouldRunAreRefused(t *testing.T) {
@@ -50,6 +50,7 @@ func TestAddresses(t *testing.T) {
 		"http://[2001:db8::1]/":                  "http://[2001:db8::1]/",
 		"mailto:a@example.com?subject=Hi there":  "mailto:a@example.com?subject=Hi%20there",
 		"mailto:a@example.com?Attach=/etc/hosts": "", "https://example.com@example.org": "", "https:///x": "", "https://a$b.example": "",
+		"http://2130706433/": "", "https://example.com./a": "https://example.com/a",
 		"javascript:alert(1)": "", "ms-msdt:/id": "", "smb://example.com/x": "",
 	} {
 		if chosen, err := addressTarget(address); chosen.operand != want || (err == nil) != (want != "") {

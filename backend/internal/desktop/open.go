@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/pinned"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/pinned"
+	"osagent/backend/internal/report"
 )
 
 const maxTargetBytes = 8000

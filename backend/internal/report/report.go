@@ -83,18 +83,6 @@ func cost(text string) int {
 	return size
 }
 
-// Count is n with its noun, as in "2 files".
-func Count(n int, noun string) string {
-	switch {
-	case n == 1:
-	case strings.HasSuffix(noun, "s"), strings.HasSuffix(noun, "ch"):
-		noun += "es"
-	default:
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
-}
-
 // Size words a number of bytes in powers of 1,000, as in "1.5 MB".
 func Size[Bytes int64 | uint64](bytes Bytes) string {
 	if bytes < 1000 {

@@ -13,8 +13,9 @@ import (
 	"time"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/pinned"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/pinned"
+	"osagent/backend/internal/report"
+	"osagent/internal/prose"
 )
 
 const quitPatience = 8 * time.Second
@@ -65,7 +66,7 @@ func quitTool(budget int, patience time.Duration) agent.Tool {
 				return agent.Effects{Risk: agent.Sensitive}
 			}
 			return agent.Effects{Risk: agent.Disruptive, Action: "quit " + in.title(chosen), Preview: func() agent.Display {
-				list := report.List{Summary: report.Count(len(chosen), "process")}
+				list := report.List{Summary: prose.Count(len(chosen), "process")}
 				for _, r := range chosen {
 					list.Lines = append(list.Lines, fmt.Sprintf("%s, process %d", r.name, r.pid))
 				}

@@ -12,7 +12,8 @@ import (
 	"unicode/utf8"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/report"
+	"osagent/backend/internal/report"
+	"osagent/internal/prose"
 )
 
 const maxClipboardBytes = 4 << 20
@@ -43,7 +44,7 @@ func clipboardTool(budget int) agent.Tool {
 }
 
 func (in clipboardInput) size() string {
-	return report.Count(utf8.RuneCountInString(in.Text), "character")
+	return prose.Count(utf8.RuneCountInString(in.Text), "character")
 }
 
 func writeClipboard(ctx context.Context, text string) error {

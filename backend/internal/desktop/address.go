@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/net/idna"
+	"osagent/backend/internal/netguard"
 )
 
 // schemeOf returns a URL's scheme in lower case. One letter is a Windows drive.
@@ -44,14 +44,8 @@ func addressTarget(address string) (target, error) {
 	if scheme == "mailto" {
 		return mailTarget(parsed)
 	}
-	host := strings.ToLower(parsed.Hostname())
-	if net.ParseIP(host) == nil {
-		host, err = idna.New(idna.MapForLookup(), idna.StrictDomainName(false)).ToASCII(host) // so that a look-alike shows
-		if err != nil || strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789-._") != "" {
-			host = ""
-		}
-	}
-	if host == "" || parsed.User != nil {
+	host, err := netguard.PlainHost(parsed.Hostname()) // so that a look-alike shows
+	if err != nil || parsed.User != nil {
 		return target{}, errors.New("a web address needs a valid host, with no user name or password before it")
 	}
 	parsed.Host = strings.TrimSuffix(net.JoinHostPort(host, parsed.Port()), ":")

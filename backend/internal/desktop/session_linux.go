@@ -8,7 +8,7 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
-	"osagent/backend/tools/internal/x11"
+	"osagent/backend/internal/x11"
 )
 
 func installedApps(files FS) []app {

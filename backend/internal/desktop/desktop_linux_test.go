@@ -14,14 +14,14 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"osagent/backend/agent"
-	"osagent/backend/tools/internal/tooltest"
-	"osagent/backend/tools/internal/x11"
+	"osagent/backend/internal/tooltest"
+	"osagent/backend/internal/x11"
 	"osagent/internal/testenv"
 )
 
 func newWorld(t *testing.T) *tooltest.World {
 	w := tooltest.New(t)
-	w.Tools = New(w.FS(), Options{})
+	w.Tools = Tools(w.FS(), 0)
 	return w
 }
 
