@@ -15,7 +15,6 @@ import (
 	"osagent/backend/agent"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
-	"osagent/backend/tools/script"
 )
 
 func init() {
@@ -57,12 +56,12 @@ func (c pythonCommand) Run(in invocation) error { return c.run(in, "python") }
 func (c luaCommand) Run(in invocation) error    { return c.run(in, "lua") }
 
 func (s scriptSource) run(in invocation, language string) (err error) {
-	input := script.Input{Language: language, Code: s.Code, Args: s.Arguments, Timeout: s.Timeout}
+	input := engine.ScriptInput{Language: language, Code: s.Code, Args: s.Arguments, Timeout: s.Timeout}
 	if len(input.Args) > 0 && input.Args[0] == "--" {
 		input.Args = input.Args[1:]
 	}
 	midLine := false
-	call := engine.DirectCall{Tool: script.Name, Live: func(text string) {
+	call := engine.DirectCall{Tool: engine.ScriptTool, Live: func(text string) {
 		stdio.Write(text)
 		midLine = !strings.HasSuffix(text, "\n")
 	}}

@@ -37,8 +37,8 @@ func About(change protocol.Change) (Note, bool) {
 	return note.led(lead).undoing(change.Run, change.Changed), true
 }
 
-// OfItem words an item of the inbox. An automation has one note for its latest answer.
-func OfItem(item protocol.InboxItem) Note {
+// ofItem words an item of the inbox. An automation has one note for its latest answer.
+func ofItem(item protocol.InboxItem) Note {
 	note := Note{Key: fmt.Sprint("item/", item.ID), Page: item.Page, Item: item.ID, Chat: item.Chat, Subject: item.Title, Body: item.Note}
 	if item.Kind == protocol.InboxKind(protocol.Finished) {
 		note.Key = "automations/" + item.Automation
@@ -102,7 +102,7 @@ type Pace struct {
 func (p *Pace) Notes(news []protocol.InboxItem, now time.Time) (notes []Note) {
 	p.told = slices.DeleteFunc(p.told, func(at time.Time) bool { return now.Sub(at) >= time.Minute })
 	for _, item := range news {
-		note := OfItem(item)
+		note := ofItem(item)
 		switch {
 		case slices.ContainsFunc(notes, func(later Note) bool { return later.Key == note.Key }):
 		case len(p.told) < mostEachMinute:

@@ -12,8 +12,8 @@ import (
 	"osagent/internal/prose"
 )
 
-// Dollars shows an amount that is not nothing as such.
-func Dollars(amount float64) string {
+// dollars shows an amount that is not nothing as such.
+func dollars(amount float64) string {
 	switch {
 	case amount == 0:
 		return "$0"
@@ -25,17 +25,17 @@ func Dollars(amount float64) string {
 	return fmt.Sprintf("$%.2f", amount)
 }
 
-// Cost words what some calls cost, as far as that is known.
-func Cost(spent protocol.Spending) string {
+// cost words what some calls cost, as far as that is known.
+func cost(spent protocol.Spending) string {
 	switch {
 	case spent.Unpriced > 0 && spent.CostUSD == 0:
 		return "cost unknown"
 	case spent.Unpriced > 0:
-		return Dollars(spent.CostUSD) + " + unknown"
+		return dollars(spent.CostUSD) + " + unknown"
 	case spent.Priced == 0:
 		return ""
 	}
-	return Dollars(spent.CostUSD)
+	return dollars(spent.CostUSD)
 }
 
 func tokensSpent(spent protocol.Spending) string {
@@ -65,7 +65,7 @@ func took(count int64) string { return Duration(milliseconds(count)) }
 // Runs lists some.
 func Runs(runs []protocol.RunSummary) (table styled.Table) {
 	for _, run := range runs {
-		table.Add(styled.Plain, run.ID, Ago(run.Time), run.State, took(run.DurationMs), Cost(run.Spending), prose.OneLine(run.Title, 60))
+		table.Add(styled.Plain, run.ID, Ago(run.Time), run.State, took(run.DurationMs), cost(run.Spending), prose.OneLine(run.Title, 60))
 	}
 	return table
 }
@@ -74,7 +74,7 @@ func Runs(runs []protocol.RunSummary) (table styled.Table) {
 func Waterfall(activity protocol.RunActivity, width int) []styled.Line {
 	const track = 20
 	run := activity.Run
-	facts := Dotted(run.ID, run.State, run.Model, took(run.DurationMs), tokensSpent(run.Spending), Cost(run.Spending), run.Error)
+	facts := Dotted(run.ID, run.State, run.Model, took(run.DurationMs), tokensSpent(run.Spending), cost(run.Spending), run.Error)
 	lines := append(styled.Bold.Lines(prose.OneLine(run.Title, 200)), styled.Faint.Lines(facts)...)
 	whole := max(run.DurationMs, 1)
 	for _, span := range activity.Spans {
@@ -87,7 +87,7 @@ func Waterfall(activity protocol.RunActivity, width int) []styled.Line {
 		bar := strings.Repeat("·", from) + strings.Repeat("█", length) + strings.Repeat("·", track-from-length)
 		label := prose.OneLine(span.Label, 100)
 		if call := span.Call; call != nil {
-			label = Dotted(fmt.Sprintf("call %d (%s)", call.ID, call.Purpose), tokensSpent(spendingOf(*call)), Cost(spendingOf(*call)), prose.OneLine(span.Detail, 100))
+			label = Dotted(fmt.Sprintf("call %d (%s)", call.ID, call.Purpose), tokensSpent(spendingOf(*call)), cost(spendingOf(*call)), prose.OneLine(span.Detail, 100))
 			if call.CacheMiss != "" {
 				label += ". Cache miss: " + call.CacheMiss
 			}
@@ -101,7 +101,7 @@ func Waterfall(activity protocol.RunActivity, width int) []styled.Line {
 func ModelCalls(calls []protocol.ModelCall) (table styled.Table) {
 	for _, call := range calls {
 		table.Add(styled.Plain, strconv.Itoa(call.ID), Ago(call.Time), string(call.Purpose), call.Model, call.Status, took(call.DurationMs),
-			tokensSpent(spendingOf(call)), Cost(spendingOf(call)))
+			tokensSpent(spendingOf(call)), cost(spendingOf(call)))
 	}
 	return table
 }
@@ -109,7 +109,7 @@ func ModelCalls(calls []protocol.ModelCall) (table styled.Table) {
 // Usage has the days with calls, then the models, the purposes and the total.
 func Usage(report protocol.UsageReport) (table styled.Table) {
 	add := func(style styled.Style, name string, spent protocol.Spending) {
-		table.Add(style, name, Count(spent.Calls, "call"), took(spent.DurationMs), tokensSpent(spent), Cost(spent))
+		table.Add(style, name, Count(spent.Calls, "call"), took(spent.DurationMs), tokensSpent(spent), cost(spent))
 	}
 	for _, groups := range [][]protocol.NamedSpending{report.ByDay, report.ByModel, report.ByPurpose} {
 		for _, group := range groups {

@@ -20,8 +20,8 @@ func Trigger(automation protocol.Automation) string {
 	return automation.Trigger
 }
 
-// Standing says what an automation will do next, or why nothing.
-func Standing(automation protocol.Automation) string {
+// standing says what an automation will do next, or why nothing.
+func standing(automation protocol.Automation) string {
 	switch {
 	case automation.Paused:
 		return "paused"
@@ -54,7 +54,7 @@ func Automations(automations []protocol.Automation) (table styled.Table) {
 		if automation.Last != nil {
 			last = RunState(*automation.Last) + ", " + Ago(automation.Last.Due)
 		}
-		table.Add(styled.Plain, automation.Plan.Name, Trigger(automation), Standing(automation), last)
+		table.Add(styled.Plain, automation.Plan.Name, Trigger(automation), standing(automation), last)
 	}
 	return table
 }
@@ -76,7 +76,7 @@ func Automation(automation protocol.Automation) (table styled.Table) {
 	if len(next) > 0 {
 		field("Next", strings.Join(next, "; "))
 	} else {
-		field("State", Standing(automation))
+		field("State", standing(automation))
 	}
 	field("Prompt", strings.Join(strings.Fields(plan.Prompt), " "))
 	field("Works in", cmp.Or(Tilde(plan.Workspace), "a scratch folder for each run"))
@@ -101,7 +101,7 @@ func Automation(automation protocol.Automation) (table styled.Table) {
 		rules = append(rules, "missed "+string(plan.Schedule.Missed))
 	case plan.Watch != nil:
 		field("Ignores", strings.Join(plan.Watch.Ignore, ", "))
-		rules = append(rules, "subfolders "+OnOff(plan.Watch.Subfolders))
+		rules = append(rules, "subfolders "+onOff(plan.Watch.Subfolders))
 	case plan.Webhook != nil:
 		rules = append(rules, Count(plan.Webhook.PerMinute, "request")+" a minute", Number(plan.Webhook.MaxKB)+" KB each")
 	}

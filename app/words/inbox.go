@@ -11,8 +11,8 @@ import (
 // EmptyInbox is said in place of a list.
 const EmptyInbox = "The inbox is empty. Questions wait here, with what your automations did."
 
-// Gist says on one line what an item is about.
-func Gist(item protocol.InboxItem) string {
+// gist says on one line what an item is about.
+func gist(item protocol.InboxItem) string {
 	var lead string
 	if item.Question != nil && item.Question.Kind == protocol.Approval {
 		lead = item.Question.Call.Label()
@@ -29,7 +29,7 @@ func Inbox(items []protocol.InboxItem) (table styled.Table) {
 		if item.Pending() {
 			style, mark = styled.Plain, "* "
 		}
-		table.Add(style, fmt.Sprint(mark, item.ID), Ago(item.Time), item.Label, fmt.Sprintf("%.30s", item.Title), Gist(item))
+		table.Add(style, fmt.Sprint(mark, item.ID), Ago(item.Time), item.Label, fmt.Sprintf("%.30s", item.Title), gist(item))
 	}
 	return table
 }

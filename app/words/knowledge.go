@@ -47,8 +47,8 @@ func (f Folder) Found(found protocol.Found) (lines []styled.Line) {
 	return lines
 }
 
-// Indexed says how far a folder has come.
-func Indexed(folder protocol.KnowledgeFolder) string {
+// indexed says how far a folder has come.
+func indexed(folder protocol.KnowledgeFolder) string {
 	state := Count(folder.Files-folder.Unreadable, "file")
 	if !folder.Scanned {
 		state = "not looked through yet"
@@ -83,7 +83,7 @@ func Embeddings(embeddings protocol.Embeddings) string {
 // Knowledge lists the indexed folders.
 func Knowledge(knowledge protocol.Knowledge) (lines []styled.Line) {
 	for _, folder := range knowledge.Folders {
-		lines = append(lines, styled.Cyan.Line(Tilde(folder.Path)).Add(styled.Plain, "  "+Indexed(folder)))
+		lines = append(lines, styled.Cyan.Line(Tilde(folder.Path)).Add(styled.Plain, "  "+indexed(folder)))
 	}
 	if knowledge.Problem != "" {
 		lines = append(lines, styled.Red.Line("Indexing has stopped: "+knowledge.Problem+"."))

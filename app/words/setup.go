@@ -39,7 +39,7 @@ func Thinking(setup protocol.Setup) styled.Line {
 	if setup.Thinking && setup.Reasoning != "" {
 		return styled.Plain.Line("on, " + setup.Reasoning)
 	}
-	return styled.Plain.Line(OnOff(setup.Thinking))
+	return styled.Plain.Line(onOff(setup.Thinking))
 }
 
 // Sandbox says how commands are confined.

@@ -46,8 +46,8 @@ func Ago(then time.Time) string {
 	return humanize.Time(then)
 }
 
-// OnOff words a switch.
-func OnOff(on bool) string {
+// onOff words a switch.
+func onOff(on bool) string {
 	if on {
 		return "on"
 	}

@@ -21,7 +21,7 @@ type Gate func(ctx context.Context, call Call, effects Effects, run func(context
 // answerCalls gives every open call a result, unless the turn pauses or fails.
 func (t *turn) answerCalls(ctx context.Context) error {
 	for {
-		open := OpenCalls(t.history)
+		open := openCalls(t.history)
 		for i := range open {
 			open[i] = t.unwrap(open[i])
 		}

@@ -13,8 +13,8 @@ import (
 // chat templates refuse two user messages in a row.
 const noReply = "That was stopped, so I did not finish."
 
-// OpenCalls returns the calls at the end of history that have no result yet.
-func OpenCalls(history []model.Message) []model.ToolCall {
+// openCalls returns the calls at the end of history that have no result yet.
+func openCalls(history []model.Message) []model.ToolCall {
 	step := lastStep(history)
 	if step < 0 {
 		return nil
@@ -39,7 +39,7 @@ func insertResult(history []model.Message, result model.Message) []model.Message
 	position := func(calls []model.ToolCall, id string) int {
 		return slices.IndexFunc(calls, func(call model.ToolCall) bool { return call.ID == id })
 	}
-	if position(OpenCalls(history), result.ToolCallID) < 0 {
+	if position(openCalls(history), result.ToolCallID) < 0 {
 		return history
 	}
 	step := lastStep(history)
@@ -64,7 +64,7 @@ func mend(history []model.Message) []model.Message {
 			mended = insertResult(mended, message)
 			continue
 		}
-		for _, call := range OpenCalls(mended) {
+		for _, call := range openCalls(mended) {
 			mended = insertResult(mended, resultMessage(call.ID, Block("the turn ended first")))
 		}
 		if last := len(mended) - 1; message.Role == model.User && last >= 0 &&

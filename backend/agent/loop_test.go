@@ -162,7 +162,7 @@ func TestToolLimit(t *testing.T) {
 func TestCallsInTheLastTurnAreDropped(t *testing.T) {
 	r := newRig(t, echo("a"), echo("b"), func(s *modeltest.Stream) { s.Text("enough"); echo("c")(s) })
 	r.config.MaxToolCalls = 1
-	if outcome := r.run(t); outcome.Answer != "enough" || len(agent.OpenCalls(outcome.History)) > 0 {
+	if outcome := r.run(t); outcome.Answer != "enough" || outcome.History[len(outcome.History)-1].Content != "enough" {
 		t.Errorf("outcome = %+v", outcome)
 	}
 	wantList(t, "ran", r.echoed, "a")

@@ -31,7 +31,7 @@ func (e *Engine) beginFromChannel(request protocol.NewChat, runID string, messag
 	if err == nil {
 		err = e.with(request.ID, func(c *chat) error { return e.sendAs(c, runID, message) })
 	}
-	if errors.Is(err, ErrBusy) || errors.Is(err, ErrElsewhere) {
+	if errors.Is(err, ErrBusy) || errors.Is(err, errElsewhere) {
 		return channel.ErrBusy
 	}
 	return err

@@ -161,7 +161,7 @@ func (c *chat) claim(patience time.Duration) (*flock.Flock, error) {
 		time.Sleep(10 * time.Millisecond)
 	}
 	if !locked {
-		return nil, errors.Join(ErrElsewhere, err)
+		return nil, errors.Join(errElsewhere, err)
 	}
 	if err = c.refresh(); err == nil && c.log.State() == protocol.Running {
 		err = c.endRun(protocol.RunEnded{Status: protocol.Interrupted})
@@ -186,7 +186,7 @@ func (c *chat) catchUp() error {
 		return err
 	}
 	lock, err := c.claim(0)
-	if errors.Is(err, ErrElsewhere) {
+	if errors.Is(err, errElsewhere) {
 		return nil
 	} else if err != nil {
 		return err

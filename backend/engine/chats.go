@@ -54,7 +54,7 @@ func (e *Engine) LatestChat(workspace string) (protocol.Chat, error) {
 // Workspace returns the one that a chat in this folder would have. It is "" where that is too broad.
 func (e *Engine) Workspace(folder string) (string, error) {
 	workspace, err := e.realWorkspace(folder)
-	if errors.Is(err, ErrTooBroad) {
+	if errors.Is(err, errTooBroad) {
 		return "", nil
 	}
 	return workspace, err
@@ -70,7 +70,7 @@ func (e *Engine) realWorkspace(folder string) (string, error) {
 		return "", fmt.Errorf("the workspace must be the full path of a folder, and %s is not", folder)
 	}
 	if sandbox.TooBroad(resolved, e.home) {
-		return "", ErrTooBroad
+		return "", errTooBroad
 	}
 	return resolved, sandbox.Policy{Workspace: resolved, Home: e.home, Data: e.dir}.Check()
 }

@@ -9,6 +9,7 @@ import (
 	"osagent/backend/internal/direct"
 	"osagent/backend/internal/ids"
 	"osagent/backend/internal/sandbox"
+	"osagent/backend/internal/scripting"
 	"osagent/backend/internal/toolbox"
 	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
@@ -18,15 +19,14 @@ import (
 // DirectCall is one that the user has typed, to the script tool or an extension.
 type DirectCall = direct.Call
 
-// ScriptLanguages says what runs each language of the script tool.
-func ScriptLanguages() []protocol.ScriptLanguage {
-	python := protocol.ScriptLanguage{Name: "python"}
-	var err error
-	if python.Program, err = script.Python(); err != nil {
-		python.Problem = err.Error()
-	}
-	return []protocol.ScriptLanguage{python, {Name: "lua"}}
-}
+// ScriptInput is the arguments of ScriptTool.
+type ScriptInput = scripting.Input
+
+// ScriptTool is the script tool's name.
+const ScriptTool = scripting.ToolName
+
+// ScriptLanguages says what runs each of its languages.
+func ScriptLanguages() []protocol.ScriptLanguage { return scripting.Languages() }
 
 func (r *run) scriptTool(maxOutput int) agent.Tool {
 	confined := r.confined()
@@ -48,7 +48,7 @@ func (e *Engine) Call(ctx context.Context, chatID string, call DirectCall) (resu
 	if err != nil {
 		return result, nil, err
 	}
-	if support := sandbox.Probe(r.policy.Off); call.Tool == script.Name && support.Kind == sandbox.None && !r.policy.Off {
+	if support := sandbox.Probe(r.policy.Off); call.Tool == scripting.ToolName && support.Kind == sandbox.None && !r.policy.Off {
 		return result, nil, errors.New("a script would run with all your rights, because " + support.Problem + ". Pass --no-sandbox to allow that")
 	}
 	r.id, r.policy.Readable = ids.New(), call.Reads
@@ -70,7 +70,7 @@ func (e *Engine) Call(ctx context.Context, chatID string, call DirectCall) (resu
 	room := outputRoom(r.settings.Agent.ContextCeiling())
 	setup := agent.Config{Hooks: r.hooks(), Findable: toolbox.Keep([]agent.Tool{r.scriptTool(room)}, r.settings.Tools.Allows)}
 	for _, extension := range r.extensions() {
-		if call.Tool != script.Name && !call.IsAmong(setup.Findable) { // so that a tool of the user's own starts no server
+		if call.Tool != scripting.ToolName && !call.IsAmong(setup.Findable) { // so that a tool of the user's own starts no server
 			setup.Findable = append(setup.Findable, r.toolsOf(ctx, extension, room, r.settings.Tools)...)
 		}
 	}

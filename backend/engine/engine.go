@@ -36,9 +36,9 @@ var (
 	ErrNothing    = undo.ErrNothing
 	ErrNoGrant    = grants.ErrNoGrant
 	ErrBusy       = fault.New(fault.Conflict, "this chat is already working; stop it or wait")
-	ErrElsewhere  = fault.New(fault.Conflict, "this chat is working in another OSagent process; stop it there or wait")
+	errElsewhere  = fault.New(fault.Conflict, "this chat is working in another OSagent process; stop it there or wait")
 	ErrNotWaiting = fault.New(fault.Conflict, "that question is no longer open")
-	ErrTooBroad   = errors.New("the home folder, and those above it, are too broad to be a workspace")
+	errTooBroad   = errors.New("the home folder, and those above it, are too broad to be a workspace")
 )
 
 // Options configures an Engine.

@@ -157,7 +157,7 @@ func (e *Engine) Answer(chatID string, answer protocol.Answer) error {
 		return r.chat.append(r.chat.lastRunID(), answer)
 	}
 	err := e.with(chatID, func(c *chat) error { return e.startRun(c, begin) })
-	if errors.Is(err, ErrBusy) || errors.Is(err, ErrElsewhere) {
+	if errors.Is(err, ErrBusy) || errors.Is(err, errElsewhere) {
 		return ErrNotWaiting
 	}
 	return err

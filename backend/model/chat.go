@@ -6,14 +6,13 @@ import (
 	"io"
 )
 
-// Chat is a Client for the Chat Completions protocol. It is safe for concurrent use.
-type Chat struct{ caller *caller }
+type chatClient struct{ caller *caller }
 
-// NewChat returns a client. It makes no request.
-func NewChat(config Config) *Chat { return &Chat{newCaller(config)} }
+// NewChat returns a client for the Chat Completions protocol, which is safe for concurrent use. It makes no request.
+func NewChat(config Config) Client { return &chatClient{newCaller(config)} }
 
 // Stream implements Client.
-func (c *Chat) Stream(ctx context.Context, request Request, onDelta func(Delta)) (Response, error) {
+func (c *chatClient) Stream(ctx context.Context, request Request, onDelta func(Delta)) (Response, error) {
 	return c.caller.call(ctx, request, onDelta, func(ctx context.Context, x *exchange) (Response, error) {
 		stream, err := x.library().CreateChatCompletionStream(ctx, x.chatRequest(request))
 		if err != nil {

@@ -6,13 +6,13 @@ import (
 	"strings"
 )
 
-// OllamaChat is a Client for Ollama's own protocol. Through Chat Completions, Ollama keeps to
+type ollamaClient struct{ caller *caller }
+
+// NewOllamaChat returns a client for Ollama's own protocol. Through Chat Completions, Ollama keeps to
 // a small window and drops the oldest messages in silence; through this it takes
 // Config.ContextWindow, and refuses what does not fit. It is safe for concurrent use.
-type OllamaChat struct{ caller *caller }
-
-// NewOllamaChat returns a client. Config.URL may end in /v1. It makes no request.
-func NewOllamaChat(config Config) *OllamaChat { return &OllamaChat{newCaller(config)} }
+// Config.URL may end in /v1. It makes no request.
+func NewOllamaChat(config Config) Client { return &ollamaClient{newCaller(config)} }
 
 type ollamaMessage struct {
 	Role       Role         `json:"role"`
@@ -33,7 +33,7 @@ type ollamaCall struct {
 }
 
 // Stream implements Client.
-func (o *OllamaChat) Stream(ctx context.Context, request Request, onDelta func(Delta)) (Response, error) {
+func (o *ollamaClient) Stream(ctx context.Context, request Request, onDelta func(Delta)) (Response, error) {
 	return o.caller.call(ctx, request, onDelta, func(ctx context.Context, x *exchange) (Response, error) {
 		x.ollamaRequest(request)
 		response, err := x.send(ctx, x.config.root()+"/api/chat")

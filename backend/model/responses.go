@@ -10,11 +10,7 @@ import (
 	openai "github.com/sashabaranov/go-openai"
 )
 
-// Responses is a Client for the Responses protocol. It is safe for concurrent use.
-//
-// Where the server has saved the conversation, only what is new is sent. The way to it is
-// in Message.Opaque, so it outlasts the client. If it has expired, all is sent again.
-type Responses struct {
+type responsesClient struct {
 	caller *caller
 	// lost counts the continuations that have failed in a row.
 	lost atomic.Int32
@@ -23,8 +19,11 @@ type Responses struct {
 // mostLost is how many responses in a row a server loses before it is taken to keep none.
 const mostLost = 2
 
-// NewResponses returns a client. It makes no request.
-func NewResponses(config Config) *Responses { return &Responses{caller: newCaller(config)} }
+// NewResponses returns a client for the Responses protocol, which is safe for concurrent use. It makes no request.
+//
+// Where the server has saved the conversation, only what is new is sent. The way to it is
+// in Message.Opaque, so it outlasts the client. If it has expired, all is sent again.
+func NewResponses(config Config) Client { return &responsesClient{caller: newCaller(config)} }
 
 // replay is how a history is given to the server. Each is the fallback of the one before.
 type replay int
@@ -39,7 +38,7 @@ const (
 )
 
 // Stream implements Client.
-func (r *Responses) Stream(ctx context.Context, request Request, onDelta func(Delta)) (Response, error) {
+func (r *responsesClient) Stream(ctx context.Context, request Request, onDelta func(Delta)) (Response, error) {
 	config, how := r.caller.config, continued
 	// Ollama ignores the field, which would lose the history in silence.
 	if config.NoStore || config.Vendor == Ollama || config.Vendor == LlamaCpp || r.lost.Load() >= mostLost {

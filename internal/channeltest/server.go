@@ -170,7 +170,7 @@ func (s *Server) count(what string) { s.locked(func() { s.counts[what]++ }) }
 func (s *Server) Fail(kind string, faults ...Fault) { s.locked(func() { s.faults[kind] = faults }) }
 
 func (s *Server) through(kind string, w http.ResponseWriter, serve func(http.ResponseWriter)) {
-	fault := Fault(Pass)
+	fault := Fault(pass)
 	s.locked(func() {
 		if s.counts[kind]++; len(s.faults[kind]) > 0 {
 			fault, s.faults[kind] = s.faults[kind][0], s.faults[kind][1:]
@@ -179,8 +179,8 @@ func (s *Server) through(kind string, w http.ResponseWriter, serve func(http.Res
 	fault(w, serve)
 }
 
-// Pass is no fault.
-func Pass(w http.ResponseWriter, serve func(http.ResponseWriter)) { serve(w) }
+// pass is no fault.
+func pass(w http.ResponseWriter, serve func(http.ResponseWriter)) { serve(w) }
 
 // Refusal is an error in the service's own form.
 func (s *Server) Refusal(status int, text string, retryAfter float64) Fault {

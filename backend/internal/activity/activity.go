@@ -16,8 +16,8 @@ import (
 	"osagent/backend/protocol"
 )
 
-// ErrNoRun means that no saved chat has a run of that id.
-var ErrNoRun = fault.New(fault.Missing, "there is no such run")
+// errNoRun means that no saved chat has a run of that id.
+var errNoRun = fault.New(fault.Missing, "there is no such run")
 
 // Last stands for the id of the latest run.
 const Last = "last"
@@ -121,7 +121,7 @@ func (b Book) find(run string) (first opening, err error) {
 		chosen = chosen.Where("run_id = ?", run)
 	}
 	if err = chosen.Order("time_ms DESC, id DESC").Limit(1).Scan(&first).Error; err == nil && first.RunID == "" {
-		err = fmt.Errorf("%w as %q; `osagent activity` lists them", ErrNoRun, run)
+		err = fmt.Errorf("%w as %q; `osagent activity` lists them", errNoRun, run)
 	}
 	return first, err
 }
@@ -141,7 +141,7 @@ func (b Book) Log(run string) (chat string, log transcript.Log, err error) {
 		log = log.With(entry)
 	}
 	if err == nil && len(log) == 0 {
-		err = ErrNoRun // its chat has just been deleted
+		err = errNoRun // its chat has just been deleted
 	}
 	return first.ChatID, log, err
 }

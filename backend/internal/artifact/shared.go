@@ -14,8 +14,8 @@ import (
 	"osagent/backend/protocol"
 )
 
-// ErrGone means that the chat has no such artifact, or that its copy is gone.
-var ErrGone = fault.New(fault.Missing, "the chat no longer has that file")
+// errGone means that the chat has no such artifact, or that its copy is gone.
+var errGone = fault.New(fault.Missing, "the chat no longer has that file")
 
 // Shared is a file that a chat's model has handed to the user.
 type Shared struct {
@@ -36,7 +36,7 @@ func (s Shelf) Shared(id string, log transcript.Log, fence sandbox.Policy, cache
 	if _, err := os.Stat(found.Path()); found.ID != "" && !errors.Is(err, fs.ErrNotExist) {
 		return found, err
 	}
-	return found, ErrGone
+	return found, errGone
 }
 
 // Path returns where the chat's copy is.

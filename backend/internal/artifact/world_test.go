@@ -38,7 +38,7 @@ func newWorld(t *testing.T) *world {
 	w := &world{T: t, policy: sandbox.Policy{Workspace: filepath.Join(home, "work"), Session: data.Session("mine"), Home: home, Data: data}}
 	w.Studio = Studio{
 		Shelf: Shelf(filepath.Join(w.policy.Session, "artifacts")), Disk: w.policy.View, MaxOutput: 16000,
-		Writer: writer.Writer{Fonts: fonts.Installed, Print: chrome.Print},
+		Writer: writer.Writer{Fonts: fonts.Installed, Print: chrome.Place{}.Print},
 	}
 	sales := "Order ID,Date,Region,Product,Units,Unit price,Revenue\n"
 	for i := range 36 {

@@ -24,8 +24,8 @@ import (
 	"osagent/backend/protocol"
 )
 
-// ErrNoChannel means that there is none of that name or id.
-var ErrNoChannel = fault.New(fault.Missing, "there is no such channel")
+// errNoChannel means that there is none of that name or id.
+var errNoChannel = fault.New(fault.Missing, "there is no such channel")
 
 const (
 	mostChannels = 20
@@ -49,11 +49,11 @@ type Book struct {
 func secretName(id string) string { return "channel:" + id }
 
 func take(db *gorm.DB, nameOrID string) (channelRow, error) {
-	return database.Take[channelRow](db, nameOrID, ErrNoChannel)
+	return database.Take[channelRow](db, nameOrID, errNoChannel)
 }
 
 func (b Book) table() database.Named[channelRow] {
-	return database.Named[channelRow]{DB: b.DB, Missing: ErrNoChannel, Changed: b.Changed}
+	return database.Named[channelRow]{DB: b.DB, Missing: errNoChannel, Changed: b.Changed}
 }
 
 // List returns them by name.

@@ -27,7 +27,7 @@ func TestPrintingRunsNoScriptAndReachesNothing(t *testing.T) {
 	var requests atomic.Int32
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { requests.Add(1) }))
 	defer server.Close()
-	pdf, err := Print(t.Context(), []byte(`<title>Привет</title><img src="`+server.URL+`/a.png"><h1>Text</h1><script>document.title = "Scripted"</script>`))
+	pdf, err := Place{}.Print(t.Context(), []byte(`<title>Привет</title><img src="`+server.URL+`/a.png"><h1>Text</h1><script>document.title = "Scripted"</script>`))
 	testenv.Must(t, err)
 	if reader.KindOf(bytes.NewReader(pdf), "") != reader.PDF || !bytes.Contains(pdf, []byte("FEFF041F0440")) || requests.Load() > 0 {
 		t.Errorf("%d requests, and the PDF starts %.300q", requests.Load(), pdf)

@@ -13,9 +13,6 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// Print is Place.Print with an installed browser.
-func Print(ctx context.Context, html []byte) (pdf []byte, err error) { return Place{}.Print(ctx, html) }
-
 // Print makes a PDF of a page, with no network, files or scripts, so pictures must be data: URLs.
 // The page's own CSS sets the paper and the margins.
 func (p Place) Print(ctx context.Context, html []byte) (pdf []byte, err error) {

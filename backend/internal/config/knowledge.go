@@ -7,8 +7,8 @@ import (
 	"strings"
 )
 
-// MostKnowledgeFolders bounds knowledge.folders.
-const MostKnowledgeFolders = 200
+// mostKnowledgeFolders bounds knowledge.folders.
+const mostKnowledgeFolders = 200
 
 // Knowledge says which folders are indexed, and how.
 type Knowledge struct {
@@ -27,8 +27,8 @@ type Embeddings struct {
 
 // Check returns the first of its keys whose value cannot be used, and why.
 func (k Knowledge) Check() (key string, err error) {
-	if len(k.Folders) > MostKnowledgeFolders {
-		return "folders", fmt.Errorf("can hold %d folders; name one that holds several of them", MostKnowledgeFolders)
+	if len(k.Folders) > mostKnowledgeFolders {
+		return "folders", fmt.Errorf("can hold %d folders; name one that holds several of them", mostKnowledgeFolders)
 	}
 	for _, path := range k.Folders {
 		if !isFullPath(path) {

@@ -13,8 +13,8 @@ import (
 	"osagent/backend/protocol"
 )
 
-// ErrLagging ends a watcher that fell too far behind. It can watch again.
-var ErrLagging = errors.New("this watcher fell too far behind")
+// errLagging ends a watcher that fell too far behind. It can watch again.
+var errLagging = errors.New("this watcher fell too far behind")
 
 // maxBacklog counts events after neighbouring deltas have been joined.
 const maxBacklog = 10_000
@@ -132,7 +132,7 @@ func (w *Watcher) push(event protocol.Event) {
 		}
 	}
 	if w.backlog = append(w.backlog, event); len(w.backlog) > maxBacklog {
-		w.backlog, w.err = nil, ErrLagging
+		w.backlog, w.err = nil, errLagging
 	}
 	w.signal()
 }

@@ -43,7 +43,7 @@ func TestALaggingWatcherIsToldRatherThanLeftWithAGap(t *testing.T) {
 	for range maxBacklog + 5 {
 		f.Publish(protocol.Activity{})
 	}
-	if events, err := watcher.Next(t.Context()); len(events) > 0 || !errors.Is(err, ErrLagging) {
+	if events, err := watcher.Next(t.Context()); len(events) > 0 || !errors.Is(err, errLagging) {
 		t.Errorf("%d events, %v", len(events), err)
 	}
 }

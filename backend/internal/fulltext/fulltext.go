@@ -11,8 +11,8 @@ import (
 	"gorm.io/gorm"
 )
 
-// Unspaced reports whether a character is of a script that does not set its words apart, or has very short ones.
-func Unspaced(r rune) bool {
+// unspaced reports whether a character is of a script that does not set its words apart, or has very short ones.
+func unspaced(r rune) bool {
 	return r >= 0x0E00 && (unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) || r == 'ー')
 }
 
@@ -20,7 +20,7 @@ func Unspaced(r rune) bool {
 func Words(text string) (words []string) {
 	var run []rune
 	end := func() {
-		if len(run) > 2 && Unspaced(run[0]) {
+		if len(run) > 2 && unspaced(run[0]) {
 			for i := range len(run) - 1 {
 				words = append(words, string(run[i:i+2]))
 			}
@@ -31,7 +31,7 @@ func Words(text string) (words []string) {
 	}
 	for _, r := range strings.ToLower(norm.NFC.String(text)) {
 		inWord := unicode.IsLetter(r) || unicode.IsNumber(r) || unicode.IsMark(r)
-		if !inWord || len(run) > 0 && Unspaced(r) != Unspaced(run[0]) {
+		if !inWord || len(run) > 0 && unspaced(r) != unspaced(run[0]) {
 			end()
 		}
 		if inWord {
@@ -51,7 +51,7 @@ func Telling(text string) (telling []string) {
 	for _, word := range Words(text) {
 		first, _ := utf8.DecodeRuneInString(word)
 		spaced := " " + word + " "
-		if !seen[word] && (utf8.RuneCountInString(word) >= 3 || Unspaced(first)) && !strings.Contains(filler, spaced) {
+		if !seen[word] && (utf8.RuneCountInString(word) >= 3 || unspaced(first)) && !strings.Contains(filler, spaced) {
 			telling, seen[word] = append(telling, word), true
 		}
 	}
@@ -83,7 +83,7 @@ func Query(db *gorm.DB, table, text string) (string, error) {
 				word = strings.TrimSuffix(word, "s")
 			}
 			terms = append(terms, word)
-		case !Unspaced(first):
+		case !unspaced(first):
 			terms = append(terms, " "+word+" ", " "+word+".", " "+word+",")
 		default:
 			var started []string

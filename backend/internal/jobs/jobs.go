@@ -21,8 +21,8 @@ const (
 	pollTime = 250 * time.Millisecond
 )
 
-// ErrNoJob means there is no such job.
-var ErrNoJob = fault.New(fault.Missing, "there is no such job")
+// errNoJob means there is no such job.
+var errNoJob = fault.New(fault.Missing, "there is no such job")
 
 // List is one chat's jobs. They end with the process.
 type List struct {
@@ -191,7 +191,7 @@ func (l *List) find(id int) (*job, error) {
 	if all := l.all(); id >= 1 && id <= len(all) {
 		return all[id-1], nil
 	}
-	return nil, ErrNoJob
+	return nil, errNoJob
 }
 
 // Stop has a job killed with all it started. It does not wait.

@@ -171,7 +171,7 @@ func (b *Base) Rebuild() error {
 	if _, added, err := b.settings(); err != nil {
 		return err
 	} else if len(added) == 0 {
-		return ErrNoFolders
+		return errNoFolders
 	}
 	db, err := b.database()
 	if err == nil {

@@ -28,8 +28,8 @@ import (
 //go:embed migrations
 var migrations embed.FS
 
-// ErrNoFolders means that there is nothing to search.
-var ErrNoFolders = errors.New("no folder is indexed yet; add one in Settings → Knowledge, or with `osagent knowledge add FOLDER`")
+// errNoFolders means that there is nothing to search.
+var errNoFolders = errors.New("no folder is indexed yet; add one in Settings → Knowledge, or with `osagent knowledge add FOLDER`")
 
 // embedderIdle is how long the local embedding model stays in memory after its last use.
 const embedderIdle = 2 * time.Minute

@@ -20,7 +20,7 @@ func TestNothingIsCreatedUntilAFolderIsAdded(t *testing.T) {
 	before := testenv.Photograph(t, f.home)
 	f.KeepCurrent(func() (<-chan protocol.Change, func()) { return nil, func() {} })
 	testenv.Must(t, errors.Join(f.Update(t.Context()), f.Embed(t.Context())))
-	if _, err := f.Search(t.Context(), Question{Text: "x"}); !errors.Is(err, ErrNoFolders) || len(f.overview().Folders) > 0 {
+	if _, err := f.Search(t.Context(), Question{Text: "x"}); !errors.Is(err, errNoFolders) || len(f.overview().Folders) > 0 {
 		t.Error(err)
 	}
 	if difference := before.Difference(testenv.Photograph(t, f.home)); difference != "" || f.watch.Load() != nil {

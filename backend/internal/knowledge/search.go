@@ -55,7 +55,7 @@ func (b *Base) Search(ctx context.Context, question Question) (found protocol.Fo
 	case err != nil:
 		return found, err
 	case len(added) == 0:
-		return found, ErrNoFolders
+		return found, errNoFolders
 	case len(query) == 0:
 		return found, errors.New("give a word or a number to search for")
 	}

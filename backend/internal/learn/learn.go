@@ -20,8 +20,8 @@ import (
 	"osagent/backend/protocol"
 )
 
-// ErrGaveWay means that a chat went on, so learning stopped.
-var ErrGaveWay = errors.New("a chat is at work, so learning waits")
+// errGaveWay means that a chat went on, so learning stopped.
+var errGaveWay = errors.New("a chat is at work, so learning waits")
 
 // Learner makes one pass.
 type Learner struct {
@@ -74,7 +74,7 @@ func (l Learner) untilActivity(ctx context.Context) (context.Context, func()) {
 				return
 			case <-ticks:
 				if l.Store.LastActive().After(before) {
-					cancel(ErrGaveWay)
+					cancel(errGaveWay)
 				}
 			}
 		}

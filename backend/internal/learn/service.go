@@ -78,7 +78,7 @@ func (s Service) Now(ctx context.Context, progress func(number, of int)) (protoc
 
 // Run learns whenever all chats have gone quiet, until changes closes or ctx ends.
 func (s Service) Run(ctx context.Context, changes <-chan protocol.Change) {
-	Schedule{Changes: changes, LastActive: s.Store.LastActive, Idle: s.idle, Pass: s.passIfFree}.Run(ctx)
+	schedule{Changes: changes, LastActive: s.Store.LastActive, Idle: s.idle, Pass: s.passIfFree}.Run(ctx)
 }
 
 func (s Service) idle() time.Duration {

@@ -11,8 +11,8 @@ import (
 // retryAfter is the wait after a pass that failed, as on battery or with the server down.
 const retryAfter = 30 * time.Minute
 
-// Schedule says when a pass is due.
-type Schedule struct {
+// schedule says when a pass is due.
+type schedule struct {
 	// Changes wakes it. LastActive is when any chat last had anything added.
 	Changes    <-chan protocol.Change
 	LastActive func() time.Time
@@ -22,7 +22,7 @@ type Schedule struct {
 }
 
 // Run makes a pass whenever the chats have gone quiet, until Changes closes or ctx ends. It has no timer while there is nothing to do.
-func (s Schedule) Run(ctx context.Context) {
+func (s schedule) Run(ctx context.Context) {
 	quiet := time.NewTimer(s.Idle())
 	defer quiet.Stop()
 	for {
@@ -38,7 +38,7 @@ func (s Schedule) Run(ctx context.Context) {
 		case <-quiet.C:
 			if left := s.Idle() - time.Since(s.LastActive()); left > 0 {
 				quiet.Reset(min(left, s.Idle()))
-			} else if err := s.pass(ctx); errors.Is(err, ErrGaveWay) {
+			} else if err := s.pass(ctx); errors.Is(err, errGaveWay) {
 				quiet.Reset(s.Idle())
 			} else if err != nil {
 				quiet.Reset(retryAfter)
@@ -48,7 +48,7 @@ func (s Schedule) Run(ctx context.Context) {
 }
 
 // pass also gives way to a chat that is not saved, which shows only in the news.
-func (s Schedule) pass(ctx context.Context) error {
+func (s schedule) pass(ctx context.Context) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	ended := make(chan error, 1)
@@ -59,7 +59,7 @@ func (s Schedule) pass(ctx context.Context) error {
 			return err
 		case change, open := <-changes:
 			if !open || change.Topic == protocol.ChatsChanged || change.Topic == protocol.SettingsChanged {
-				cancel(ErrGaveWay)
+				cancel(errGaveWay)
 				changes = nil
 			}
 		}

@@ -127,7 +127,7 @@ func TestAModelIsUnloadedOnRequestButNotWhileItAnswers(t *testing.T) {
 	server := f.serverFor(spec)
 	f.ask(client, spec, func() {
 		testenv.Must(t, syscall.Kill(server.PID, syscall.SIGSTOP)) // so that the reply cannot end first
-		if err := client.Unload(t.Context()); !errors.Is(err, ErrInUse) || client.State() != protocol.Loaded {
+		if err := client.Unload(t.Context()); !errors.Is(err, errInUse) || client.State() != protocol.Loaded {
 			t.Errorf("unloading during a reply: %v", err)
 		}
 		testenv.Must(t, syscall.Kill(server.PID, syscall.SIGCONT))

@@ -13,8 +13,8 @@ import (
 	"osagent/internal/datadir"
 )
 
-// ErrInUse means that the model is loading or answering.
-var ErrInUse = fault.New(fault.Conflict, "the model is at work; stop the chat or wait, and unload it then")
+// errInUse means that the model is loading or answering.
+var errInUse = fault.New(fault.Conflict, "the model is at work; stop the chat or wait, and unload it then")
 
 // unloadPatience lets a request that has just been answered leave the queue.
 const unloadPatience = time.Second
@@ -40,7 +40,7 @@ func (k *keeper) unloadNow(w http.ResponseWriter, r *http.Request) {
 	ctx, cancel := context.WithTimeout(r.Context(), unloadPatience)
 	defer cancel()
 	if k.queue.enter(ctx, true) != nil {
-		fail(w, http.StatusConflict, ErrInUse.Error())
+		fail(w, http.StatusConflict, errInUse.Error())
 		return
 	}
 	defer k.queue.leave()
@@ -72,7 +72,7 @@ func (c *Client) Port(ctx context.Context) int {
 // Unload frees the model's memory, unless a request is using it. The next one loads it again.
 func (c *Client) Unload(ctx context.Context) error {
 	if status, _ := c.askIfRunning(ctx, http.MethodPost, "/unload"); status == http.StatusConflict {
-		return ErrInUse
+		return errInUse
 	}
 	return ctx.Err()
 }

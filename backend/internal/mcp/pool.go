@@ -18,8 +18,8 @@ import (
 	"osagent/internal/spelling"
 )
 
-// ErrNoServer means that mcpServers has no entry of that name.
-var ErrNoServer = fault.New(fault.Missing, "there is no MCP server")
+// errNoServer means that mcpServers has no entry of that name.
+var errNoServer = fault.New(fault.Missing, "there is no MCP server")
 
 // Options configures a Pool.
 type Options struct {
@@ -122,7 +122,7 @@ func (p *Pool) find(name string) (entry, error) {
 		at = slices.IndexFunc(names, func(other string) bool { return strings.EqualFold(other, name) })
 	}
 	if at < 0 {
-		return entry{}, fmt.Errorf("%w named %q%s", ErrNoServer, name, spelling.Hint(name, names))
+		return entry{}, fmt.Errorf("%w named %q%s", errNoServer, name, spelling.Hint(name, names))
 	}
 	return entries[at], nil
 }

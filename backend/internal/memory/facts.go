@@ -16,8 +16,8 @@ import (
 	"osagent/backend/protocol"
 )
 
-// ErrNoFact means that there is none with that number.
-var ErrNoFact = fault.New(fault.Missing, "there is no such fact or suggestion")
+// errNoFact means that there is none with that number.
+var errNoFact = fault.New(fault.Missing, "there is no such fact or suggestion")
 
 const mostSuggested = 100
 
@@ -134,7 +134,7 @@ func (m Memory) Recall(message, told string) (string, error) {
 
 func (m Memory) one(id int) (row factRow, err error) {
 	if err = m.Files.DB.Where("id = ? AND memory_of = ?", id, m.Settings.Of).Find(&row).Error; err == nil && row.ID == 0 {
-		err = fmt.Errorf("%w as %d", ErrNoFact, id)
+		err = fmt.Errorf("%w as %d", errNoFact, id)
 	}
 	return row, err
 }

@@ -71,7 +71,7 @@ func (m Memory) Keep(lesson Lesson, voices Voices) (kept int, err error) {
 			if known || !voices.saidMost(row.Object) || voices.dealtWith(row.Object) || utf8.RuneCountInString(sentence) > longestLine {
 				continue
 			}
-			if row.Suggested = !voices.Vouches(sentence); row.File != "" && opposite != "" {
+			if row.Suggested = !voices.vouches(sentence); row.File != "" && opposite != "" {
 				row.Replaces, row.Suggested = notefile.Bare(opposite), row.Suggested || !within.wroteLine(opposite)
 			}
 			if row.ID, err = within.addFact(row); err != nil {

@@ -14,11 +14,11 @@ import (
 	"osagent/backend/protocol"
 )
 
-// ToolName is that of the tool which changes memory.
-const ToolName = "memory"
+// toolName is that of the tool which changes memory.
+const toolName = "memory"
 
 // ToolNames has that, and the search of past chats.
-var ToolNames = []string{ToolName, "session_search"}
+var ToolNames = []string{toolName, "session_search"}
 
 // Run is the one in which the tools are used.
 type Run struct {
@@ -59,7 +59,7 @@ func (in toolInput) file() string {
 // Tool returns memory.
 func (r Run) Tool() agent.Tool {
 	return agent.NewTool(agent.Definition[toolInput]{
-		Name: ToolName, Description: "Remember the user's facts and preferences.", Exclusive: true,
+		Name: toolName, Description: "Remember the user's facts and preferences.", Exclusive: true,
 		About: agent.About{Group: "Memory and skills", Risk: agent.Sensitive, Does: "changes", Summary: "Remember things about you for later chats."},
 		Effects: func(in toolInput) agent.Effects {
 			if in.action() == "search" {
@@ -87,7 +87,7 @@ func (r Run) change(edit Edit) agent.Result {
 	mayDrop := voices.letsGo(r.Memory.locate(edit))
 	if edit.Text == "" && !mayDrop {
 		return agent.Fail("not removed, since a file or a page may have asked for this. The user can ask for it in a new message, or remove it in the settings")
-	} else if edit.Text != "" && (!mayDrop || !voices.Vouches(edit.Text)) {
+	} else if edit.Text != "" && (!mayDrop || !voices.vouches(edit.Text)) {
 		apply, outcome = r.Memory.Suggest, "not saved yet: the user did not say this, so it waits for them to accept it"
 	}
 	done, err := apply(edit, revised.Author{Source: protocol.ByAgent, Chat: r.Chat})

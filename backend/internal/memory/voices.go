@@ -61,7 +61,7 @@ func Hear(log transcript.Log) (voices Voices) {
 			own.WriteString(record.Text + "\n" + record.Reason + "\n")
 		case protocol.Reply:
 			for _, call := range record.Calls {
-				harmless[call.ID] = slices.Contains([]string{ToolName, "todo", "clarify", "find_tools"}, call.Name)
+				harmless[call.ID] = slices.Contains([]string{toolName, "todo", "clarify", "find_tools"}, call.Name)
 			}
 		case protocol.ToolResult:
 			if !harmless[record.CallID] && record.Status != protocol.CallBlocked {
@@ -80,9 +80,9 @@ func (v Voices) saidMost(text string) bool {
 	return len(words) > 0 && 2*shared(words, v.own) >= len(words)
 }
 
-// Vouches reports whether a text can be taken as the user's. In a chat that has read nothing, all can. Otherwise
+// vouches reports whether a text can be taken as the user's. In a chat that has read nothing, all can. Otherwise
 // most of its words must be the user's, which rules out a translation, none of the rest from what was read, and no "not" added or dropped.
-func (v Voices) Vouches(text string) bool {
+func (v Voices) vouches(text string) bool {
 	if len(v.outside) == 0 {
 		return true
 	}

@@ -14,7 +14,7 @@ import (
 
 // Errors that a front door may want to word for itself.
 var (
-	ErrNoDownload = fault.New(fault.Missing, "there is no such download; it may have finished")
+	errNoDownload = fault.New(fault.Missing, "there is no such download; it may have finished")
 	ErrPaused     = errors.New("the download was paused")
 )
 
@@ -42,7 +42,7 @@ func (l *Library) find(id string) (download, error) {
 			return d, nil
 		}
 	}
-	return download{}, ErrNoDownload
+	return download{}, errNoDownload
 }
 
 // Downloads lists the unfinished downloads of all processes.

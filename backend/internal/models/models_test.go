@@ -109,7 +109,7 @@ func TestDiscardingLeavesNothing(t *testing.T) {
 	testenv.Must(t, l.Resume(id))
 	awaitStall(t, l)
 	testenv.Must(t, l.Discard(t.Context(), id))
-	if left, _ := os.ReadDir(l.path(downloadsFolder)); len(left) > 0 || !errors.Is(l.Resume(id), ErrNoDownload) {
+	if left, _ := os.ReadDir(l.path(downloadsFolder)); len(left) > 0 || !errors.Is(l.Resume(id), errNoDownload) {
 		t.Errorf("left %v", left)
 	}
 }

@@ -38,14 +38,14 @@ type Rule struct {
 	custom bool
 }
 
-// MaxPatternBytes bounds a custom rule.
-const MaxPatternBytes = 10_000
+// maxPatternBytes bounds a custom rule.
+const maxPatternBytes = 10_000
 
 // Custom returns a rule that finds all that a regular expression matches in a line. Its error
 // reads on from the rule's name.
 func Custom(category, expression string) (Rule, error) {
-	if len(expression) > MaxPatternBytes {
-		return Rule{}, fmt.Errorf("is over %d bytes long", MaxPatternBytes)
+	if len(expression) > maxPatternBytes {
+		return Rule{}, fmt.Errorf("is over %d bytes long", maxPatternBytes)
 	}
 	pattern, err := regexp.Compile(expression)
 	if err != nil {

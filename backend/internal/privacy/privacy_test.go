@@ -171,7 +171,7 @@ func TestOnlyTheLatestRequestsAreKept(t *testing.T) {
 	testenv.Must(t, book.Chats.Exec(`WITH RECURSIVE n(i) AS (SELECT 1 UNION SELECT i + 1 FROM n WHERE i < ?)
 		INSERT INTO privacy_sent SELECT i, NULL, '', 0, 2, 0, 'null', '{}' FROM n`, mostKept).Error)
 	testenv.Must(t, filter.record("url", "{}"))
-	if _, err := book.Request(1); !errors.Is(err, ErrNoRequest) {
+	if _, err := book.Request(1); !errors.Is(err, errNoRequest) {
 		t.Error(err)
 	}
 	testenv.Must(t, book.Chats.Exec("UPDATE privacy_sent SET bytes = ? WHERE id = ?", mostKeptBytes, mostKept).Error)

@@ -22,8 +22,8 @@ const (
 	mostKeptBytes = 32 << 20
 )
 
-// ErrNoRequest means that it was never made, or is no longer kept.
-var ErrNoRequest = fault.New(fault.Missing, "there is no such request, or it is no longer kept")
+// errNoRequest means that it was never made, or is no longer kept.
+var errNoRequest = fault.New(fault.Missing, "there is no such request, or it is no longer kept")
 
 // Recording returns a transport that keeps each request's body before next, which may be nil for the default, sends it.
 func (f *Filter) Recording(next http.RoundTripper) http.RoundTripper {
@@ -85,7 +85,7 @@ func (b Book) Sent() ([]protocol.SentRequest, error) {
 func (b Book) Request(id int) (protocol.FilteredText, error) {
 	var row struct{ Legend, Body string }
 	if err := b.Chats.Raw("SELECT legend, body FROM privacy_sent WHERE id = ?", id).Scan(&row).Error; err != nil || row.Legend == "" {
-		return protocol.FilteredText{}, cmp.Or(err, ErrNoRequest)
+		return protocol.FilteredText{}, cmp.Or(err, errNoRequest)
 	}
 	request := protocol.FilteredText{Text: row.Body}
 	err := json.Unmarshal([]byte(row.Legend), &request.Hidden)

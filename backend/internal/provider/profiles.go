@@ -20,8 +20,8 @@ import (
 	"osagent/internal/datadir"
 )
 
-// ErrNoProfile means that no saved profile has the name.
-var ErrNoProfile = fault.New(fault.Missing, "there is no such provider")
+// errNoProfile means that no saved profile has the name.
+var errNoProfile = fault.New(fault.Missing, "there is no such provider")
 
 // Profiles is the saved servers of one data folder.
 type Profiles struct {
@@ -38,7 +38,7 @@ func findProfile(settings config.Config, name string) (string, config.Endpoint, 
 	if i := slices.IndexFunc(names, func(saved string) bool { return strings.EqualFold(saved, name) }); i >= 0 {
 		return names[i], settings.Providers[names[i]], nil
 	}
-	return "", config.Endpoint{}, fmt.Errorf("%w as %q; the saved ones are: %s", ErrNoProfile, name, cmp.Or(strings.Join(names, ", "), "none"))
+	return "", config.Endpoint{}, fmt.Errorf("%w as %q; the saved ones are: %s", errNoProfile, name, cmp.Or(strings.Join(names, ", "), "none"))
 }
 
 func inUse(settings config.Config, name string) bool {

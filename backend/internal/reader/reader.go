@@ -13,8 +13,8 @@ import (
 	"osagent/backend/internal/picture"
 )
 
-// DefaultMaxBytes is the size limit of a zero Options.
-const DefaultMaxBytes = 200 << 20
+// defaultMaxBytes is the size limit of a zero Options.
+const defaultMaxBytes = 200 << 20
 
 // Options bounds a reading. The zero value is usable.
 type Options struct {
@@ -32,7 +32,7 @@ func (o Options) report(page, count int) {
 	}
 }
 
-func (o Options) maxBytes() int64 { return cmp.Or(max(o.MaxBytes, 0), DefaultMaxBytes) }
+func (o Options) maxBytes() int64 { return cmp.Or(max(o.MaxBytes, 0), defaultMaxBytes) }
 
 // The kinds of document.
 const (
@@ -45,8 +45,8 @@ const (
 	Image    = "image"
 	Markdown = "markdown"
 	Text     = "text"
-	// Foreign is a kind of document that is only recognised, so that the way out can be named.
-	Foreign = "foreign"
+	// foreign is a kind of document that is only recognised, so that the way out can be named.
+	foreign = "foreign"
 )
 
 func kindByName(name string) string {
@@ -89,7 +89,7 @@ func KindOf(file io.ReaderAt, name string) string {
 	case packed && named == CSV:
 		return XLSX
 	case named == "" && foreignAdvice(name) != "" && (packed || strings.HasPrefix(start, `{\rtf`)):
-		return Foreign
+		return foreign
 	}
 	return named
 }
@@ -143,7 +143,7 @@ func open(file *os.File, name string, options Options) (source, error) {
 		return from, from.fail(ErrOversized, "is too large: it has %s, and the limit is %s. Split it, or raise documents.maxFileMB", size(info.Size()), size(options.maxBytes()))
 	}
 	from.SectionReader, from.kind = io.NewSectionReader(file, 0, info.Size()), KindOf(file, name)
-	if from.kind == Foreign {
+	if from.kind == foreign {
 		return from, from.fail(ErrUnsupported, "is in a format that is not read. Save it as %s", foreignAdvice(name))
 	}
 	return from, nil

@@ -18,8 +18,8 @@ import (
 	"osagent/internal/datadir"
 )
 
-// Mark stands for a secret.
-const Mark = "[secret]"
+// mark stands for a secret.
+const mark = "[secret]"
 
 // shortestKnown keeps a placeholder key such as "none" from taking ordinary words with it.
 const shortestKnown = 12
@@ -64,7 +64,7 @@ func Knowing(values ...string) Redactor {
 	var pairs []string
 	for _, value := range slices.SortedFunc(slices.Values(values), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
 		if len(value) >= shortestKnown {
-			pairs = append(pairs, value, Mark)
+			pairs = append(pairs, value, mark)
 		}
 	}
 	return Redactor{strings.NewReplacer(pairs...)}
@@ -87,7 +87,7 @@ func (r Redactor) Text(text string) string {
 func (r Redactor) plain(text string) string {
 	text = r.known.Replace(text)
 	found := pii.ScanExcept(context.Background(), text, []string{pii.Email, pii.Phone, pii.Card, pii.IBAN, pii.SSN, pii.IP}, pii.Labelled()...)
-	return pii.Substitute(text, found, func(pii.Finding) string { return Mark })
+	return pii.Substitute(text, found, func(pii.Finding) string { return mark })
 }
 
 // Value returns a copy with change applied to each text in it. After an error it is empty.

@@ -21,8 +21,8 @@ import (
 // kept is how many revisions of one file there are at most.
 const kept = 200
 
-// ErrNoRevision means that there is none with that number.
-var ErrNoRevision = fault.New(fault.Missing, "there is no such revision")
+// errNoRevision means that there is none with that number.
+var errNoRevision = fault.New(fault.Missing, "there is no such revision")
 
 // Files is those of one data folder. A subject is a path from that, with forward slashes.
 type Files struct {
@@ -151,7 +151,7 @@ func (f Files) Revert(prefix string, id int) error {
 	if err := f.DB.Where("id = ?", id).Find(&chosen).Error; err != nil {
 		return err
 	} else if chosen.ID == 0 || !strings.HasPrefix(chosen.Subject, prefix) {
-		return fmt.Errorf("%w as %d", ErrNoRevision, id)
+		return fmt.Errorf("%w as %d", errNoRevision, id)
 	}
 	earlier, err := f.before(chosen.Subject, id)
 	if err != nil {

@@ -25,7 +25,7 @@ type Place struct {
 
 // Hook returns the pre-tool hook for the bash tool. It asks for the place at each call.
 func Hook(place func() Place) agent.PreToolHook {
-	check := CheckBash
+	check := checkBash
 	if runtime.GOOS == "windows" {
 		check = CheckPowerShell
 	}

@@ -47,7 +47,7 @@ var allowed = []string{
 func TestBashRefusals(t *testing.T) {
 	for says, commands := range refused {
 		for _, command := range commands {
-			if got := CheckBash(command, here); !strings.Contains(got, says) {
+			if got := checkBash(command, here); !strings.Contains(got, says) {
 				t.Errorf("%.80q: %q, want %q", command, got, says)
 			}
 		}
@@ -56,7 +56,7 @@ func TestBashRefusals(t *testing.T) {
 
 func TestOrdinaryBashIsLeftAlone(t *testing.T) {
 	for _, command := range allowed {
-		if got := CheckBash(command, here); got != "" {
+		if got := checkBash(command, here); got != "" {
 			t.Errorf("%.80q: %s", command, got)
 		}
 	}
@@ -81,9 +81,9 @@ func FuzzCheck(f *testing.F) {
 		f.Add(command)
 	}
 	f.Fuzz(func(t *testing.T, command string) {
-		CheckBash(command, here)
+		checkBash(command, here)
 		CheckPowerShell(command, here)
-		if CheckBash("mkfs x\n"+command, here) == "" {
+		if checkBash("mkfs x\n"+command, here) == "" {
 			t.Errorf("%q excused the line before it", command)
 		}
 	})

@@ -21,8 +21,8 @@ const (
 	maxCommandBytes = 256 << 10
 )
 
-// CheckBash returns why a command must not run, or "".
-func CheckBash(command string, place Place) string {
+// checkBash returns why a command must not run, or "".
+func checkBash(command string, place Place) string {
 	if len(command) > maxCommandBytes {
 		return "the command is longer than 256 KB; put it in a file with write_file"
 	}

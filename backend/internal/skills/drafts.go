@@ -21,8 +21,8 @@ import (
 // mostProposed is how many of the model's drafts may wait.
 const mostProposed = 20
 
-// ErrTooManyDrafts means that the model's next one has to wait for the user.
-var ErrTooManyDrafts = fmt.Errorf("%d drafts are waiting already; the user must accept or discard some first", mostProposed)
+// errTooManyDrafts means that the model's next one has to wait for the user.
+var errTooManyDrafts = fmt.Errorf("%d drafts are waiting already; the user must accept or discard some first", mostProposed)
 
 // label is a draft's draft.json, beside its "files". It is a stored format.
 type label struct {
@@ -187,7 +187,7 @@ func (s Shelf) Propose(p Proposal) error {
 		}
 	}
 	if waiting >= mostProposed {
-		return ErrTooManyDrafts
+		return errTooManyDrafts
 	}
 	_, err := s.newDraft(label{Name: p.Name, Origin: p.Origin, Chat: p.Chat, Proposed: true}, func(folder string) error {
 		return os.WriteFile(filepath.Join(folder, skillfile.Name), []byte(skillfile.Compose(p.Name, p.Description, p.Steps)), 0o600)

@@ -60,7 +60,7 @@ func (s Shelf) Offer(message, told string) string {
 		return ""
 	}
 	var lines []string
-	found := Search(usable(s.all()), message[:min(len(message), 2000)])
+	found := search(usable(s.all()), message[:min(len(message), 2000)])
 	for _, skill := range found[:min(len(found), most)] {
 		if !strings.Contains(told, line(skill, 100)) {
 			lines = append(lines, line(skill, 100))
@@ -91,7 +91,7 @@ func (s Shelf) Tools(home, chatID string) []agent.Tool {
 			About:   agent.About{Group: "Memory and skills", Risk: agent.ReadOnly, Summary: "Find a skill that fits the task."},
 			Effects: func(searchInput) agent.Effects { return agent.Effects{Risk: agent.ReadOnly} },
 			Run: func(_ context.Context, in searchInput, _ io.Writer) agent.Result {
-				found, text := Search(usable(s.all()), in.Query), s.heading(home)
+				found, text := search(usable(s.all()), in.Query), s.heading(home)
 				for _, skill := range found[:min(len(found), 5)] {
 					text += "\n" + line(skill, 200)
 				}

@@ -10,8 +10,8 @@ import (
 	"osagent/backend/protocol"
 )
 
-// Search returns the skills that share a word with query, best first by BM25. A name counts double.
-func Search(all []protocol.Skill, query string) []protocol.Skill {
+// search returns the skills that share a word with query, best first by BM25. A name counts double.
+func search(all []protocol.Skill, query string) []protocol.Skill {
 	const saturation, lengthWeight = 1.2, 0.75
 	documents, total := make([][]string, len(all)), 0
 	for i, skill := range all {

@@ -59,7 +59,7 @@ func (s Shelf) List(query string) []protocol.Skill {
 	if query == "" {
 		return all
 	}
-	return Search(all, query)
+	return search(all, query)
 }
 
 func usable(all []protocol.Skill) []protocol.Skill {

@@ -77,7 +77,7 @@ func TestSearchWeighsRareWordsAndNames(t *testing.T) {
 	}
 	for query, want := range map[string]string{"photo": "photos backup", "pack my files": "zip photos backup", "写真": "seiri", "absent": ""} {
 		var names []string
-		for _, skill := range Search(all, query) {
+		for _, skill := range search(all, query) {
 			names = append(names, skill.Name)
 		}
 		if got := strings.Join(names, " "); !strings.HasPrefix(got, strings.Split(want, " ")[0]) || len(got) != len(want) {

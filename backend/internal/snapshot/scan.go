@@ -14,10 +14,10 @@ import (
 	"time"
 )
 
-// MaxEntries is the most files and folders that one tree can have.
-const MaxEntries = 500_000
+// maxEntries is the most files and folders that one tree can have.
+const maxEntries = 500_000
 
-// ErrTooMany means that a folder has more than MaxEntries.
+// ErrTooMany means that a folder has more than maxEntries.
 var ErrTooMany = errors.New(Crowded.String())
 
 // Scope says what to look at.
@@ -83,7 +83,7 @@ func Scan(ctx context.Context, scope Scope, prior *Node, wholes []Entry) (*Tree,
 	default:
 		s.tree.Root = s.folder(scope.Path, root, prior, scope.Chosen)
 	}
-	if err = ctx.Err(); s.entries.Load() > MaxEntries {
+	if err = ctx.Err(); s.entries.Load() > maxEntries {
 		err = ErrTooMany
 	}
 	if err != nil {
@@ -125,7 +125,7 @@ func (s *scanner) folder(path string, self Node, prior *Node, chosen bool) *Node
 		self.Gap = Regenerable
 	}
 	var entries []Node
-	if self.Gap == NoGap && s.ctx.Err() == nil && s.entries.Load() <= MaxEntries {
+	if self.Gap == NoGap && s.ctx.Err() == nil && s.entries.Load() <= maxEntries {
 		var err error
 		if entries, err = list(path, self.ID); errors.Is(err, fs.ErrPermission) && s.unlock(path, self.State) {
 			entries, err = list(path, self.ID)

@@ -19,12 +19,12 @@ import (
 
 // The tools' names.
 const (
-	RunTool  = "run_subagent"
+	runTool  = "run_subagent"
 	ReadTool = "read_subagent"
 )
 
 // Withheld lists the tools that speak to the user, outlast the task, or would start another sub-agent.
-var Withheld = []string{RunTool, ReadTool, "clarify", "todo", "complete", "memory", "skill_draft", "share_artifact"}
+var Withheld = []string{runTool, ReadTool, "clarify", "todo", "complete", "memory", "skill_draft", "share_artifact"}
 
 const (
 	longestTask = 64 << 10
@@ -74,7 +74,7 @@ func CallID(ctx context.Context) string { return ctx.Value(passageKey{}).(*passa
 // Gate makes a sub-agent's question pause the whole run. After the answer the call is made again, and goes on from the record.
 func Gate(next agent.Gate) agent.Gate {
 	return func(ctx context.Context, call agent.Call, effects agent.Effects, run func(context.Context) agent.Result) (agent.Result, error) {
-		if call.Name != RunTool {
+		if call.Name != runTool {
 			return next(ctx, call, effects, run)
 		}
 		through := &passage{callID: call.ID}
@@ -86,7 +86,7 @@ func Gate(next agent.Gate) agent.Gate {
 // Tools returns both. They need Gate.
 func (p Parent) Tools() []agent.Tool {
 	run := agent.NewTool(agent.Definition[Request]{
-		Name: RunTool, Description: "Have a sub-agent with a fresh context do one task, and get its answer." + p.offer(),
+		Name: runTool, Description: "Have a sub-agent with a fresh context do one task, and get its answer." + p.offer(),
 		Keywords: "delegate helper assistant worker subagent subtask hand over",
 		About:    agent.About{Group: "Planning", Risk: agent.ReadOnly, Summary: "Hand a task to a sub-agent, whose own calls are judged like any other."},
 		// Calls that run together share what the gate has lent each.

@@ -21,7 +21,7 @@ const (
 // Read completes a schedule as a user gave it: it takes its times from When, if it has that,
 // gives it this computer's zone unless it has one, and words When anew.
 func Read(schedule protocol.Schedule, now time.Time) (protocol.Schedule, Table, error) {
-	schedule.Zone = cmp.Or(schedule.Zone, OwnZone())
+	schedule.Zone = cmp.Or(schedule.Zone, ownZone())
 	zone, err := loadZone(schedule.Zone)
 	if when := strings.TrimSpace(schedule.When); when != "" && err == nil {
 		var read protocol.Schedule

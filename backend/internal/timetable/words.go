@@ -37,7 +37,7 @@ func (t Table) Words() string {
 	if words == t.schedule.Cron {
 		words = "on the cron line " + words
 	}
-	if zone := t.schedule.Zone; zone != "" && zone != OwnZone() && (t.schedule.EverySeconds == 0 || t.schedule.Hours != nil) {
+	if zone := t.schedule.Zone; zone != "" && zone != ownZone() && (t.schedule.EverySeconds == 0 || t.schedule.Hours != nil) {
 		words += ", " + zone + " time"
 	}
 	return words

@@ -26,8 +26,8 @@ func loadZone(name string) (*time.Location, error) {
 	return zone, nil
 }
 
-// OwnZone returns the IANA name of this computer's time zone, or "" if the system does not give one.
-func OwnZone() string {
+// ownZone returns the IANA name of this computer's time zone, or "" if the system does not give one.
+func ownZone() string {
 	name, isSet := os.LookupEnv("TZ")
 	if !isSet {
 		name, _ = os.Readlink("/etc/localtime")

@@ -45,7 +45,7 @@ func (b Book) restore(ctx context.Context, within Within, request Request) (_ pr
 	if request.Chat = within.Chat; within.Chat == "" {
 		request.Folder = sandbox.RealPath(within.Folder)
 	} else if within.Chat == AnyChat {
-		request.Chat, err = b.History.ChatOf(request.Selection)
+		request.Chat, err = b.History.chatOf(request.Selection)
 	} else {
 		_, err = b.Chats.Chat(within.Chat)
 	}

@@ -33,8 +33,8 @@ func (h *History) Runs(chat string, limit int) ([]protocol.PastRun, error) {
 	return runs, err
 }
 
-// ChatOf returns the chat in which a selection's run or operation was made, or ErrNothing.
-func (h *History) ChatOf(selection protocol.Selection) (string, error) {
+// chatOf returns the chat in which a selection's run or operation was made, or ErrNothing.
+func (h *History) chatOf(selection protocol.Selection) (string, error) {
 	rows, err := h.operationRows(query{}.and("(run_id = ? OR id IN (?, ?))", selection.Run, selection.Operation, selection.Since), 1)
 	if err != nil {
 		return "", err

@@ -24,8 +24,8 @@ const (
 //go:embed templates
 var templates embed.FS
 
-// ErrNoTool means that the folder has none of that name.
-var ErrNoTool = fault.New(fault.Missing, "you have no tool")
+// errNoTool means that the folder has none of that name.
+var errNoTool = fault.New(fault.Missing, "you have no tool")
 
 // Add installs a tool, or else writes a small working one for the user to change: a module or, in Python, a folder.
 func (f Folder) Add(ctx context.Context, request protocol.NewUserTool) (protocol.UserTool, error) {
@@ -151,7 +151,7 @@ func (f Folder) Find(ctx context.Context, name string) (protocol.UserTool, error
 			return list[at], nil
 		}
 	}
-	return protocol.UserTool{}, fmt.Errorf("%w %q; a built-in one can only be switched off, in tools.disabled", ErrNoTool, name)
+	return protocol.UserTool{}, fmt.Errorf("%w %q; a built-in one can only be switched off, in tools.disabled", errNoTool, name)
 }
 
 // Remove sets a tool aside, and returns it with the Path from which it can be installed again.

@@ -159,7 +159,7 @@ func TestOnlyAToolThatLoadsIsInstalled(t *testing.T) {
 		}
 	}
 	for _, name := range []string{"", "..", "absent"} {
-		if _, err := f.Remove(t.Context(), name); !errors.Is(err, ErrNoTool) {
+		if _, err := f.Remove(t.Context(), name); !errors.Is(err, errNoTool) {
 			t.Errorf("removing %q: %v", name, err)
 		}
 	}

@@ -23,10 +23,8 @@ import (
 
 	"osagent/backend/agent"
 	"osagent/backend/internal/program"
+	"osagent/backend/internal/scripting"
 )
-
-// Name is the tool's.
-const Name = "script"
 
 // Runner runs one program in the sandbox, with no input, and writes its output and errors to output.
 // When ctx ends it kills all that the program started, and returns ctx's error.
@@ -46,15 +44,7 @@ type Options struct {
 	LuaMemoryMB int
 }
 
-// Input is the tool's arguments. It has either Code or a Path.
-type Input struct {
-	Language string   `json:"language" jsonschema:"python or lua"`
-	Code     string   `json:"code,omitempty"`
-	Path     string   `json:"path,omitempty" jsonschema:"a file to run instead of code"`
-	Args     []string `json:"args,omitempty"`
-	Timeout  int      `json:"timeout,omitempty" jsonschema:"seconds, default 30"`
-	Needs    []string `json:"needs,omitempty" jsonschema:"network, a folder to write to, or host"`
-}
+type input scripting.Input
 
 const (
 	defaultSeconds = 30
@@ -64,14 +54,14 @@ const (
 // New returns the tool. Its runner must be able to read the file that [Lua] returns.
 func New(runner Runner, options Options) agent.Tool {
 	options.MaxOutput, options.LuaMemoryMB = cmp.Or(options.MaxOutput, 16000), cmp.Or(options.LuaMemoryMB, 512)
-	return agent.NewTool(agent.Definition[Input]{
-		Name:        Name,
+	return agent.NewTool(agent.Definition[input]{
+		Name:        scripting.ToolName,
 		Description: "Run Python or Lua 5.1 code, sandboxed. Print what you want to see. No input.",
 		Keywords:    "execute program snippet calculate compute evaluate maths interpreter",
 		About:       agent.About{Group: "Commands", Risk: agent.Script, Summary: "Run Python or Lua code."},
 		Exclusive:   true,
-		Effects:     func(in Input) agent.Effects { return agent.Effects{Risk: agent.Script, Needs: in.Needs} },
-		Run: func(ctx context.Context, in Input, live io.Writer) agent.Result {
+		Effects:     func(in input) agent.Effects { return agent.Effects{Risk: agent.Script, Needs: in.Needs} },
+		Run: func(ctx context.Context, in input, live io.Writer) agent.Result {
 			return in.run(ctx, runner, options, live)
 		},
 	})
@@ -94,7 +84,7 @@ func mostBytes(system string) int {
 	return 100_000
 }
 
-func (in Input) command(options Options) (argv []string, err error) {
+func (in input) command(options Options) (argv []string, err error) {
 	switch all := in.Code + in.Path + strings.Join(in.Args, " "); {
 	case (strings.TrimSpace(in.Code) == "") == (in.Path == ""):
 		return nil, errors.New("give either code or a path")
@@ -111,7 +101,7 @@ func (in Input) command(options Options) (argv []string, err error) {
 	}
 	switch strings.ToLower(strings.TrimSpace(in.Language)) {
 	case "python", "python3", "py":
-		python, err := Python()
+		python, err := scripting.Python()
 		return slices.Concat([]string{python, "-B", "-u", "-Xutf8"}, source, in.Args), err
 	case "lua":
 		self, err := Lua()
@@ -120,7 +110,7 @@ func (in Input) command(options Options) (argv []string, err error) {
 	return nil, fmt.Errorf("the language is python or lua, not %.40q", in.Language)
 }
 
-func (in Input) run(ctx context.Context, runner Runner, options Options, live io.Writer) agent.Result {
+func (in input) run(ctx context.Context, runner Runner, options Options, live io.Writer) agent.Result {
 	argv, err := in.command(options)
 	if err != nil {
 		return agent.Fail(err.Error())

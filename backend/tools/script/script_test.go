@@ -5,7 +5,6 @@ import (
 	"io"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -29,40 +28,23 @@ func TestScriptsKeepToTheirLimits(t *testing.T) {
 	testenv.Write(t, file, "\uFEFF#!/usr/bin/env lua\r\nprint(arg[1], ...)\r\nerror('here')\r\n")
 	options := Options{MaxOutput: 200, LuaMemoryMB: 32}
 	for _, c := range []struct {
-		Input
+		input
 		want string
 	}{
-		{Input{Language: "Python", Code: "import sys; print(sys.argv[1:])", Args: []string{"-é"}}, "[OK]\n['-é']"},
-		{Input{Language: "lua", Path: file, Args: []string{"a b"}}, "[FAILED — exit code 1]\na b\ta b\nlua: "},
-		{Input{Language: "lua", Code: "for i = 1, 999 do print(i) end"}, "bytes in all …]"},
-		{Input{Language: "lua", Code: "local s = ('x'):rep(1e6) while true do io.write(s) end"}, "[FAILED — printed more than 16 MB]"},
-		{Input{Language: "lua", Code: "while true do end", Timeout: 1}, "[TIMED OUT — 1s]"},
-		{Input{Language: "lua", Code: "local s = ('x'):rep(1e12)"}, "its 32 MB of memory"},
-		{Input{Language: "lua", Code: "local t = {} for i = 1, 500 do t[i] = ('x'):rep(1e6) end while true do end"}, "its 32 MB of memory"},
-		{Input{Language: "ruby", Code: "1"}, "python or lua"},
-		{Input{Language: "lua", Code: "1", Path: file}, "either code or a path"},
-		{Input{Language: "lua", Code: "1", Timeout: -1}, "in seconds"},
-		{Input{Language: "lua", Code: strings.Repeat("x", 200_000)}, "save more in a file"},
+		{input{Language: "Python", Code: "import sys; print(sys.argv[1:])", Args: []string{"-é"}}, "[OK]\n['-é']"},
+		{input{Language: "lua", Path: file, Args: []string{"a b"}}, "[FAILED — exit code 1]\na b\ta b\nlua: "},
+		{input{Language: "lua", Code: "for i = 1, 999 do print(i) end"}, "bytes in all …]"},
+		{input{Language: "lua", Code: "local s = ('x'):rep(1e6) while true do io.write(s) end"}, "[FAILED — printed more than 16 MB]"},
+		{input{Language: "lua", Code: "while true do end", Timeout: 1}, "[TIMED OUT — 1s]"},
+		{input{Language: "lua", Code: "local s = ('x'):rep(1e12)"}, "its 32 MB of memory"},
+		{input{Language: "lua", Code: "local t = {} for i = 1, 500 do t[i] = ('x'):rep(1e6) end while true do end"}, "its 32 MB of memory"},
+		{input{Language: "ruby", Code: "1"}, "python or lua"},
+		{input{Language: "lua", Code: "1", Path: file}, "either code or a path"},
+		{input{Language: "lua", Code: "1", Timeout: -1}, "in seconds"},
+		{input{Language: "lua", Code: strings.Repeat("x", 200_000)}, "save more in a file"},
 	} {
 		if got := c.run(t.Context(), bare{}, options, nil).Content; !strings.Contains(got, c.want) || len(got) > 400 {
-			t.Errorf("%.100v: %.500s", c.Input, got)
+			t.Errorf("%.100v: %.500s", c.input, got)
 		}
-	}
-}
-
-func TestWindowsPrefersThePythonLauncher(t *testing.T) {
-	among := func(names ...string) func(string) (string, error) {
-		return func(name string) (string, error) {
-			if !slices.Contains(names, name) {
-				return "", exec.ErrNotFound
-			}
-			return name, nil
-		}
-	}
-	if found, _ := findPython("windows", among("python3", "py")); found != "py" {
-		t.Errorf("found %q", found)
-	}
-	if _, err := findPython("linux", among()); err == nil || !strings.Contains(err.Error(), "use Lua") {
-		t.Errorf("err = %v", err)
 	}
 }

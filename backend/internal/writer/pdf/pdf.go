@@ -12,7 +12,7 @@ import (
 	"osagent/backend/internal/writer/fonts"
 )
 
-// Printer turns a web page into a PDF, as chrome.Print does.
+// Printer turns a web page into a PDF, as chrome.Place.Print does.
 type Printer func(ctx context.Context, html []byte) ([]byte, error)
 
 // The measures of a page, in points.

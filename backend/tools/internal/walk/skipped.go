@@ -13,14 +13,14 @@ import (
 
 // Why a file was not read.
 var (
-	ErrInCloud  = errors.New("its content is in the cloud")
+	errInCloud  = errors.New("its content is in the cloud")
 	ErrTooLarge = errors.New("too large")
 )
 
 // Open opens a file that the walk met, unless that would download it.
 func (r Root) Open(entry Entry) (fs.File, error) {
 	if cloud.HoldsEntry(entry) {
-		return nil, ErrInCloud
+		return nil, errInCloud
 	}
 	return r.Files.Open(entry.Path)
 }
@@ -40,7 +40,7 @@ func (s *Skipped) Add(root Root, entry Entry, err error) {
 	switch {
 	case errors.Is(err, textfile.ErrBinary):
 		list = &s.binary
-	case errors.Is(err, ErrInCloud):
+	case errors.Is(err, errInCloud):
 		list = &s.inCloud
 	case errors.Is(err, ErrTooLarge):
 		list = &s.tooLarge
