@@ -98,7 +98,7 @@ func nextSteps(item protocol.InboxItem) (table styled.Table) {
 		if item.Changed > 0 && item.Run != "" {
 			step("undo", "", "put back "+words.Count(item.Changed, "change"))
 		}
-		step("clear", "", "dismiss it")
+		step("dismiss", "", "dismiss it")
 	case question.Kind == protocol.Clarify:
 		step("answer", " TEXT", "answer")
 		step("deny", "", "let it decide")

@@ -10,8 +10,8 @@ import (
 	"osagent/backend/protocol"
 )
 
-// KeepCurrent, for a front door that stays open, learns from idle chats and has the index follow
-// its folders, until the engine closes.
+// KeepCurrent learns from idle chats and has the index follow its folders, until the engine
+// closes. It is for a front door that stays open.
 func (e *Engine) KeepCurrent() {
 	e.inBackground(e.Learning().Run)
 	e.knowledge.KeepCurrent(e.news.Watch)

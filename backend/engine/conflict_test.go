@@ -4,8 +4,9 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"syscall"
 	"testing"
+
+	"golang.org/x/sys/unix"
 
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
@@ -113,11 +114,11 @@ func TestAttributesAndAPrivateFoldersModeComeBack(t *testing.T) {
 	f := newFixture(t, "")
 	f.write("private/a", "1", "private/b", "2")
 	testenv.Must(t, os.Chmod(f.path("private"), 0o700))
-	testenv.Must(t, syscall.Setxattr(f.path("private/a"), "user.tag", []byte("red"), 0))
+	testenv.Must(t, unix.Setxattr(f.path("private/a"), "user.tag", []byte("red"), 0))
 	f.commands("rm -r private")
 	f.wantLeft(f.undo(protocol.Selection{Path: f.path("private/a")}))
 	tag := make([]byte, 3)
-	if _, err := syscall.Getxattr(f.path("private/a"), "user.tag", tag); err != nil || string(tag) != "red" || f.stat("private").Mode&0o777 != 0o700 {
+	if _, err := unix.Getxattr(f.path("private/a"), "user.tag", tag); err != nil || string(tag) != "red" || f.stat("private").Mode&0o777 != 0o700 {
 		t.Errorf("tag = %q, %v; mode = %o", tag, err, f.stat("private").Mode)
 	}
 }

@@ -12,12 +12,7 @@ func handleModels(api *http.ServeMux, library *engine.Library) {
 	api.Handle("DELETE /api/models/{name...}", action(func(r *http.Request) error { return library.Remove(r.PathValue("name")) }))
 	api.Handle("GET /api/downloads", route(func(*http.Request, none) ([]protocol.Download, error) { return library.Downloads(), nil }))
 	api.Handle("POST /api/downloads", route(func(r *http.Request, request protocol.DownloadRequest) (protocol.Download, error) {
-		download, err := library.Prepare(r.Context(), request)
-		if err != nil {
-			return download, err
-		}
-		download.State, download.Error = protocol.Downloading, ""
-		return download, library.Resume(download.ID)
+		return library.Start(r.Context(), request)
 	}))
 	api.Handle("POST /api/downloads/{id}/pause", action(func(r *http.Request) error { return library.Pause(r.Context(), r.PathValue("id")) }))
 	api.Handle("POST /api/downloads/{id}/resume", action(func(r *http.Request) error { return library.Resume(r.PathValue("id")) }))

@@ -5,10 +5,10 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"path/filepath"
 	"slices"
 
 	"osagent/backend/engine"
+	"osagent/backend/internal/transcript"
 	"osagent/backend/protocol"
 )
 
@@ -87,7 +87,7 @@ func (s session) exclusively(start func() error) error {
 // submit lets a key attach only uploads, since an attachment is leave to read and change it. It needs starting.
 func (s session) submit(chat string, message protocol.Message) (protocol.Started, error) {
 	for _, path := range message.Attachments {
-		if !s.isOwner() && (path != filepath.Clean(path) || filepath.Dir(filepath.Dir(path)) != s.engine.Dir().Uploads()) {
+		if !s.isOwner() && !s.engine.Composer().Stage.Holds(path) {
 			return protocol.Started{}, forbidden("a key can attach only what POST /api/uploads has returned; name a file in its folder in the text")
 		}
 	}
@@ -108,7 +108,7 @@ func (s session) answer(ctx context.Context, chat string, answer protocol.Answer
 	if err != nil {
 		return err
 	}
-	question, waiting := pending(snapshot.Entries)
+	question, waiting := transcript.Log(snapshot.Entries).Pending()
 	if answer.Scope == "" && len(question.Choices) > 0 {
 		answer.Scope = question.Choices[0].Scope
 	}
@@ -124,11 +124,4 @@ func (s session) answer(ctx context.Context, chat string, answer protocol.Answer
 		return err
 	}
 	return s.engine.Answer(chat, answer)
-}
-
-func pending(entries []protocol.Entry) (question protocol.Question, waiting bool) {
-	if len(entries) > 0 {
-		question, waiting = entries[len(entries)-1].Body.Value.(protocol.Question)
-	}
-	return question, waiting
 }

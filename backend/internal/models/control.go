@@ -64,6 +64,16 @@ func (l *Library) Run(ctx context.Context, id string) error {
 	return d.run(ctx)
 }
 
+// Start prepares a download, and runs it in the background.
+func (l *Library) Start(ctx context.Context, request protocol.DownloadRequest) (protocol.Download, error) {
+	download, err := l.Prepare(ctx, request)
+	if err != nil {
+		return download, err
+	}
+	download.State, download.Error = protocol.Downloading, ""
+	return download, l.Resume(download.ID)
+}
+
 // Resume is Run in the background. Downloads shows how it fares.
 func (l *Library) Resume(id string) error {
 	d, err := l.unpause(id)

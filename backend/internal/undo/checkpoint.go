@@ -201,7 +201,7 @@ func (h *History) count(grown int64) {
 func (h *History) load(places []place) {
 	for i := range places {
 		if p := &places[i]; p.Chosen {
-			p.root, p.known = h.loadIndex(p.Path)
+			p.root, p.known = h.indexes.load(p.Path)
 		} else if p.Saved != nil {
 			root, err := snapshot.Decode(p.Saved)
 			p.root, p.known = root, err == nil
@@ -213,9 +213,9 @@ func (h *History) saveIndexes(places []place) error {
 	for i := range places {
 		switch p := &places[i]; {
 		case p.Chosen && !p.known: // an old one would pass for the state before this step
-			_ = os.Remove(h.indexPath(p.Path))
+			_ = os.Remove(h.indexes.path(p.Path))
 		case p.Chosen && p.stale:
-			if err := h.saveIndex(p.Path, p.root); err != nil {
+			if err := h.indexes.save(p.Path, p.root); err != nil {
 				return err
 			}
 			p.stale = false

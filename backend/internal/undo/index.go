@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 	"time"
 
 	"osagent/backend/internal/snapshot"
@@ -21,38 +22,43 @@ type index struct {
 // mostCached bounds the memory that the service spends on folders that it has left.
 const mostCached = 8
 
-func (h *History) indexDir() string { return filepath.Join(h.dir, "folders") }
-
-func (h *History) indexPath(folder string) string {
-	return filepath.Join(h.indexDir(), fmt.Sprintf("%.16x", sha256.Sum256([]byte(folder))))
+// indexes is a file for each folder's index, and a cache of the latest. It is safe for concurrent use.
+type indexes struct {
+	dir    string
+	mutex  sync.Mutex
+	cached map[string]*index
 }
 
-// loadIndex takes a damaged index for a missing one.
-func (h *History) loadIndex(folder string) (root *snapshot.Node, found bool) {
-	file, err := os.Stat(h.indexPath(folder))
+func (x *indexes) path(folder string) string {
+	return filepath.Join(x.dir, fmt.Sprintf("%.16x", sha256.Sum256([]byte(folder))))
+}
+
+// load takes a damaged index for a missing one.
+func (x *indexes) load(folder string) (root *snapshot.Node, found bool) {
+	file, err := os.Stat(x.path(folder))
 	if err != nil {
 		return nil, false
 	}
-	h.mutex.Lock()
-	cached := h.indexes[folder]
-	h.mutex.Unlock()
+	x.mutex.Lock()
+	cached := x.cached[folder]
+	x.mutex.Unlock()
 	if cached != nil && os.SameFile(cached.file, file) && cached.file.ModTime().Equal(file.ModTime()) {
 		root = cached.root
-	} else if root, err = readIndex(h.indexPath(folder)); err != nil {
+	} else if root, err = readIndex(x.path(folder)); err != nil {
 		return nil, false
 	}
 	if now := time.Now(); now.Sub(file.ModTime()) > time.Hour { // its age decides when it is swept
-		_ = os.Chtimes(h.indexPath(folder), now, now)
+		_ = os.Chtimes(x.path(folder), now, now)
 	}
-	h.cache(folder, root, file)
+	x.cache(folder, root, file)
 	return root, true
 }
 
 // fresh reports whether this process has only just looked at a folder.
-func (h *History) fresh(folder string) bool {
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	cached := h.indexes[folder]
+func (x *indexes) fresh(folder string) bool {
+	x.mutex.Lock()
+	defer x.mutex.Unlock()
+	cached := x.cached[folder]
 	return cached != nil && time.Since(cached.used) < time.Minute
 }
 
@@ -64,9 +70,9 @@ func readIndex(path string) (*snapshot.Node, error) {
 	return snapshot.Decode(data)
 }
 
-func (h *History) saveIndex(folder string, root *snapshot.Node) error {
-	path := h.indexPath(folder)
-	err := os.MkdirAll(h.indexDir(), 0o700)
+func (x *indexes) save(folder string, root *snapshot.Node) error {
+	path := x.path(folder)
+	err := os.MkdirAll(x.dir, 0o700)
 	if err == nil {
 		err = os.WriteFile(path+".new", snapshot.Encode(root), 0o600)
 	}
@@ -78,22 +84,33 @@ func (h *History) saveIndex(folder string, root *snapshot.Node) error {
 	}
 	file, err := os.Stat(path)
 	if err == nil {
-		h.cache(folder, root, file)
+		x.cache(folder, root, file)
 	}
 	return err
 }
 
-func (h *History) cache(folder string, root *snapshot.Node, file os.FileInfo) {
-	h.mutex.Lock()
-	defer h.mutex.Unlock()
-	h.indexes[folder] = &index{root: root, file: file, used: time.Now()}
-	if len(h.indexes) > mostCached {
+func (x *indexes) cache(folder string, root *snapshot.Node, file os.FileInfo) {
+	x.mutex.Lock()
+	defer x.mutex.Unlock()
+	x.cached[folder] = &index{root: root, file: file, used: time.Now()}
+	if len(x.cached) > mostCached {
 		oldest := folder
-		for other, cached := range h.indexes {
-			if cached.used.Before(h.indexes[oldest].used) {
+		for other, cached := range x.cached {
+			if cached.used.Before(x.cached[oldest].used) {
 				oldest = other
 			}
 		}
-		delete(h.indexes, oldest)
+		delete(x.cached, oldest)
 	}
+}
+
+func (x *indexes) files() []aging {
+	entries, _ := os.ReadDir(x.dir)
+	var all []aging
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil {
+			all = append(all, aging{TimeMs: info.ModTime().UnixMilli(), index: filepath.Join(x.dir, entry.Name())})
+		}
+	}
+	return all
 }

@@ -52,7 +52,7 @@ func (h *History) Begin(ctx context.Context, origin Origin, area Area, waiting f
 
 // Prepare takes the folders' first checkpoint ahead of need. Cut short, it keeps what it has copied.
 func (h *History) Prepare(ctx context.Context, area Area) error {
-	if area.Folders = slices.DeleteFunc(slices.Clone(area.Folders), h.fresh); len(area.Folders) == 0 {
+	if area.Folders = slices.DeleteFunc(slices.Clone(area.Folders), h.indexes.fresh); len(area.Folders) == 0 {
 		return nil
 	}
 	step, err := h.open(ctx, area, nil, nil)

@@ -34,14 +34,14 @@ func (h *History) inUse() (keys, indexes map[string]bool, err error) {
 	all, err := h.board.List()
 	for _, claim := range all {
 		for _, folder := range claim.Folders {
-			indexes[h.indexPath(folder)] = true
+			indexes[h.indexes.path(folder)] = true
 		}
 		left, _ := claim.Read()
 		for _, p := range left.Places {
 			root, _ := snapshot.Decode(p.Saved)
 			if p.Chosen {
-				indexes[h.indexPath(p.Path)] = true
-				root, _ = readIndex(h.indexPath(p.Path))
+				indexes[h.indexes.path(p.Path)] = true
+				root, _ = readIndex(h.indexes.path(p.Path))
 			}
 			root.Keys(keys)
 		}
@@ -97,7 +97,7 @@ func (h *History) sweep() (int64, error) {
 			wanted[r.displaced.Key()] = true
 		}
 	}
-	for _, index := range h.indexFiles() {
+	for _, index := range h.indexes.files() {
 		root, _ := readIndex(index.index)
 		root.Keys(wanted)
 	}
@@ -113,17 +113,6 @@ type aging struct {
 	// Visible is false for a run that changed nothing but folders' times.
 	Visible, Unfinished bool
 	index               string
-}
-
-func (h *History) indexFiles() []aging {
-	entries, _ := os.ReadDir(h.indexDir())
-	var indexes []aging
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
-			indexes = append(indexes, aging{TimeMs: info.ModTime().UnixMilli(), index: filepath.Join(h.indexDir(), entry.Name())})
-		}
-	}
-	return indexes
 }
 
 func (h *History) drop(items []aging) error {
@@ -150,7 +139,7 @@ func (h *History) droppable() (items []aging, err error) {
 		FROM operations GROUP BY run_id ORDER BY max(id)`).Scan(&items).Error)
 	oldest := time.Now().Add(-h.limits().Keep).UnixMilli()
 	items = slices.DeleteFunc(items, func(item aging) bool { return item.Unfinished && item.TimeMs > oldest })
-	items = append(items, slices.DeleteFunc(h.indexFiles(), func(item aging) bool { return busy[item.index] })...)
+	items = append(items, slices.DeleteFunc(h.indexes.files(), func(item aging) bool { return busy[item.index] })...)
 	slices.SortStableFunc(items, func(a, b aging) int { return cmp.Compare(a.TimeMs, b.TimeMs) })
 	return items, err
 }

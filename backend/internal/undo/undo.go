@@ -45,24 +45,23 @@ func LimitsOf(set config.Undo) Limits {
 
 // History is safe for concurrent use, also beside other processes'.
 type History struct {
-	dir    string
-	limits func() Limits
-	vault  *snapshot.Vault
-	board  claims.Board[note]
+	dir     string
+	limits  func() Limits
+	vault   *snapshot.Vault
+	board   claims.Board[note]
+	indexes *indexes
 	// guards holds the Guard of each Watch of ours, by its claim's id.
 	guards sync.Map
 
 	mutex sync.Mutex
 	db    *gorm.DB
-	// indexes caches the folders' last checkpoints.
-	indexes map[string]*index
 }
 
 // Open touches nothing until there is something to record. It asks for the limits at each use.
 func Open(dir string, limits func() Limits) *History {
 	return &History{
 		dir: dir, limits: limits, vault: snapshot.NewVault(dir),
-		board: claims.NewBoard[note](filepath.Join(dir, "claims")), indexes: map[string]*index{},
+		board: claims.NewBoard[note](filepath.Join(dir, "claims")), indexes: &indexes{dir: filepath.Join(dir, "folders"), cached: map[string]*index{}},
 	}
 }
 

@@ -70,6 +70,11 @@ func (s Stage) Sweep(inUse []string) {
 	}
 }
 
+// Holds reports whether path is one that Add could have returned.
+func (s Stage) Holds(path string) bool {
+	return path == filepath.Clean(path) && filepath.Dir(filepath.Dir(path)) == string(s)
+}
+
 // Take moves the uploads among paths into a folder, and gives use the paths as they then are.
 // If that fails, they are moved back.
 func (s Stage) Take(paths []string, folder string, use func(paths []string) error) (err error) {
@@ -85,7 +90,7 @@ func (s Stage) Take(paths []string, folder string, use func(paths []string) erro
 	}()
 	paths = slices.Clone(paths)
 	for i, path := range paths {
-		if path != filepath.Clean(path) || filepath.Dir(filepath.Dir(path)) != string(s) {
+		if !s.Holds(path) {
 			continue
 		}
 		if moved[path] == "" {

@@ -14,6 +14,7 @@ import (
 
 	"osagent/backend/internal/fault"
 	"osagent/backend/protocol"
+	"osagent/internal/tilde"
 )
 
 const (
@@ -53,8 +54,8 @@ func (f Folder) Add(ctx context.Context, request protocol.NewUserTool) (protocol
 
 // install copies a module, or a folder with a manifest. One that does not load is not kept.
 func (f Folder) install(ctx context.Context, source string) (protocol.UserTool, error) {
-	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(filepath.ToSlash(source), "~/") {
-		source = filepath.Join(home, source[2:])
+	if home, err := os.UserHomeDir(); err == nil {
+		source = tilde.Expand(source, home)
 	}
 	if source = filepath.Clean(source); filepath.Base(source) == manifestName {
 		source = filepath.Dir(source)
