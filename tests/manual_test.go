@@ -178,7 +178,7 @@ func routesIn(cell string) (routes []string) {
 func TestTheManualHasEveryVariable(t *testing.T) {
 	const name = `\b(OSAGENT_[A-Z_]*[A-Z])\b`
 	// These pass between our own processes.
-	private := []string{"OSAGENT_COMMANDS", "OSAGENT_TOAST", "OSAGENT_TOAST_TAG"}
+	private := []string{"OSAGENT_COMMANDS", "OSAGENT_RESTART_WINDOW", "OSAGENT_TOAST", "OSAGENT_TOAST_TAG"}
 	actual := testenv.Matches(testenv.Joined(testenv.Source(t, "app", "backend", "internal")), name)
 	actual = slices.DeleteFunc(actual, func(variable string) bool {
 		return slices.Contains(private, variable) || strings.HasPrefix(variable, "OSAGENT_TEST_")

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"os"
 
 	"osagent/app/notify"
@@ -17,6 +18,8 @@ func init() {
 	register[serveCommand](desktopGroup, "serve", "Run the background service: gateway, tray, hotkey and overlay.")
 	register[accessKeyCommand](desktopGroup, "access-key", "Print the key with which a browser signs in, making one if needed.")
 	register[toggleCommand](desktopGroup, "toggle", "Show or hide the overlay, starting the service if needed.")
+	register[quitCommand](desktopGroup, "quit", "End the background service and its windows.")
+	register[restartCommand](desktopGroup, "restart", "Close the background service, and start it again.")
 	register[keeperCommand](desktopGroup, engine.KeeperCommand, "", `hidden:""`)
 }
 
@@ -61,6 +64,25 @@ func (toggleCommand) Run(in invocation) error {
 	err := remote.ToggleOverlay(in.ctx, in.dir)
 	if err != nil && display.Present() && !stdio.IsTerminal(os.Stderr) { // a shortcut of the system's ran it
 		_ = notify.New(func(notify.Note, notify.Action) {}).Show(notify.Note{Title: "OSagent could not open", Body: err.Error()})
+	}
+	return err
+}
+
+type quitCommand struct{}
+
+func (quitCommand) Run(in invocation) error {
+	if !remote.Running(in.dir) {
+		stdio.Note("The service is not running.")
+	}
+	return remote.Quit(in.ctx, in.dir)
+}
+
+type restartCommand struct{}
+
+func (restartCommand) Run(in invocation) error {
+	err := remote.Restart(in.ctx, in.dir)
+	if errors.Is(err, remote.ErrNoService) {
+		return fmt.Errorf("%w; `osagent serve` starts it", err)
 	}
 	return err
 }

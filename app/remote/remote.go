@@ -20,7 +20,13 @@ import (
 	"osagent/internal/proc"
 )
 
-var errNoService = errors.New("the service is not running")
+// ErrNoService means that nothing answers for the data folder.
+var ErrNoService = errors.New("the service is not running")
+
+// patience is long, since a service may be upgrading or salvaging a large database.
+const patience = 2 * time.Minute
+
+const logName = "service.log"
 
 // ShowWindow brings up the main window, starting the service first if there is none.
 func ShowWindow(ctx context.Context, dir datadir.Dir) error {
@@ -68,26 +74,24 @@ func ask(ctx context.Context, dir datadir.Dir, route, firstRoute string) error {
 	})
 }
 
-// reach makes a request, and if there is no service starts one and makes it again. A service
-// that still runs is given long, since it may be upgrading or salvaging a large database.
+// reach makes a request, and if there is no service starts one and makes it again.
 func reach(ctx context.Context, dir datadir.Dir, try func(ctx context.Context, started bool) error) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	request := func(started bool) error {
 		ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 		defer cancel()
 		return try(ctx, started)
 	}
-	if err := request(false); !errors.Is(err, errNoService) {
+	if err := request(false); !errors.Is(err, ErrNoService) {
 		return err
 	}
-	logPath := dir.Runtime("service.log")
-	exited, err := startService(dir, logPath)
+	exited, err := startService(dir)
 	if err != nil {
 		return err
 	}
 	for {
-		if err := request(true); !errors.Is(err, errNoService) {
+		if err := request(true); !errors.Is(err, ErrNoService) {
 			return err
 		}
 		select {
@@ -95,7 +99,7 @@ func reach(ctx context.Context, dir datadir.Dir, try func(ctx context.Context, s
 			exited = nil
 			time.AfterFunc(2*time.Second, cancel)
 		case <-ctx.Done():
-			return fmt.Errorf("the service did not start: %w", whyNot(logPath))
+			return fmt.Errorf("the service did not start: %w", whyNot(dir.Runtime(logName)))
 		case <-time.After(20 * time.Millisecond):
 		}
 	}
@@ -126,40 +130,46 @@ func post(ctx context.Context, dir datadir.Dir, route string, body []byte) error
 	return err
 }
 
-// call's only error is errNoService.
+// call's only error is ErrNoService.
 func call[Reply any](ctx context.Context, dir datadir.Dir, method, route string, body []byte) (url string, reply Reply, err error) {
 	address, err := datadir.ReadAddress(dir.Gateway())
 	if err != nil {
-		return "", reply, errNoService
+		return "", reply, ErrNoService
 	}
 	request, err := http.NewRequestWithContext(ctx, method, address.URL+route, bytes.NewReader(body))
 	if err != nil {
-		return "", reply, errNoService
+		return "", reply, ErrNoService
 	}
 	request.Header.Set("Authorization", "Bearer "+address.Token)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
-		return "", reply, errNoService
+		return "", reply, ErrNoService
 	}
 	defer response.Body.Close()
 	if json.NewDecoder(response.Body).Decode(&reply) != nil || response.StatusCode == http.StatusUnauthorized {
-		return "", reply, errNoService // the address is stale, and something else has the port
+		return "", reply, ErrNoService // the address is stale, and something else has the port
 	}
 	return address.URL, reply, nil
 }
 
-func startService(dir datadir.Dir, logPath string) (<-chan struct{}, error) {
+func startService(dir datadir.Dir) (<-chan struct{}, error) {
 	core, err := Sibling("osagent")
 	if err != nil {
 		return nil, err
 	}
-	log, err := os.OpenFile(logPath, os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
+	cmd := exec.Command(core, "serve")
+	cmd.Dir, cmd.Env = string(dir), append(os.Environ(), datadir.Variable+"="+string(dir))
+	return Detach(dir, cmd)
+}
+
+// Detach starts cmd as the service, apart from this process and with a log in the data folder. The channel is closed if it exits.
+func Detach(dir datadir.Dir, cmd *exec.Cmd) (<-chan struct{}, error) {
+	log, err := os.OpenFile(dir.Runtime(logName), os.O_CREATE|os.O_WRONLY|os.O_TRUNC, 0o600)
 	if err != nil {
 		return nil, datadir.Explain(err)
 	}
 	defer log.Close()
-	cmd := exec.Command(core, "serve")
-	cmd.Dir, cmd.Stderr, cmd.Env = string(dir), log, append(os.Environ(), datadir.Variable+"="+string(dir))
+	cmd.Stderr = log
 	return proc.StartDetached(cmd)
 }
 

@@ -25,17 +25,20 @@ type desktop struct {
 	engine        *engine.Engine
 	dir           datadir.Dir
 	log           *log.Logger
-	quit          func()
+	launch        launch
+	end           context.CancelCauseFunc
 	overlay, main *window
 	hotkey        *hotkey.Listener
 	notifier      *notify.Notifier
 	// notices holds calls of the notifier, in order, so that a slow server delays nothing else.
 	notices      chan func()
 	wantsNotices atomic.Bool
+	// wasShown is whether the main window showed when a restart was asked for.
+	wasShown atomic.Bool
 }
 
-func newDesktop(ctx context.Context, e *engine.Engine, dir datadir.Dir, logger *log.Logger, quit func()) *desktop {
-	d := &desktop{engine: e, dir: dir, log: logger, quit: quit, notices: make(chan func(), 64)}
+func newDesktop(ctx context.Context, e *engine.Engine, dir datadir.Dir, logger *log.Logger, launch launch, end context.CancelCauseFunc) *desktop {
+	d := &desktop{engine: e, dir: dir, log: logger, launch: launch, end: end, notices: make(chan func(), 64)}
 	d.overlay = &window{mode: remote.OverlayMode, title: "overlay", linger: time.Minute, dir: dir, log: logger, reported: d.heard}
 	d.main = &window{mode: remote.MainMode, title: "main window", linger: 2 * time.Second, dir: dir, log: logger, reported: d.heard}
 	d.hotkey = hotkey.New(func() { d.report(d.ToggleOverlay()) }, func(line string) { logger.Print(line) })
@@ -45,8 +48,7 @@ func newDesktop(ctx context.Context, e *engine.Engine, dir datadir.Dir, logger *
 
 // run blocks until ctx ends.
 func (d *desktop) run(ctx context.Context, show bool) {
-	defer d.overlay.close()
-	defer d.main.close()
+	defer closeWindows(d.main, d.overlay)
 	if show {
 		d.open("")
 	}
@@ -124,7 +126,7 @@ func (d *desktop) applyToDisplay(settings protocol.Settings) {
 
 func (d *desktop) heard(report remote.Report) {
 	if report.Quit {
-		d.quit()
+		d.Quit()
 	} else if report.Visible && report.Focused && report.Chat != "" {
 		d.withdraw(report.Chat)
 		d.report(d.engine.Inbox().SeeChat(report.Chat))

@@ -38,33 +38,55 @@ type Options struct {
 	Log  io.Writer
 }
 
-// Run serves until ctx ends or the user quits. Call it on the main thread.
-func Run(ctx context.Context, options Options) (err error) {
-	lock := flock.New(options.Dir.Runtime("service.lock"))
-	if locked, err := lock.TryLock(); err != nil {
-		return datadir.Explain(err)
-	} else if !locked {
+// lock is left for the end of the process to release, so that whoever finds it free may replace the program.
+var lock *flock.Flock
+
+// Run serves until ctx ends or the user quits. Call it once, on the main thread, and exit when it returns.
+func Run(ctx context.Context, options Options) error {
+	launch := noteLaunch(options.Show)
+	lock = flock.New(options.Dir.ServiceLock())
+	// remote.Running holds the lock for an instant.
+	brief, cancel := context.WithTimeout(context.WithoutCancel(ctx), 100*time.Millisecond)
+	defer cancel()
+	if _, err := lock.TryLockContext(brief, 5*time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
 		return fmt.Errorf("%w for %s; `osagent toggle` shows it", ErrRunning, options.Dir)
+	} else if err != nil {
+		return datadir.Explain(err)
 	}
-	defer lock.Close()
+	next, err := serve(ctx, options, launch)
+	if !next.restart || ctx.Err() != nil {
+		return err
+	} else if err != nil {
+		_, _ = fmt.Fprintln(options.Log, err)
+	}
+	if runtime.GOOS == "windows" { // there the next one starts before we end
+		_ = lock.Close()
+	}
+	return launch.again(options.Dir, next.show)
+}
+
+// sequel is what follows once the service has closed.
+type sequel struct{ restart, show bool }
+
+func serve(ctx context.Context, options Options, launch launch) (next sequel, err error) {
 	logger := log.New(options.Log, "", 0)
 	adoptLoginPath(ctx, logger)
 	if err := options.Reach.prepareAccessKey(options.Dir); err != nil {
-		return err
+		return next, err
 	}
 	e, err := engine.Open(options.Dir, engine.Options{Origin: "gateway", ShowsArtifacts: true, Overrides: options.Overrides})
 	if err != nil {
-		return err
+		return next, err
 	}
 	defer func() { err = errors.Join(err, e.Close()) }()
 	listeners, err := options.Reach.listen()
 	if err != nil {
-		return err
+		return next, err
 	}
 
-	ctx, quit := context.WithCancel(ctx)
-	defer quit()
-	desk := newDesktop(ctx, e, options.Dir, logger, quit)
+	ctx, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	desk := newDesktop(ctx, e, options.Dir, logger, launch, end)
 	port := portOf(listeners[0])
 	address := datadir.Address{URL: fmt.Sprint("http://127.0.0.1:", port), Token: rand.Text()}
 	server := &http.Server{
@@ -76,15 +98,15 @@ func Run(ctx context.Context, options Options) (err error) {
 		IdleTimeout:       2 * time.Minute,
 		ErrorLog:          logger,
 	}
-	defer server.Close()
+	defer closeServer(server)
 	for _, listener := range listeners {
 		go func() {
 			_ = server.Serve(listener)
-			quit()
+			end(nil)
 		}()
 	}
 	if err := address.Publish(options.Dir.Gateway()); err != nil {
-		return datadir.Explain(err)
+		return next, datadir.Explain(err)
 	}
 	defer os.Remove(options.Dir.Gateway())
 	logger.Printf("OSagent is at %s; its token is in %s", address.URL, options.Dir.Gateway())
@@ -95,8 +117,16 @@ func Run(ctx context.Context, options Options) (err error) {
 		logger.Print(notice)
 	}
 	e.Serve(func(err error) { logger.Print(err) })
-	desk.run(ctx, options.Show)
-	return nil
+	desk.run(ctx, launch.show)
+	return sequel{errors.Is(context.Cause(ctx), errRestart), desk.wasShown.Load()}, nil
+}
+
+// closeServer gives replies a moment to leave, among them the one to a request to quit.
+func closeServer(server *http.Server) {
+	ctx, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond)
+	defer cancel()
+	_ = server.Shutdown(ctx)
+	_ = server.Close()
 }
 
 // adoptLoginPath gives the shell and llama-server's lookup the user's own PATH. A

@@ -39,7 +39,7 @@ func (d *desktop) obeyTray(ctx context.Context, action tray.Action) {
 	case tray.Unload:
 		err = d.engine.UnloadModel(ctx)
 	case tray.Quit:
-		d.quit()
+		d.Quit()
 	}
 	if err != nil { // a menu has nowhere to say so
 		d.report(err)

@@ -43,6 +43,7 @@ type window struct {
 	ending    *time.Timer
 	crashes   []time.Time
 	closed    bool
+	processes sync.WaitGroup
 }
 
 // keepReady sets whether the process waits, hidden, to be shown.
@@ -84,6 +85,12 @@ func (w *window) shows(chat string) bool {
 	return w.state.Visible && w.state.Focused && w.state.Chat == chat
 }
 
+func (w *window) isVisible() bool {
+	w.mutex.Lock()
+	defer w.mutex.Unlock()
+	return w.state.Visible
+}
+
 func (w *window) start() error {
 	if w.closed {
 		return errors.New("OSagent is quitting")
@@ -96,11 +103,11 @@ func (w *window) start() error {
 	}
 	w.input = input
 	go w.listen(input, reports)
-	go func() {
+	w.processes.Go(func() {
 		crash := cmd.Wait()
 		reports.Close()
 		w.ended(input, crash)
-	}()
+	})
 	return nil
 }
 
@@ -217,9 +224,23 @@ func (w *window) ended(input io.WriteCloser, crash error) {
 	}
 }
 
-func (w *window) close() {
-	w.mutex.Lock()
-	defer w.mutex.Unlock()
-	w.closed = true
-	w.end()
+// closeWindows ends them for good, and gives their processes a while to go, so that their program is free to be replaced.
+func closeWindows(windows ...*window) {
+	for _, w := range windows {
+		w.mutex.Lock()
+		w.closed = true
+		w.end()
+		w.mutex.Unlock()
+	}
+	gone := make(chan struct{})
+	go func() {
+		defer close(gone)
+		for _, w := range windows {
+			w.processes.Wait()
+		}
+	}()
+	select {
+	case <-gone:
+	case <-time.After(2 * time.Second):
+	}
 }

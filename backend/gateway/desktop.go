@@ -11,7 +11,7 @@ import (
 	"osagent/backend/protocol"
 )
 
-// Desktop is the service's hold on the windows and the hotkey.
+// Desktop is the service's hold on the windows, the hotkey and its own process.
 type Desktop interface {
 	ShowOverlay() error
 	ToggleOverlay() error
@@ -19,6 +19,9 @@ type Desktop interface {
 	// PressNotification passes on a click that the system reports by starting a program.
 	PressNotification(key string) error
 	HotkeyProblem() string
+	// Quit and Restart return at once, and the service then closes.
+	Quit()
+	Restart() error
 	settings.System
 }
 

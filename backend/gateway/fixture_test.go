@@ -38,6 +38,8 @@ type world struct {
 	token string
 }
 
+func (w *world) Quit()                   {}
+func (w *world) Restart() error          { return nil }
 func (w *world) ShowOverlay() error      { return nil }
 func (w *world) ToggleOverlay() error    { return nil }
 func (w *world) StartAtLogin(bool) error { return nil }

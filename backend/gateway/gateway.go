@@ -79,6 +79,11 @@ func New(e *engine.Engine, options Options) http.Handler {
 	api.Handle("POST /api/overlay/toggle", action(func(*http.Request) error { return g.Desktop.ToggleOverlay() }))
 	api.Handle("POST /api/window/show", route(g.showWindow))
 	api.Handle("POST /api/notifications/{key}", action(func(r *http.Request) error { return g.Desktop.PressNotification(r.PathValue("key")) }))
+	api.Handle("POST /api/quit", action(func(*http.Request) error {
+		g.Desktop.Quit()
+		return nil
+	}))
+	api.Handle("POST /api/restart", action(func(*http.Request) error { return g.Desktop.Restart() }))
 	api.Handle("DELETE /api/sign-in", action(g.signIns.signOut))
 	api.HandleFunc("GET /ws", g.watch)
 	api.HandleFunc("/", noRoute)

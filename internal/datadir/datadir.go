@@ -104,6 +104,9 @@ func (d Dir) Shared() []string { return []string{d.join("memory"), d.Skills()} }
 // Runtime names a lock, log or other file that matters only while a process runs.
 func (d Dir) Runtime(name string) string { return d.join(".run", name) }
 
+// ServiceLock is held by the service for as long as its process lives.
+func (d Dir) ServiceLock() string { return d.Runtime("service.lock") }
+
 // GatewayPort is the one that the service takes if it is free.
 const GatewayPort = 18780
 
