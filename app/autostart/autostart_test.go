@@ -54,7 +54,7 @@ func TestRunCommand(t *testing.T) {
 func TestEachDataFolderChangesOnlyItsOwnEntry(t *testing.T) {
 	usual, other := testenv.DataDir(t), testenv.DataDir(t)
 	home := filepath.Dir(string(usual))
-	t.Setenv("HOME", home)
+	testenv.SetHome(t, home)
 	t.Setenv("XDG_CONFIG_HOME", "")
 	set := func(dir datadir.Dir, on bool, want int) {
 		t.Helper()

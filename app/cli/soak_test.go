@@ -86,7 +86,7 @@ func startSoak(t *testing.T) *soak {
 	for _, name := range []string{datadir.Variable, "DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_CONFIG_HOME", "SHELL"} {
 		t.Setenv(name, "")
 	}
-	t.Setenv("HOME", s.home)
+	testenv.SetHome(t, s.home)
 	testenv.Write(t, dir.Config(), `{"model": {"url": "`+model.URL+`", "name": "scripted"}}`)
 	steps := modeltest.Steps(func(message string) []modeltest.Reply {
 		task := message[strings.LastIndex(message, " ")+1:]

@@ -35,7 +35,7 @@ func newFixture(t *testing.T, settings string, replies ...modeltest.Reply) *fixt
 	testenv.Program(t, "bwrap")
 	f := &fixture{t: t, dir: testenv.DataDir(t), model: modeltest.Start(t, replies...)}
 	home := filepath.Dir(string(f.dir))
-	t.Setenv("HOME", home)
+	testenv.SetHome(t, home)
 	f.work = filepath.Join(home, "work")
 	testenv.Must(t, os.Mkdir(f.work, 0o755))
 	f.configure(settings)

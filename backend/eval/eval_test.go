@@ -17,7 +17,7 @@ import (
 func options(t *testing.T, replies ...modeltest.Reply) (eval.Options, *modeltest.Server) {
 	testenv.Program(t, "bwrap")
 	dir, server := testenv.DataDir(t), modeltest.Start(t, replies...)
-	t.Setenv("HOME", filepath.Dir(string(dir)))
+	testenv.SetHome(t, filepath.Dir(string(dir)))
 	return eval.Options{Dir: dir, Overrides: engine.Overrides{ModelURL: server.URL}, Timeout: time.Minute, Progress: func(eval.Result) {}}, server
 }
 

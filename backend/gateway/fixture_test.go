@@ -63,7 +63,7 @@ func newWorld(t *testing.T, replies ...modeltest.Reply) *world {
 	w := &world{T: t, token: "token", dir: testenv.DataDir(t), model: modeltest.Start(t, replies...)}
 	w.home = filepath.Dir(string(w.dir))
 	w.work = filepath.Join(w.home, "work")
-	t.Setenv("HOME", w.home)
+	testenv.SetHome(t, w.home)
 	t.Setenv("OSAGENT_KEYRING", "off")
 	for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS", "XDG_CONFIG_HOME"} {
 		t.Setenv(name, "")

@@ -12,7 +12,7 @@ import (
 
 func withProfile(t *testing.T, profile string) string {
 	home := t.TempDir()
-	t.Setenv("HOME", home)
+	testenv.SetHome(t, home)
 	testenv.Write(t, filepath.Join(home, ".bash_profile"), profile)
 	return testenv.Program(t, "bash")
 }

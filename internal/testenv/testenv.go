@@ -26,11 +26,10 @@ func Must(t testing.TB, err error) {
 	}
 }
 
-// Folder returns a new folder that is not under /tmp. The sandbox replaces /tmp,
-// so a rule tested there would seem to hold even if it were missing.
+// Folder returns a new folder that a sandboxed command sees at the same path, which has no links.
 func Folder(t testing.TB) string {
 	t.Helper()
-	folder, err := os.MkdirTemp("/var/tmp", "osagent-test-")
+	folder, err := os.MkdirTemp(temporaryRoot(), "osagent-test-")
 	Must(t, err)
 	t.Cleanup(func() { _ = os.RemoveAll(folder) })
 	folder, err = filepath.EvalSymlinks(folder)

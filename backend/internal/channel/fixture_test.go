@@ -20,15 +20,7 @@ const (
 	stranger = 66
 )
 
-// TestMain gives all the tests one temporary home, so that they can run side by side.
-func TestMain(m *testing.M) {
-	home, err := os.MkdirTemp("/var/tmp", "osagent-test-")
-	if err != nil || os.Setenv("HOME", home) != nil || os.Setenv("OSAGENT_KEYRING", "off") != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(home)
-	m.Run()
-}
+func TestMain(m *testing.M) { testenv.RunInOneHome(m) }
 
 // fixture is a real engine with one channel, between a scripted model and a played service.
 type fixture struct {

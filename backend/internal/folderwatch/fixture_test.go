@@ -18,14 +18,7 @@ import (
 
 const settle = 100 * time.Millisecond
 
-func TestMain(m *testing.M) {
-	home, err := os.MkdirTemp("", "home")
-	if err != nil || os.Setenv("HOME", home) != nil {
-		panic(err)
-	}
-	defer os.RemoveAll(home)
-	m.Run()
-}
+func TestMain(m *testing.M) { testenv.RunInOneHome(m) }
 
 // fixture is a service's engine with a scripted model, and a folder to watch.
 type fixture struct {

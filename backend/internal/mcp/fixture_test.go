@@ -114,7 +114,7 @@ type fixture struct {
 
 func newFixture(t *testing.T, entries string) *fixture {
 	f := &fixture{t: t, dir: testenv.DataDir(t)}
-	t.Setenv("HOME", filepath.Dir(string(f.dir)))
+	testenv.SetHome(t, filepath.Dir(string(f.dir)))
 	f.configure(entries)
 	f.reopen()
 	t.Cleanup(func() { f.Close() })

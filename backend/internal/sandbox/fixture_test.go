@@ -22,7 +22,7 @@ func newFixture(t testing.TB) *fixture {
 	testenv.Program(t, "bwrap")
 	data := testenv.DataDir(t)
 	home := filepath.Dir(string(data))
-	t.Setenv("HOME", home)
+	testenv.SetHome(t, home)
 	f := &fixture{t: t, Policy: Policy{Workspace: filepath.Join(home, "work"), Session: data.Session("mine"), Home: home, Data: data}}
 	testenv.Must(t, os.Mkdir(f.Workspace, 0o755))
 	return f

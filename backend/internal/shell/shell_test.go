@@ -155,7 +155,7 @@ func TestStateDoesNotCrossIntoTheSandbox(t *testing.T) {
 func TestPowerShell(t *testing.T) {
 	testenv.Program(t, "pwsh")
 	f := newFixture(t, true)
-	t.Setenv("HOME", f.policy.Home)
+	testenv.SetHome(t, f.policy.Home)
 	t.Setenv("POWERSHELL_TELEMETRY_OPTOUT", "1")
 	t.Setenv("POWERSHELL_UPDATECHECK", "Off")
 	f.shell.dialect = powerShell{}

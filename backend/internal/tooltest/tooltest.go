@@ -27,7 +27,7 @@ type World struct {
 func New(t testing.TB) *World {
 	data := testenv.DataDir(t)
 	home := filepath.Dir(string(data))
-	t.Setenv("HOME", home)
+	testenv.SetHome(t, home)
 	for _, name := range []string{"DISPLAY", "WAYLAND_DISPLAY", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "DBUS_SESSION_BUS_ADDRESS"} {
 		t.Setenv(name, "")
 	}

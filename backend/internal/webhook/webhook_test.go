@@ -39,7 +39,7 @@ var done = modeltest.Say("Done.")
 func newFixture(t *testing.T) *fixture {
 	f := &fixture{t: t, dir: testenv.DataDir(t), model: modeltest.Start(t), address: testenv.FreeAddress(t)}
 	f.home = filepath.Dir(string(f.dir))
-	t.Setenv("HOME", f.home)
+	testenv.SetHome(t, f.home)
 	f.configure("")
 	f.restart()
 	t.Cleanup(f.close)
