@@ -2,7 +2,8 @@ import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { defineConfig } from "@playwright/test";
 
-const executablePath = ["chromium", "chromium-browser", "google-chrome"]
+// Chrome comes first, since on Ubuntu the others are a snap.
+const executablePath = ["google-chrome", "chromium", "chromium-browser"]
   .flatMap((name) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name)))
   .find(existsSync);
 
