@@ -85,6 +85,7 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Providers](), reflect.TypeFor[protocol.Preset](), reflect.TypeFor[protocol.Provider](),
 		reflect.TypeFor[protocol.ProviderDraft](), reflect.TypeFor[protocol.Connection](), reflect.TypeFor[protocol.Settings](),
 		reflect.TypeFor[protocol.Nearby](), reflect.TypeFor[protocol.ToolInfo](), reflect.TypeFor[protocol.Diagnostics](),
+		reflect.TypeFor[protocol.About](), reflect.TypeFor[protocol.Update](),
 		reflect.TypeFor[protocol.Check](), reflect.TypeFor[protocol.NewGrant](), reflect.TypeFor[protocol.Artifact](),
 		reflect.TypeFor[protocol.Preview](), reflect.TypeFor[protocol.ArtifactHistory](), reflect.TypeFor[protocol.Location](), reflect.TypeFor[protocol.Export](),
 		reflect.TypeFor[protocol.ModelCall](), reflect.TypeFor[protocol.Spending](), reflect.TypeFor[protocol.NamedSpending](), reflect.TypeFor[protocol.UsageReport](),

@@ -97,6 +97,7 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, not bool, argume
 		}
 		ts.Setenv(arguments[0], match[1])
 	},
+	"release": publish,
 	"await": func(ts *testscript.TestScript, _ bool, arguments []string) {
 		testenv.Eventually(worldOf(ts).t, arguments[0]+" exists", func() bool { return testenv.Exists(ts.MkAbs(arguments[0])) })
 	},

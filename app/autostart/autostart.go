@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"osagent/internal/datadir"
+	"osagent/internal/install"
 )
 
 // Set adds or removes the entry for a data folder. It writes only what is out of date.
@@ -45,24 +46,15 @@ func (e entry) name() string {
 }
 
 func (e entry) serve(program string) []string {
-	if e.data == "" && !strings.Contains(program, "%") { // desktops look the first word up before they expand %%
+	if e.data == "" {
 		return []string{program, "serve"}
-	} else if e.data == "" {
-		return []string{"/usr/bin/env", program, "serve"}
 	}
 	return []string{"/usr/bin/env", datadir.Variable + "=" + e.data, program, "serve"}
 }
 
 // desktopEntry returns an XDG autostart file, and the line of it that holds the command.
 func (e entry) desktopEntry(program string) (text, command string) {
-	// An argument is quoted, and then the whole is escaped as any value is.
-	quote := strings.NewReplacer(`"`, `\"`, "`", "\\`", `$`, `\$`, `\`, `\\`, `%`, `%%`)
-	escape := strings.NewReplacer(`\`, `\\`, "\n", `\n`, "\r", `\r`, "\t", `\t`)
-	words := e.serve(program)
-	for i, word := range words {
-		words[i] = `"` + quote.Replace(word) + `"`
-	}
-	command = "Exec=" + escape.Replace(strings.Join(words, " ")) + "\n"
+	command = install.ExecLine(e.serve(program)...)
 	return "[Desktop Entry]\nType=Application\nName=OSagent\nComment=Keeps the hotkey and the tray icon ready\nIcon=osagent\nTerminal=false\n" + command, command
 }
 

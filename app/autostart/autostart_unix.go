@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/moby/sys/atomicwriter"
+
+	"osagent/internal/install"
 )
 
 func (e entry) path() (string, error) {
@@ -27,7 +29,7 @@ func add(e entry) error {
 	if err != nil {
 		return err
 	}
-	program, err := os.Executable()
+	program, err := install.Program()
 	if err != nil {
 		return err
 	}

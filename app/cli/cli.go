@@ -99,6 +99,7 @@ func parse(flags *globalFlags, arguments []string) (*kong.Context, error) {
 	if len(arguments) > 0 && arguments[0] == "help" {
 		arguments = append(slices.Clone(arguments[1:]), "--help")
 	}
+	arguments = withFlagAsCommand(arguments)
 	if !slices.ContainsFunc(arguments, func(word string) bool { return word == "--help" || strings.HasPrefix(word, "-h") }) {
 		if parsed, err := newParser(flags, "ask", chatName).Parse(arguments); err == nil {
 			return parsed, nil
@@ -106,6 +107,18 @@ func parse(flags *globalFlags, arguments []string) (*kong.Context, error) {
 		*flags = globalFlags{}
 	}
 	return newParser(flags).Parse(arguments)
+}
+
+// withFlagAsCommand reads --update and --uninstall as those commands, unless another has come first.
+func withFlagAsCommand(arguments []string) []string {
+	for i, word := range arguments {
+		if word == "--update" || word == "--uninstall" {
+			return slices.Concat(arguments[:i], []string{word[2:]}, arguments[i+1:])
+		} else if word == "--" || slices.ContainsFunc(registered, func(command subcommand) bool { return command.name == word }) {
+			break
+		}
+	}
+	return arguments
 }
 
 // Main runs the program and returns its exit status.

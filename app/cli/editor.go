@@ -23,10 +23,14 @@ func editFile(path string, note func() error) error {
 	if err := cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), note()); err != nil {
 		return err
 	}
-	command := exec.Command(argv[0], append(argv[1:], path)...)
-	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
-	if err := command.Run(); err != nil {
+	if err := runAttached(exec.Command(argv[0], append(argv[1:], path)...)); err != nil {
 		return fmt.Errorf("the editor failed (%w); set EDITOR, or open %s yourself", err, path)
 	}
 	return note()
+}
+
+// runAttached gives a program our terminal.
+func runAttached(command *exec.Cmd) error {
+	command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
+	return command.Run()
 }

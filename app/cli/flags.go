@@ -29,6 +29,8 @@ type globalFlags struct {
 	Debug        bool             `help:"Show where each turn's time went."`
 	Config       bool             `help:"Choose the model and the web search, step by step."`
 	SkipConfig   bool             `help:"Do not offer those steps on a first run."`
+	Update       bool             `help:"Install the newest release: the update command."`
+	Uninstall    bool             `help:"Remove the program: the uninstall command."`
 	Version      kong.VersionFlag `help:"Print the version."`
 }
 
@@ -54,6 +56,8 @@ func (f *globalFlags) check(command string) error {
 	switch name, _, _ := strings.Cut(command, " "); {
 	case f.Config && (name != chatName || f.SkipConfig || f.Reset || f.overrides().NamesModel()):
 		return errors.New("--config only opens the setup, and takes no command, model, --reset or --skip-config; `osagent config` changes one setting")
+	case f.Update || f.Uninstall:
+		return errors.New("--update and --uninstall are commands, so they go with no other")
 	case f.Reset && !slices.Contains([]string{chatName, "new", "ask"}, name):
 		return errors.New("--reset starts afresh, so it goes only with the chat, new or ask")
 	}

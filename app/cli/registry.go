@@ -17,9 +17,10 @@ const (
 	extendGroup  = "Extensions"
 	setupGroup   = "Setup"
 	desktopGroup = "Desktop"
+	programGroup = "The program"
 )
 
-var groups = []string{chatGroup, filesGroup, learntGroup, awayGroup, pastGroup, extendGroup, setupGroup, desktopGroup}
+var groups = []string{chatGroup, filesGroup, learntGroup, awayGroup, pastGroup, extendGroup, setupGroup, desktopGroup, programGroup}
 
 type subcommand struct {
 	group, name string

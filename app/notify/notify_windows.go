@@ -2,6 +2,8 @@ package notify
 
 import (
 	"os/exec"
+	"slices"
+	"strings"
 	"syscall"
 
 	"golang.org/x/sys/windows"
@@ -22,6 +24,16 @@ func (system) post(_ *Notifier, p posted) (uint32, error) {
 		}
 	}
 	return 0, powerShell(windowsPost(p, program != ""))
+}
+
+// Unregister deletes what a toast has put in the registry.
+func Unregister() {
+	const classes = `Software\Classes\`
+	for _, value := range slices.Backward(windowsRegistration("any")) {
+		for key := value.key; key+`\` != classes && key != classes+"AppUserModelId"; key = key[:strings.LastIndexByte(key, '\\')] {
+			_ = registry.DeleteKey(registry.CURRENT_USER, key) // there may have been no toast
+		}
+	}
 }
 
 func (system) remove(notes []posted) {

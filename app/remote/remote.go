@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -120,6 +121,14 @@ func Status(ctx context.Context, dir datadir.Dir) (url string, status protocol.S
 	defer cancel()
 	url, status, _ = call[protocol.Status](ctx, dir, http.MethodGet, "/api/status", nil)
 	return url, status
+}
+
+// IsIdle reports whether a service is running, and if so whether none of its latest chats is at work.
+func IsIdle(ctx context.Context, dir datadir.Dir) (idle, running bool) {
+	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
+	defer cancel()
+	_, chats, err := call[[]protocol.Chat](ctx, dir, http.MethodGet, "/api/chats", nil)
+	return !slices.ContainsFunc(chats, func(chat protocol.Chat) bool { return chat.State == protocol.Running }), err == nil
 }
 
 func post(ctx context.Context, dir datadir.Dir, route string, body []byte) error {

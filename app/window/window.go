@@ -14,6 +14,7 @@ import (
 	"osagent/app/notify"
 	"osagent/app/remote"
 	"osagent/internal/datadir"
+	"osagent/internal/version"
 )
 
 var errUsage = errors.New("it takes no arguments; the commands belong to `osagent`")
@@ -44,6 +45,9 @@ func dispatch(arguments []string) error {
 	switch {
 	case len(arguments) == 0:
 		act = func(dir datadir.Dir) error { return remote.ShowWindow(context.Background(), dir) }
+	case len(arguments) == 1 && arguments[0] == "--version": // by which an installer learns that its libraries load
+		_, err := fmt.Println("osagent-desktop", version.String())
+		return err
 	case len(arguments) == 1 && arguments[0] == "--background":
 	case len(arguments) == 2 && arguments[0] == "--background":
 		open = func() (datadir.Dir, error) { return datadir.At(arguments[1]) }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -29,6 +28,7 @@ import (
 	"osagent/backend/internal/transcript"
 	"osagent/backend/internal/undo"
 	"osagent/backend/protocol"
+	"osagent/internal/datadir"
 )
 
 // chat is a chat in memory. Its methods need mutex, unless they say otherwise.
@@ -206,17 +206,7 @@ func (c *chat) removeFiles() {
 
 // removeSession deletes the chat's own folder with all that is in it.
 func (c *chat) removeSession() error {
-	if os.RemoveAll(c.session) == nil {
-		return nil
-	}
-	// Package caches make their folders read-only.
-	_ = filepath.WalkDir(c.session, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	if err := os.RemoveAll(c.session); err != nil {
+	if err := datadir.RemoveAll(c.session); err != nil {
 		return fmt.Errorf("the chat is deleted, but not all of its files: %w", err)
 	}
 	return nil

@@ -45,6 +45,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	handleModels(api, e.Models())
 	handleProviders(api, e)
 	handleKnowledge(api, e.Knowledge())
+	handleUpdates(api, engine.Updater{Dir: e.Dir()})
 	api.Handle("GET /api/settings", route(func(*http.Request, none) (protocol.Settings, error) { return e.Settings().Shown() }))
 	api.Handle("PATCH /api/settings", route(g.changeSettings))
 	api.Handle("POST /api/warm", action(func(r *http.Request) error { return e.Warm(r.Context()) }))

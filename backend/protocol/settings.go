@@ -9,6 +9,7 @@ type Settings struct {
 	StartAtLogin     bool   `json:"desktop.startAtLogin"`
 	KeepOverlayReady bool   `json:"desktop.keepOverlayReady"`
 	Notifications    bool   `json:"desktop.notifications"`
+	UpdateLocation   string `json:"update.location"`
 
 	IdleUnloadSeconds int    `json:"model.idleUnloadSeconds"`
 	Thinking          bool   `json:"agent.thinking"`

@@ -45,6 +45,7 @@ type Config struct {
 	Desktop   Desktop                   `json:"desktop"`
 	Hotkey    string                    `json:"hotkey"`
 	Webhooks  Webhooks                  `json:"webhooks"`
+	Update    Update                    `json:"update"`
 }
 
 // Model says which model to use.
@@ -238,6 +239,9 @@ func (c Config) check() (key string, err error) {
 	}
 	if err := c.Webhooks.check(); err != nil {
 		return "webhooks.address", err
+	}
+	if err := c.Update.check(); err != nil {
+		return "update.location", err
 	}
 	if err := CheckEffort(c.Agent.ReasoningEffort); err != nil {
 		return "agent.reasoningEffort", err

@@ -13,6 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/moby/sys/atomicwriter"
+	"github.com/zalando/go-keyring"
 
 	"osagent/internal/datadir"
 )
@@ -103,6 +104,19 @@ func (s Store) Set(ctx context.Context, name, value string) (Place, error) {
 		_ = keyringDelete(ctx, previous.Account) // nothing leads to it any more
 	}
 	return next.place(), err
+}
+
+// EmptyKeyring deletes from the keyring all that the file lists there.
+func (s Store) EmptyKeyring(ctx context.Context) error {
+	entries, _ := s.read() // a damaged file leads to none
+	for _, found := range entries {
+		if found.Account == "" {
+			continue
+		} else if err := keyringDelete(ctx, found.Account); err != nil && !errors.Is(err, keyring.ErrNotFound) {
+			return fmt.Errorf("cannot delete your keys from the system's keyring (%w); unlock it and try again, or delete %s to leave them there", err, s.Dir.Secrets())
+		}
+	}
+	return nil
 }
 
 func (s Store) replace(name string, next entry) (previous entry, err error) {

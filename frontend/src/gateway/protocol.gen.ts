@@ -103,6 +103,14 @@ export type LogRecord =
       data: RunEnded;
     };
 
+export interface About {
+  version: string;
+  installed?: string;
+  folder: string;
+  data: string;
+  location?: string;
+  advice?: string;
+}
 export interface Activity {
   text: string;
 }
@@ -1107,6 +1115,7 @@ export interface Settings {
   "desktop.startAtLogin": boolean;
   "desktop.keepOverlayReady": boolean;
   "desktop.notifications": boolean;
+  "update.location": string;
   "model.idleUnloadSeconds": number;
   "agent.thinking": boolean;
   "agent.reasoningEffort": string;
@@ -1261,6 +1270,12 @@ export interface UndoUsage {
   quotaBytes: number;
   heldBytes: number;
   runs: number;
+}
+export interface Update {
+  installed: string;
+  newest: string;
+  newer: boolean;
+  location: string;
 }
 export interface UsageReport {
   total: Spending;

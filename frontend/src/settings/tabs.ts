@@ -4,6 +4,7 @@ import {
   Cpu,
   EyeOff,
   FileText,
+  Info,
   KeyRound,
   Library,
   ListChecks,
@@ -18,6 +19,7 @@ import {
   Wrench,
 } from "lucide-react";
 import type { ComponentType } from "react";
+import { AboutTab } from "../about/AboutTab";
 import { AgentsTab } from "../agents/AgentsTab";
 import { ChannelsTab } from "../channels/ChannelsTab";
 import { DocumentsTab } from "../documents/DocumentsTab";
@@ -65,6 +67,7 @@ export const tabs = listed([
   { id: "privacy", title: "Privacy", icon: EyeOff, Content: PrivacyTab },
   { id: "api", title: "HTTP API", icon: KeyRound, Content: ApiTab },
   { id: "diagnostics", title: "Diagnostics", icon: Stethoscope, Content: DiagnosticsTab, withoutConfig: true },
+  { id: "about", title: "About", icon: Info, Content: AboutTab, withoutConfig: true },
 ]);
 
 export type TabId = (typeof tabs)[number]["id"];

@@ -1,0 +1,6 @@
+//go:build !windows
+
+package notify
+
+// Unregister is needed on Windows alone.
+func Unregister() {}

@@ -1,0 +1,101 @@
+//go:build unix
+
+package install
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/moby/sys/atomicwriter"
+
+	"osagent/internal/release"
+)
+
+const (
+	menuEntry   = "share/applications/osagent.desktop"
+	menuCommand = "Exec=osagent-desktop\n"
+)
+
+func hideConsole(*exec.Cmd) {}
+
+func (u User) bin() string { return filepath.Join(u.Home, ".local", "bin") }
+
+// links maps each place in the user's folders to the copy's file that it stands for.
+func (u User) links(c release.Copy) map[string]string {
+	links := map[string]string{}
+	for _, file := range c.Files {
+		if shared, isShared := strings.CutPrefix(file, c.Resource("share/")); isShared {
+			links[filepath.Join(u.folder("XDG_DATA_HOME", ".local/share"), shared)] = file
+		} else if name := filepath.Base(file); file == c.Program(name) && strings.HasPrefix(name, "osagent") {
+			links[filepath.Join(u.bin(), name)] = file
+		}
+	}
+	return links
+}
+
+// Register gives the user the commands, the menu entry, icons and completions.
+func (u User) Register(c release.Copy) (err error) {
+	for place, file := range u.links(c) {
+		if failed := os.MkdirAll(filepath.Dir(place), 0o755); failed != nil {
+			err = errors.Join(err, failed)
+		} else if file == menuEntry {
+			err = errors.Join(err, writeMenuEntry(c, place))
+		} else if failed := link(c.Path(file), place); !errors.Is(failed, fs.ErrExist) {
+			err = errors.Join(err, failed)
+		} else if filepath.Dir(place) == u.bin() { // a completion that the user saved is as good as ours
+			err = errors.Join(err, fmt.Errorf("%s is in the way; move it, and run `%s install`", place, c.Path(c.Program("osagent"))))
+		}
+	}
+	return err
+}
+
+// writeMenuEntry names the program in full, since a desktop's PATH changes only at the next login.
+func writeMenuEntry(c release.Copy, place string) error {
+	text, err := os.ReadFile(c.Path(menuEntry))
+	if err != nil {
+		return err
+	}
+	return atomicwriter.WriteFile(place, []byte(strings.Replace(string(text), menuCommand, ExecLine(c.Path("osagent-desktop")), 1)), 0o644)
+}
+
+// link replaces another link, and nothing else.
+func link(target, place string) error {
+	if old, err := os.Readlink(place); old == target {
+		return nil
+	} else if err == nil {
+		_ = os.Remove(place)
+	}
+	return os.Symlink(target, place)
+}
+
+// IsRegistered reports whether the user's `osagent` is this copy's.
+func (u User) IsRegistered(c release.Copy) bool {
+	return same(filepath.Join(u.bin(), "osagent"), c.Path(c.Program("osagent")))
+}
+
+// Unregister takes back what Register did. Call it while the files are there.
+func (u User) Unregister(c release.Copy) (err error) {
+	for place, file := range u.links(c) {
+		if file == menuEntry || same(place, c.Path(file)) && place != c.Path(file) {
+			err = errors.Join(err, discard(place))
+		}
+	}
+	return err
+}
+
+// AddToPath returns what it changed, which is nothing if the commands are found already.
+func (u User) AddToPath(release.Copy) (changed []string, err error) {
+	if slices.ContainsFunc(filepath.SplitList(u.Getenv("PATH")), func(entry string) bool { return same(entry, u.bin()) }) {
+		return nil, nil
+	}
+	return u.addPathLines()
+}
+
+// RemoveFromPath takes back what AddToPath did.
+func (u User) RemoveFromPath(release.Copy) error { return u.removePathLines() }
