@@ -15,8 +15,8 @@ WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-COPY --from=page /src/frontend/dist frontend/dist
-RUN go build -ldflags "-s -w" -o /out/osagent ./app/osagent
+COPY --from=page /src/frontend frontend
+RUN go run ./build package docker
 
 FROM debian:13-slim
 # llama.cpp needs libgomp1. From git on, they are for the model's commands.
@@ -25,8 +25,8 @@ RUN apt-get update \
     && rm -rf /var/lib/apt/lists/*
 RUN useradd --create-home --uid 1000 --shell /bin/bash osagent \
     && install -d -o osagent -g osagent -m 700 /data /home/osagent/Documents
-COPY --from=core /out/osagent /usr/local/bin/
-COPY LICENSE /usr/share/doc/osagent/
+COPY --from=core /src/build/bin/release/linux/osagent-core/osagent /usr/local/lib/osagent
+RUN ln -s ../lib/osagent/osagent /usr/local/bin/osagent
 USER 1000:1000
 WORKDIR /home/osagent/Documents
 # A published port leads to the container's own address, so loopback would not do.

@@ -7,33 +7,46 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 )
 
 const binFolder = "build/bin"
 
 func buildAll() error {
+	if err := buildPage(); err != nil {
+		return err
+	}
+	return runAll(compile(runtime.GOOS, binFolder)...)
+}
+
+// buildPage also installs what compiling needs.
+func buildPage() error {
 	if err := ensurePackages(runPackages); err != nil {
 		return err
 	}
 	if err := ensureNodeModules(); err != nil {
 		return err
 	}
-	return runAll(append([]step{npm("run", "--silent", "build")}, compile(runtime.GOOS, binFolder)...)...)
+	return runAll(npm("run", "--silent", "build"))
 }
 
 // compile returns the steps that build both programs for a system.
-func compile(system, folder string) []step {
-	suffix, windowFlags, coreCgo, windowCgo := "", "-s -w", "0", "1"
+func compile(system, folder string, flags ...string) []step {
+	linking := "-s -w -X osagent/internal/version.Release=" + releaseVersion()
+	suffix, windowLinking, coreCgo, windowCgo := "", linking, "0", "1"
 	switch system {
 	case "windows":
-		suffix, windowFlags, windowCgo = ".exe", "-s -w -H windowsgui", "0"
+		suffix, windowLinking, windowCgo = ".exe", linking+" -H windowsgui", "0"
 	case "darwin":
 		coreCgo = "1" // for the tray and the hotkey
 	}
 	core, window := filepath.Join(folder, "osagent"+suffix), filepath.Join(folder, "osagent-desktop"+suffix)
+	build := func(cgo string, arguments ...string) step {
+		return do(slices.Concat([]string{"go", "build"}, flags, arguments)...).with("GOOS="+system, "CGO_ENABLED="+cgo)
+	}
 	return []step{
-		do("go", "build", "-ldflags", "-s -w", "-o", core, "./app/osagent").with("GOOS="+system, "CGO_ENABLED="+coreCgo),
-		do("go", "build", "-ldflags", windowFlags, "-tags", windowTags, "-o", window, ".").with("GOOS="+system, "CGO_ENABLED="+windowCgo),
+		build(coreCgo, "-ldflags", linking, "-o", core, "./app/osagent"),
+		build(windowCgo, "-ldflags", windowLinking, "-tags", windowTags, "-o", window, "."),
 	}
 }
 

@@ -14,49 +14,67 @@ import (
 
 const usage = `usage: go run ./build COMMAND
 
-  run [ARGS]  build, then start OSagent and show its window; or run osagent ARGS
-  test        lint, build, and run every test
-  fuzz [NAME] run every fuzz target for a while, or those that match
-  setup       only install what the tests need
-  build       only build, to build/bin
-  generate    rewrite the front end's types and the OpenAPI description
+  run [ARGS]        build, then start OSagent and show its window; or run osagent ARGS
+  install [FLAGS]   build, and install it for you; the flags are those of osagent install
+  test              lint, build, and run every test
+  fuzz [NAME]       run every fuzz target for a while, or those that match
+  setup             only install what the tests need
+  build             only build, to build/bin
+  generate          rewrite the front end's types and the OpenAPI description
+  package [SYSTEM]  make a release in build/dist, for this system or for windows
+  checksums         list and sign what is in build/dist anew
 `
 
 func main() {
 	commands := map[string]func() error{
-		"run":      func() error { return runApp(os.Args[2:]) },
-		"test":     test,
-		"fuzz":     func() error { return fuzz(os.Args[2:]) },
-		"setup":    setUpTests,
-		"build":    buildAll,
-		"generate": generate,
+		"test": test, "setup": setUpTests, "build": buildAll, "generate": generate,
+		"checksums": func() error { return writeChecksums(distFolder) },
 	}
-	if len(os.Args) < 2 || commands[os.Args[1]] == nil || len(os.Args) > 2 && os.Args[1] != "run" && os.Args[1] != "fuzz" {
+	for name, takes := range map[string]func([]string) error{"run": runApp, "install": installForUser, "fuzz": fuzz, "package": makePackages} {
+		if len(os.Args) > 1 && os.Args[1] == name {
+			exit(func() error { return takes(os.Args[2:]) })
+		}
+	}
+	if len(os.Args) != 2 || commands[os.Args[1]] == nil {
 		fmt.Fprint(os.Stderr, usage)
 		os.Exit(2)
 	}
+	exit(commands[os.Args[1]])
+}
+
+// exit ends the program with a command.
+func exit(after func() error) {
 	err := errors.New("run this from the repository's root")
 	if exists("wails.json") {
-		err = commands[os.Args[1]]()
+		err = after()
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "build:", err)
 		os.Exit(1)
 	}
+	os.Exit(0)
 }
 
 func runApp(arguments []string) error {
 	if err := buildAll(); err != nil {
 		return err
 	}
-	if err := ensureLlamaForUser(); err != nil {
-		say("Going on without llama-server (%v). OSagent can still use a server that you run.", err)
-	}
+	offerLlama()
 	if len(arguments) == 0 {
 		arguments = []string{"serve", "--show"}
 	}
+	return runAttached(filepath.Join(binFolder, "osagent"), arguments)
+}
+
+func offerLlama() {
+	if err := ensureLlamaForUser(); err != nil {
+		say("Going on without llama-server (%v). OSagent can still use a server that you run.", err)
+	}
+}
+
+func runAttached(program string, arguments []string) error {
 	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // OSagent gets Ctrl-C too; wait while it quits
-	return command(filepath.Join(binFolder, "osagent"), arguments...).Run()
+	return command(program, arguments...).Run()
 }
 
 func say(format string, values ...any) { fmt.Fprintf(os.Stderr, "==> "+format+"\n", values...) }
