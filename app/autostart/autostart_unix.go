@@ -10,8 +10,7 @@ import (
 	"runtime"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"osagent/internal/atomicfile"
 	"osagent/internal/install"
 )
 
@@ -45,7 +44,7 @@ func add(e entry) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(path, []byte(text), 0o644)
+	return atomicfile.Write(path, []byte(text), 0o644)
 }
 
 func remove(e entry) error {

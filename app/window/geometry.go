@@ -7,8 +7,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"osagent/internal/atomicfile"
 	"osagent/internal/datadir"
 )
 
@@ -113,6 +112,6 @@ func (f *frame) remember() {
 	}
 	if data, err := json.Marshal(now); err == nil && usable && now != f.remembered {
 		f.remembered = now
-		_ = atomicwriter.WriteFile(geometryFile(f.dir), data, 0o600) // the window then opens where it last could
+		_ = atomicfile.Write(geometryFile(f.dir), data, 0o600) // the window then opens where it last could
 	}
 }

@@ -13,8 +13,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
 
+	"osagent/internal/atomicfile"
 	"osagent/internal/datadir"
 )
 
@@ -95,7 +95,7 @@ func Rotate(dir datadir.Dir) (string, error) {
 		return "", fmt.Errorf("the access key comes from %s; change it there", name)
 	}
 	key := rand.Text()
-	if err := atomicwriter.WriteFile(dir.AccessKey(), []byte(key+"\n"), 0o600); err != nil {
+	if err := atomicfile.Write(dir.AccessKey(), []byte(key+"\n"), 0o600); err != nil {
 		return "", datadir.Explain(err)
 	}
 	return key, nil

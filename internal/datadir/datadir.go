@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
+	"osagent/internal/atomicfile"
 )
 
 // Variable is the environment variable that moves the data folder.
@@ -125,7 +125,7 @@ func (a Address) Publish(path string) error {
 	if err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(path, data, 0o600)
+	return atomicfile.Write(path, data, 0o600)
 }
 
 // ReadAddress reads a published address. A killed server leaves a stale one.

@@ -12,8 +12,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
+	"osagent/internal/atomicfile"
 	"osagent/internal/release"
 )
 
@@ -61,7 +60,7 @@ func writeMenuEntry(c release.Copy, place string) error {
 	if err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(place, []byte(strings.Replace(string(text), menuCommand, ExecLine(c.Path("osagent-desktop")), 1)), 0o644)
+	return atomicfile.Write(place, []byte(strings.Replace(string(text), menuCommand, ExecLine(c.Path("osagent-desktop")), 1)), 0o644)
 }
 
 // link replaces another link, and nothing else.

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
+	"osagent/internal/atomicfile"
 )
 
 const (
@@ -91,5 +91,5 @@ func removeLine(path, line string) error {
 	case rest == "" && os.SameFile(own, info):
 		return os.Remove(path)
 	}
-	return atomicwriter.WriteFile(target, []byte(rest), info.Mode().Perm())
+	return atomicfile.Write(target, []byte(rest), info.Mode().Perm())
 }

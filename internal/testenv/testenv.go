@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -64,6 +65,15 @@ func Read(t testing.TB, path string) string {
 func Exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// IsPrivate reports whether a file's mode keeps other users out. Windows has no
+// such mode: there a file has the permissions of the user's profile.
+func IsPrivate(t testing.TB, path string) bool {
+	t.Helper()
+	info, err := os.Stat(path)
+	Must(t, err)
+	return info.Mode().Perm() == 0o600 || runtime.GOOS == "windows"
 }
 
 // Program returns the path of a program that the test needs.

@@ -14,11 +14,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/internal/writer"
 	"osagent/backend/protocol"
+	"osagent/internal/atomicfile"
 )
 
 // maxRevised is the size of the largest file that has revisions.
@@ -167,7 +166,7 @@ func (t *tracked) keep(file writer.File, change string) (forget func(), err erro
 		err = os.WriteFile(base+sourceEnding, file.Source, 0o600)
 	}
 	if err == nil {
-		err = atomicwriter.WriteFile(base+revisionEnding, record, 0o600)
+		err = atomicfile.Write(base+revisionEnding, record, 0o600)
 	}
 	if err != nil {
 		forget()

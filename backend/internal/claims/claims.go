@@ -17,6 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"osagent/backend/internal/sandbox"
+	"osagent/internal/atomicfile"
 )
 
 // Board holds claims whose notes are of type Note.
@@ -211,7 +212,7 @@ func write[Value any](path string, value Value) error {
 		_ = os.Remove(file.Name())
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	return atomicfile.Rename(file.Name(), path)
 }
 
 func read[Value any](path string, value *Value) error {

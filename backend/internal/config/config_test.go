@@ -83,8 +83,8 @@ func TestSaveKeepsCommentsLayoutAndUnknownKeys(t *testing.T) {
 	if got := testenv.Read(t, dir.Config()); got != want {
 		t.Errorf("got %q\nwant %q", got, want)
 	}
-	if info, _ := os.Stat(dir.Config()); info.Mode().Perm() != 0o600 {
-		t.Errorf("mode = %v", info.Mode())
+	if !testenv.IsPrivate(t, dir.Config()) {
+		t.Error("others can read it")
 	}
 }
 

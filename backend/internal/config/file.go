@@ -13,10 +13,10 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
 	"github.com/tailscale/hujson"
 
 	"osagent/backend/internal/textfile"
+	"osagent/internal/atomicfile"
 	"osagent/internal/datadir"
 )
 
@@ -84,7 +84,7 @@ func rewrite(dir datadir.Dir, edit func(text string) (string, error)) error {
 	if err != nil {
 		return unreadable(dir, err)
 	}
-	return atomicwriter.WriteFile(path, data, 0o600)
+	return atomicfile.Write(path, data, 0o600)
 }
 
 func unreadable(dir datadir.Dir, err error) error {

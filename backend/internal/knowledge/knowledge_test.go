@@ -202,7 +202,7 @@ func TestWhatMayNotBeReadDoesNotCrowdOutTheRest(t *testing.T) {
 	for i := range 20 {
 		f.write(fmt.Sprint(i, ".txt"), "apple")
 	}
-	found, err := f.add().Search(t.Context(), Question{Text: "apple", Limit: 2, May: func(path string) bool { return strings.Contains(path, "/own/") }})
+	found, err := f.add().Search(t.Context(), Question{Text: "apple", Limit: 2, May: func(path string) bool { return filepath.Base(filepath.Dir(path)) == "own" }})
 	if err != nil || names(found) != "mine.txt" {
 		t.Error(found, err)
 	}

@@ -13,10 +13,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"osagent/backend/internal/config"
 	"osagent/backend/protocol"
+	"osagent/internal/atomicfile"
 	"osagent/internal/fetch"
 )
 
@@ -64,7 +63,7 @@ func (l Ledger) UpdatePrices(ctx context.Context) error {
 		return errors.New("what came is not a list of prices, so those that were known are kept; try again later")
 	}
 	data, _ = json.Marshal(fetched) // checked numbers always encode
-	if err := atomicwriter.WriteFile(l.Dir.Prices(), data, 0o600); err != nil {
+	if err := atomicfile.Write(l.Dir.Prices(), data, 0o600); err != nil {
 		return err
 	}
 	return l.fillIn()

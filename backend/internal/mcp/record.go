@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
 
+	"osagent/internal/atomicfile"
 	"osagent/internal/datadir"
 )
 
@@ -61,7 +61,7 @@ func (f recordFile) tryChange(change func(*record)) error {
 	if err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(f.path, data, 0o600)
+	return atomicfile.Write(f.path, data, 0o600)
 }
 
 // markRunning lets other processes see that the server runs. The system takes the mark away however we end.

@@ -10,11 +10,11 @@ import (
 
 	"github.com/dustin/go-humanize"
 	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
 
 	"osagent/backend/internal/hub"
 	"osagent/backend/internal/llama"
 	"osagent/backend/protocol"
+	"osagent/internal/atomicfile"
 	"osagent/internal/fetch"
 	"osagent/internal/llamarelease"
 )
@@ -61,7 +61,7 @@ func (d download) save() error {
 	if err != nil {
 		return err
 	}
-	return atomicwriter.WriteFile(d.file(orderFile), data, 0o600)
+	return atomicfile.Write(d.file(orderFile), data, 0o600)
 }
 
 func (d download) target(file hub.File) string { return d.library.path(d.nameOf(file)) }

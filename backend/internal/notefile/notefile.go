@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
 
 	"osagent/backend/internal/fault"
 	"osagent/backend/internal/textfile"
+	"osagent/internal/atomicfile"
 )
 
 // MaxBytes bounds a file.
@@ -87,7 +87,7 @@ func Change(path, lockPath string, edit func(text string) (string, error)) error
 	if now, _, err := read(path); err != nil || now != before {
 		return ErrChanged
 	}
-	return atomicwriter.WriteFile(path, data, 0o600)
+	return atomicfile.Write(path, data, 0o600)
 }
 
 // Lines returns those of a text, without their ends.

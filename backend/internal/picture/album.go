@@ -7,10 +7,9 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"osagent/backend/model"
 	"osagent/backend/protocol"
+	"osagent/internal/atomicfile"
 )
 
 // Album is the folder where a chat keeps the images that its model was sent. The log only
@@ -22,7 +21,7 @@ func (a Album) Save(images []model.Image) (saved []protocol.Image, err error) {
 	for _, image := range images {
 		name := fmt.Sprintf("%.12x.%s", sha256.Sum256(image.Data), strings.TrimPrefix(image.MediaType, "image/"))
 		if err = os.MkdirAll(string(a), 0o700); err == nil {
-			err = atomicwriter.WriteFile(filepath.Join(string(a), name), image.Data, 0o600)
+			err = atomicfile.Write(filepath.Join(string(a), name), image.Data, 0o600)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("cannot keep an image with the chat: %w", err)

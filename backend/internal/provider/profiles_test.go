@@ -1,7 +1,6 @@
 package provider
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -61,8 +60,8 @@ func TestAKeyStaysWithItsAddress(t *testing.T) {
 	if want := (protocol.Provider{Name: "one.test", Preset: "custom", URL: "https://one.test/v1", Model: "m", API: "responses", KeyIn: "file", RemoteHost: "one.test", InUse: true}); saved != want {
 		t.Errorf("saved %+v", saved)
 	}
-	if info, _ := os.Stat(b.Dir.Secrets()); info.Mode().Perm() != 0o600 || strings.Contains(testenv.Read(t, b.Dir.Config()), secret) {
-		t.Errorf("mode %v, settings %s", info.Mode(), testenv.Read(t, b.Dir.Config()))
+	if private := testenv.IsPrivate(t, b.Dir.Secrets()); !private || strings.Contains(testenv.Read(t, b.Dir.Config()), secret) {
+		t.Errorf("private: %v, settings %s", private, testenv.Read(t, b.Dir.Config()))
 	}
 	b.wantKey("", "", secret)
 	b.wantKey("", "https://two.test/v1", "")

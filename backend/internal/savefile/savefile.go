@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"osagent/internal/atomicfile"
 )
 
 // To puts content at path, all or nothing. A file that is there keeps its permissions.
@@ -49,5 +51,5 @@ func replace(path string, content io.Reader) error {
 	if err := errors.Join(file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	return atomicfile.Rename(file.Name(), path)
 }

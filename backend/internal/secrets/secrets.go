@@ -12,9 +12,9 @@ import (
 	"os"
 
 	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
 	"github.com/zalando/go-keyring"
 
+	"osagent/internal/atomicfile"
 	"osagent/internal/datadir"
 )
 
@@ -136,5 +136,5 @@ func (s Store) replace(name string, next entry) (previous entry, err error) {
 	if err != nil {
 		return previous, err
 	}
-	return previous, atomicwriter.WriteFile(s.Dir.Secrets(), data, 0o600)
+	return previous, atomicfile.Write(s.Dir.Secrets(), data, 0o600)
 }

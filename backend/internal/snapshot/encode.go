@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io/fs"
+	"path/filepath"
 	"strings"
 )
 
@@ -122,7 +123,7 @@ func (d *decoder) state() State {
 func (d *decoder) node(depth int) *Node {
 	const deepest = 16384 // a path of Windows's greatest length
 	node := &Node{Name: string(d.bytes()), State: d.state()}
-	escapes := node.Name == "" || node.Name == "." || node.Name == ".." || strings.Contains(node.Name, "/")
+	escapes := node.Name == "" || node.Name == "." || node.Name == ".." || strings.ContainsAny(node.Name, "/"+string(filepath.Separator))
 	d.damaged = d.damaged || depth > deepest || depth > 0 && escapes
 	for left := d.upTo(len(d.data)); left > 0 && !d.damaged; left-- {
 		node.Children = append(node.Children, d.node(depth+1))

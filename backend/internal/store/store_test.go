@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -31,7 +32,11 @@ func withChat(t *testing.T, store *Store, id, workspace string, records ...proto
 }
 
 func TestEveryKindOfRecordSurvivesAReopen(t *testing.T) {
-	dir, err := datadir.At(filepath.Join(t.TempDir(), "odd ?#%20 é"))
+	name := "odd #%20 é"
+	if runtime.GOOS != "windows" {
+		name += "?"
+	}
+	dir, err := datadir.At(filepath.Join(t.TempDir(), name))
 	testenv.Must(t, err)
 	records := protocol.Records()[:8]
 	records = append(records, protocol.Compaction{History: []byte("[]")}, protocol.UserMessage{Text: "'\x00世界"})

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -123,7 +124,7 @@ const maxDiffedBytes = 2 << 20
 
 // Diff returns what a run did to one file.
 func (h *History) Diff(run, path string) (protocol.FileDiff, error) {
-	rows, err := h.rows("run_id = ? AND path = ?", run, path)
+	rows, err := h.rows("run_id = ? AND path = ?", run, filepath.Clean(path))
 	if err != nil || len(rows) == 0 {
 		return protocol.FileDiff{Note: "This change is no longer on record."}, err
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"osagent/backend/internal/snapshot"
+	"osagent/internal/atomicfile"
 )
 
 // index is a folder's last checkpoint. It is used only under a lease on the folder.
@@ -77,7 +78,7 @@ func (x *indexes) save(folder string, root *snapshot.Node) error {
 		err = os.WriteFile(path+".new", snapshot.Encode(root), 0o600)
 	}
 	if err == nil {
-		err = os.Rename(path+".new", path)
+		err = atomicfile.Rename(path+".new", path)
 	}
 	if err != nil {
 		return err

@@ -15,9 +15,8 @@ import (
 	"sync"
 	"time"
 
-	"github.com/moby/sys/atomicwriter"
-
 	"osagent/backend/internal/program"
+	"osagent/internal/atomicfile"
 )
 
 // imports has each module's last import in this process, by its path.
@@ -78,7 +77,7 @@ func (f Folder) keep(entry string, now imported) {
 	if f.Cache == "" {
 		imports.Store(entry, now)
 	} else if data, err := json.Marshal(now); err == nil && os.MkdirAll(f.Cache, 0o700) == nil {
-		_ = atomicwriter.WriteFile(f.cacheFile(entry), data, 0o600) // or else it is imported again
+		_ = atomicfile.Write(f.cacheFile(entry), data, 0o600) // or else it is imported again
 	}
 }
 
