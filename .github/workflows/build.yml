@@ -56,12 +56,12 @@ jobs:
       matrix:
         # The window runs only where glibc is as new as the one it was linked with, hence the container.
         include:
-          - { name: linux-amd64, runner: ubuntu-24.04, container: "ubuntu:22.04" }
-          - { name: linux-arm64, runner: ubuntu-24.04-arm, container: "ubuntu:22.04" }
-          - { name: macos-arm64, runner: macos-15 }
-          - { name: macos-amd64, runner: macos-15-intel }
-          - { name: windows-amd64, runner: windows-2025 }
-    name: package (${{ matrix.name }})
+          - { system: linux, processor: amd64, runner: ubuntu-24.04, container: "ubuntu:22.04" }
+          - { system: linux, processor: arm64, runner: ubuntu-24.04-arm, container: "ubuntu:22.04" }
+          - { system: darwin, processor: arm64, runner: macos-15 }
+          - { system: darwin, processor: amd64, runner: macos-15-intel }
+          - { system: windows, processor: amd64, runner: windows-2025 }
+    name: package (${{ matrix.system }}-${{ matrix.processor }})
     runs-on: ${{ matrix.runner }}
     container: ${{ matrix.container }}
     timeout-minutes: 45
@@ -86,13 +86,13 @@ jobs:
       - name: Take the version from the tag
         if: github.ref_type == 'tag'
         run: echo "OSAGENT_VERSION=${GITHUB_REF_NAME#v}" >> "$GITHUB_ENV"
-      - run: go run ./build package
+      - run: go run ./build package ${{ matrix.system }}
         env:
           OSAGENT_RELEASES: ${{ github.server_url }}/${{ github.repository }}/releases/latest/download
           OSAGENT_SIGNING_KEY: ${{ github.ref_type == 'tag' && secrets.OSAGENT_SIGNING_KEY || '' }}
       - uses: actions/upload-artifact@v7
         with:
-          name: ${{ matrix.name }}
+          name: ${{ matrix.system }}-${{ matrix.processor }}
           path: build/dist/
           if-no-files-found: error
           retention-days: 7
