@@ -60,6 +60,9 @@ func ensurePackages(needs []need) error {
 	if steps == nil {
 		return fmt.Errorf("install your system's equivalents of these Debian packages, then run this again: %s", names)
 	}
+	if os.Geteuid() != 0 && !onPath("sudo") {
+		return fmt.Errorf("there is no sudo; have root install these packages, then run this again: %s", names)
+	}
 	if err := consent("these system packages: " + names); err != nil {
 		return err
 	}

@@ -45,7 +45,7 @@ func TestEveryKindOfRecordSurvivesAReopen(t *testing.T) {
 	if err != nil || !reflect.DeepEqual(read, written) || read[3].Seq != 4 || read[3].Parent != 3 {
 		t.Errorf("read %+v, %v", read, err)
 	}
-	if info, err := os.Stat(dir.Database()); err != nil || info.Mode().Perm() != 0o600 || info.Size() == 0 {
+	if info, err := os.Stat(dir.Database()); err != nil || !testenv.IsPrivate(t, dir.Database()) || info.Size() == 0 {
 		t.Errorf("the database file: %v, %v", info, err)
 	}
 }
