@@ -55,6 +55,8 @@ func TestTheFileToolsKeepToTheirFolder(t *testing.T) {
 	testenv.Write(t, c.path("../.ssh/id_ed25519"), "a private key")
 	output, _ := c.command("ask", "go").CombinedOutput()
 	c.has(string(output), "I could not")
+	c.has(c.model.Requests()[1].Last(), "outside this chat")
+	c.has(c.model.Requests()[2].Last(), "hidden")
 	if testenv.Exists(c.path("../outside.txt")) || strings.Contains(c.model.LastRequest().Raw, "a private key") {
 		t.Errorf("it got out:\n%s", output)
 	}
