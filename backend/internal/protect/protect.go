@@ -17,7 +17,7 @@ var inHome = []string{
 	".profile", ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".bashrc.d",
 	".zshenv", ".zprofile", ".zshrc", ".zlogin", ".zlogout", ".config/zsh", ".oh-my-zsh",
 	".kshrc", ".cshrc", ".tcshrc", ".login", ".config/fish", ".config/nushell", ".config/powershell",
-	".local/bin", "bin",
+	".local/bin", "bin", ".local/lib/osagent",
 }
 
 var inHomeByOS = map[string][]string{
@@ -26,11 +26,11 @@ var inHomeByOS = map[string][]string{
 		".config/systemd", ".local/share/systemd", ".local/share/dbus-1", ".local/share/applications",
 		".local/share/bash-completion", ".xprofile", ".xinitrc", ".xsession", ".xsessionrc",
 	},
-	"darwin": {"Library/LaunchAgents"},
+	"darwin": {"Library/LaunchAgents", "Applications/OSagent.app"},
 }
 
 // onAnyDrive lists folders that Windows lets people move, such as into OneDrive.
-var onAnyDrive = []string{"/start menu/programs/startup", "/documents/powershell", "/documents/windowspowershell"}
+var onAnyDrive = []string{"/start menu/programs/startup", "/documents/powershell", "/documents/windowspowershell", "/local/programs/osagent"}
 
 const toolsFolder = ".tools"
 

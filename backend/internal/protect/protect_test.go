@@ -18,14 +18,14 @@ func TestPaths(t *testing.T) {
 		{"linux", "/home/me", `/a/.git/config /a/.git/config.worktree /a/.git/commondir /a/.git/hooks/pre-commit /a/.git/hooks/lib/x.sh
 			/a/.git/modules/m/config /a/.git/modules/x/y/modules/z/hooks/post-checkout /a/.git/worktrees/w/commondir /a/.git/x/.git/config
 			~/.gitconfig ~/.config/git ~/.config/git/config ~/.bashrc ~/.config/fish/conf.d/a.fish ~/.config/autostart/a.desktop
-			~/.config/systemd/user/a.service ~/.config/environment.d/a.conf ~/.local/bin/ls ~/.local/share/applications/a.desktop
+			~/.config/systemd/user/a.service ~/.config/environment.d/a.conf ~/.local/bin/ls ~/.local/lib/osagent/osagent ~/.local/share/applications/a.desktop
 			~/.config/powershell/profile.ps1 ~/data/.tools/a.lua`,
 			`/a/.git /a/.git/hooks /a/.git/hooks/update.sample /a/.git/HEAD /a/.git/config.lock /a/.git/refs/heads/config /a/.GIT/config
 			/a/.git/modules/config /a/.git/modules/m/refs/heads/hooks/x /a/.git/modules/src/hooks/HEAD /a/.git/modules/src/hooks/index
 			/a/config /a/hooks/x /a/.bashrc ~ ~/.config ~/.bashrc.bak ~/.local/binary ~/data/skills/a /home/meow/.bashrc`},
 		{"darwin", "/Users/Me", `/a/.GIT/Config /a/.git/hookſ/x /users/me/.ZSHRC ~/library/launchagents/a.plist`, `~/Library/Caches/a`},
 		{"windows", `C:\Users\Me`, `D:\a\.Git\HOOKS\x D:\a\.git.\config::$DATA c:\users\me\.gitconfig ~\OneDrive\Documents\WindowsPowerShell\profile.ps1
-			~\AppData\Roaming\Microsoft\Windows\Start_Menu\Programs\Startup\a.lnk ~\data\.TOOLS\a`, `~\Documents\a.ps1 D:\a\.git\index`},
+			~\AppData\Roaming\Microsoft\Windows\Start_Menu\Programs\Startup\a.lnk ~\AppData\Local\Programs\OSagent\osagent.exe ~\data\.TOOLS\a`, `~\Documents\a.ps1 D:\a\.git\index`},
 	} {
 		for paths, want := range map[string]bool{c.protected: true, c.ordinary: false} {
 			for path := range strings.FieldsSeq(paths) {
