@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -81,6 +82,8 @@ func say(format string, values ...any) { fmt.Fprintf(os.Stderr, "==> "+format+"\
 
 func command(name string, arguments ...string) *exec.Cmd {
 	cmd := exec.Command(name, arguments...)
+	// No compiler or install script gets the key.
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, signingVariable+"=") })
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	return cmd
 }

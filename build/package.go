@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	distFolder = "build/dist"
+	distFolder      = "build/dist"
+	signingVariable = "OSAGENT_SIGNING_KEY"
 	// mostDownloadBytes bounds each file of a release.
 	mostDownloadBytes = 35_000_000
 )
@@ -73,7 +74,7 @@ func packageSystem(system string, makeInstallers func(release.Copy) error) error
 
 // signingKey returns nil if none is given.
 func signingKey() (ed25519.PrivateKey, error) {
-	text := os.Getenv("OSAGENT_SIGNING_KEY")
+	text := os.Getenv(signingVariable)
 	if text == "" {
 		return nil, nil
 	}
@@ -83,7 +84,7 @@ func signingKey() (ed25519.PrivateKey, error) {
 			return key, nil
 		}
 	}
-	return nil, errors.New("OSAGENT_SIGNING_KEY must hold the text that `openssl genpkey -algorithm ed25519` prints")
+	return nil, errors.New(signingVariable + " must hold the text that `openssl genpkey -algorithm ed25519` prints")
 }
 
 // writeChecksums lists every file in a folder, and signs the list if there is a key.

@@ -35,14 +35,11 @@ func (c installCommand) Run(in invocation) error {
 	if err != nil {
 		return err
 	}
-	installed, err := install.Place(in.ctx, source, user.RootFor(source))
+	installed, err := user.Install(in.ctx, source)
 	if err != nil {
 		return fmt.Errorf("cannot install OSagent: %w", err)
 	}
 	stdio.Say("Installed OSagent " + installed.Version + " in " + installed.Root + ".")
-	if err := user.Register(installed); err != nil {
-		return err
-	}
 	c.settle(in, user, installed)
 	restartIfIdle(in)
 	return c.setUp(in, installed)

@@ -73,6 +73,7 @@ export const test = base.extend({
       model,
       /** Added to the environment of the core. */
       environment: {},
+      program: "../build/bin/osagent",
       path: (name) => join(home, name),
       write(name, content) {
         mkdirSync(dirname(world.path(name)), { recursive: true });
@@ -85,7 +86,7 @@ export const test = base.extend({
           JSON.stringify({ model: { url: `${model.origin}/v1`, name: "scripted" }, ...more }),
         ),
       async serve() {
-        core = spawn("../build/bin/osagent", ["serve", "--gateway-port", "0"], {
+        core = spawn(world.program, ["serve", "--gateway-port", "0"], {
           env: {
             HOME: home,
             PATH: process.env.PATH,

@@ -17,8 +17,8 @@ import (
 	"osagent/internal/unpack"
 )
 
-// Place copies a release to root, in place of any that is there.
-func Place(ctx context.Context, source release.Copy, root string) (release.Copy, error) {
+// place copies a release to root, in place of any that is there.
+func place(ctx context.Context, source release.Copy, root string) (release.Copy, error) {
 	if same(source.Root, root) {
 		return source, nil
 	}

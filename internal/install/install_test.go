@@ -43,7 +43,7 @@ func TestEachSystemHasItsPlace(t *testing.T) {
 		{"darwin", release.Desktop, "Volumes/OSagent/OSagent.app", "Applications/OSagent.app"},
 		{"darwin", release.Desktop, "all/Applications/OSagent.app", "all/Applications/OSagent.app"},
 	} {
-		if got := user.RootFor(release.Copy{Manifest: release.Manifest{System: c[0], Edition: c[1]}, Root: filepath.Join(home, c[2])}); got != filepath.Join(home, c[3]) {
+		if got := user.rootFor(release.Copy{Manifest: release.Manifest{System: c[0], Edition: c[1]}, Root: filepath.Join(home, c[2])}); got != filepath.Join(home, c[3]) {
 			t.Errorf("%v: %s", c, got)
 		}
 	}

@@ -40,37 +40,37 @@ func (u User) links(c release.Copy) map[string]string {
 
 // Register gives the user the commands, the menu entry, icons and completions.
 func (u User) Register(c release.Copy) (err error) {
-	for place, file := range u.links(c) {
-		if failed := os.MkdirAll(filepath.Dir(place), 0o755); failed != nil {
+	for spot, file := range u.links(c) {
+		if failed := os.MkdirAll(filepath.Dir(spot), 0o755); failed != nil {
 			err = errors.Join(err, failed)
 		} else if file == menuEntry {
-			err = errors.Join(err, writeMenuEntry(c, place))
-		} else if failed := link(c.Path(file), place); !errors.Is(failed, fs.ErrExist) {
+			err = errors.Join(err, writeMenuEntry(c, spot))
+		} else if failed := link(c.Path(file), spot); !errors.Is(failed, fs.ErrExist) {
 			err = errors.Join(err, failed)
-		} else if filepath.Dir(place) == u.bin() { // a completion that the user saved is as good as ours
-			err = errors.Join(err, fmt.Errorf("%s is in the way; move it, and run `%s install`", place, c.Path(c.Program("osagent"))))
+		} else if filepath.Dir(spot) == u.bin() { // a completion that the user saved is as good as ours
+			err = errors.Join(err, fmt.Errorf("%s is in the way; move it, and run `%s install`", spot, c.Path(c.Program("osagent"))))
 		}
 	}
 	return err
 }
 
 // writeMenuEntry names the program in full, since a desktop's PATH changes only at the next login.
-func writeMenuEntry(c release.Copy, place string) error {
+func writeMenuEntry(c release.Copy, spot string) error {
 	text, err := os.ReadFile(c.Path(menuEntry))
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(place, []byte(strings.Replace(string(text), menuCommand, ExecLine(c.Path("osagent-desktop")), 1)), 0o644)
+	return atomicfile.Write(spot, []byte(strings.Replace(string(text), menuCommand, ExecLine(c.Path("osagent-desktop")), 1)), 0o644)
 }
 
 // link replaces another link, and nothing else.
-func link(target, place string) error {
-	if old, err := os.Readlink(place); old == target {
+func link(target, spot string) error {
+	if old, err := os.Readlink(spot); old == target {
 		return nil
 	} else if err == nil {
-		_ = os.Remove(place)
+		_ = os.Remove(spot)
 	}
-	return os.Symlink(target, place)
+	return os.Symlink(target, spot)
 }
 
 // IsRegistered reports whether the user's `osagent` is this copy's.
@@ -78,11 +78,11 @@ func (u User) IsRegistered(c release.Copy) bool {
 	return same(filepath.Join(u.bin(), "osagent"), c.Path(c.Program("osagent")))
 }
 
-// Unregister takes back what Register did. Call it while the files are there.
+// Unregister takes back what Register did.
 func (u User) Unregister(c release.Copy) (err error) {
-	for place, file := range u.links(c) {
-		if file == menuEntry || same(place, c.Path(file)) && place != c.Path(file) {
-			err = errors.Join(err, discard(place))
+	for spot, file := range u.links(c) {
+		if target, _ := os.Readlink(spot); file == menuEntry || target == c.Path(file) || same(target, c.Path(file)) {
+			err = errors.Join(err, discard(spot))
 		}
 	}
 	return err

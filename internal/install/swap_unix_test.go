@@ -42,8 +42,8 @@ func tree(t *testing.T, root string) map[string]string {
 	return files
 }
 
-func place(t *testing.T, source release.Copy, root string) release.Copy {
-	installed, err := Place(t.Context(), source, root)
+func placed(t *testing.T, source release.Copy, root string) release.Copy {
+	installed, err := place(t.Context(), source, root)
 	testenv.Must(t, err)
 	return installed
 }
@@ -52,7 +52,7 @@ func place(t *testing.T, source release.Copy, root string) release.Copy {
 func TestASwapIsWholeOrNothingAndLeavesTheUsersFiles(t *testing.T) {
 	for _, own := range []map[string]string{{}, {"/share/mine": "mine"}} {
 		root := filepath.Join(t.TempDir(), "osagent")
-		place(t, unpacked(t, "1.0.0", "", "gone/a", "share/b"), root)
+		placed(t, unpacked(t, "1.0.0", "", "gone/a", "share/b"), root)
 		for name, text := range own {
 			testenv.Write(t, root+name, text)
 		}
@@ -61,12 +61,12 @@ func TestASwapIsWholeOrNothingAndLeavesTheUsersFiles(t *testing.T) {
 		for script, want := range map[string]string{
 			"echo wrong libc; exit 1": "wrong libc", "echo osagent 3.0.0": "osagent 3.0.0", `case $0 in */new/*) ;; *) echo not here; exit 1; esac`: "not here",
 		} {
-			if _, err := Place(t.Context(), unpacked(t, "2.0.0", script, "share/b", "new/c"), root); err == nil || !strings.Contains(err.Error(), want) || !maps.Equal(tree(t, root), before) {
+			if _, err := place(t.Context(), unpacked(t, "2.0.0", script, "share/b", "new/c"), root); err == nil || !strings.Contains(err.Error(), want) || !maps.Equal(tree(t, root), before) {
 				t.Fatalf("%s: %v, leaving %v", script, err, tree(t, root))
 			}
 		}
 		next := unpacked(t, "2.0.0", "", "share/b", "new/c")
-		installed, want := place(t, next, root), tree(t, next.Root)
+		installed, want := placed(t, next, root), tree(t, next.Root)
 		if maps.Copy(want, own); !maps.Equal(tree(t, root), want) || testenv.Exists(root+"/gone") {
 			t.Errorf("it holds %v", tree(t, root))
 		}
@@ -84,11 +84,11 @@ func TestASwapIsWholeOrNothingAndLeavesTheUsersFiles(t *testing.T) {
 }
 
 func TestTwoInstallsDoNotRunAtOnce(t *testing.T) {
-	installed := place(t, unpacked(t, "1.0.0", ""), filepath.Join(t.TempDir(), "osagent"))
+	installed := placed(t, unpacked(t, "1.0.0", ""), filepath.Join(t.TempDir(), "osagent"))
 	lock := flock.New(filepath.Join(sideFolder(installed.Root), "lock"))
 	testenv.Must(t, lock.Lock())
 	defer lock.Close()
-	if _, err := Place(t.Context(), unpacked(t, "2.0.0", ""), installed.Root); err == nil || !strings.Contains(err.Error(), "under way") {
+	if _, err := place(t.Context(), unpacked(t, "2.0.0", ""), installed.Root); err == nil || !strings.Contains(err.Error(), "under way") {
 		t.Error(err)
 	}
 }
@@ -100,7 +100,7 @@ func userWith(t *testing.T, shell string) User {
 func TestRegisteringIsTakenBackAndSparesWhatIsTheUsers(t *testing.T) {
 	user := userWith(t, "sh")
 	source := unpacked(t, "1.0.0", "", menuEntry, "share/icons/a", "share/saved")
-	installed, saved := place(t, source, user.RootFor(source)), filepath.Join(user.Home, ".local/share/saved")
+	installed, saved := placed(t, source, user.rootFor(source)), filepath.Join(user.Home, ".local/share/saved")
 	testenv.Write(t, saved, "mine")
 	testenv.Must(t, user.Register(installed))
 	if entry := testenv.Read(t, filepath.Join(user.Home, ".local", menuEntry)); !strings.HasSuffix(entry, `/a \\$b/.local/lib/osagent/osagent-desktop"`+"\n") {

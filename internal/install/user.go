@@ -1,6 +1,7 @@
 package install
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,8 +21,8 @@ func CurrentUser() (User, error) {
 	return User{Home: home, Getenv: os.Getenv}, err
 }
 
-// RootFor returns where a release belongs. An app that was dragged to Applications stays there.
-func (u User) RootFor(source release.Copy) string {
+// rootFor returns where a release belongs. An app that was dragged to Applications stays there.
+func (u User) rootFor(source release.Copy) string {
 	switch {
 	case source.System == "windows":
 		return filepath.Join(u.folder("LOCALAPPDATA", "AppData/Local"), "Programs", "OSagent")
@@ -31,6 +32,18 @@ func (u User) RootFor(source release.Copy) string {
 		return source.Root
 	}
 	return filepath.Join(u.Home, "Applications", source.Folder())
+}
+
+// Install puts a release where it belongs, and registers it. It replaces either edition.
+func (u User) Install(ctx context.Context, source release.Copy) (release.Copy, error) {
+	old, _ := release.Read(u.rootFor(source)) // place reports a damaged one
+	installed, err := place(ctx, source, old.Root)
+	if err != nil {
+		return installed, err
+	} else if old.Edition == release.Desktop && installed.Edition == release.Core {
+		_ = u.Unregister(old) // or else a menu entry stays that leads nowhere
+	}
+	return installed, u.Register(installed)
 }
 
 // folder returns the one that a variable names, or else its usual place in the home.
