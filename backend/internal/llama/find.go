@@ -35,7 +35,7 @@ func FindServer(dir datadir.Dir) (string, error) {
 	if path := llamarelease.Find(dir.Llama()); path != "" {
 		return path, nil
 	}
-	return "", fmt.Errorf("llama-server was not found; run `osagent models install-server`, put it on PATH, or unpack a llama.cpp release into %s", dir.Llama())
+	return "", fmt.Errorf("llama-server was not found; install llama.cpp in Settings → Models or with `osagent models install-server`, put it on PATH, or unpack a release of it into %s", dir.Llama())
 }
 
 // ModelFiles lists the models in the data folder, newest first, by their paths
