@@ -109,6 +109,7 @@ func protocolDefinitions() (map[string]*jsonschema.Schema, error) {
 		reflect.TypeFor[protocol.Source](), reflect.TypeFor[protocol.Passage](), reflect.TypeFor[protocol.Found](), reflect.TypeFor[protocol.Citation](),
 		reflect.TypeFor[protocol.Key](), reflect.TypeFor[protocol.SentRequest](), reflect.TypeFor[protocol.FilteredText](), reflect.TypeFor[protocol.HiddenValue](),
 		reflect.TypeFor[protocol.DocumentRequest](), reflect.TypeFor[protocol.Document](), reflect.TypeFor[protocol.TableQuery](), reflect.TypeFor[protocol.TableResult](),
+		reflect.TypeFor[protocol.Backup](), reflect.TypeFor[protocol.BackupRequest](), reflect.TypeFor[protocol.StagedBackup](), reflect.TypeFor[protocol.BackupWork](),
 		reflect.TypeFor[protocol.WebhookAccess](), reflect.TypeFor[protocol.WebhookSecret](),
 		reflect.TypeFor[protocol.Automation](), reflect.TypeFor[protocol.AutomationPlan](), reflect.TypeFor[protocol.AutomationRun](), reflect.TypeFor[protocol.NextRun](),
 		reflect.TypeFor[protocol.Schedule](), reflect.TypeFor[protocol.SchedulePreview](), reflect.TypeFor[protocol.FolderWatch](), reflect.TypeFor[protocol.Webhook](),

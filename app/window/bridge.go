@@ -54,11 +54,17 @@ func (b *Bridge) Clipboard() (Clipboard, error) {
 
 // PickModel asks for a GGUF file, and returns "" if the user cancels.
 func (b *Bridge) PickModel() (string, error) {
+	return b.pickFile("Choose a model", runtime.FileFilter{DisplayName: "GGUF models", Pattern: "*.gguf"})
+}
+
+// PickBackup asks for a backup, and returns "" if the user cancels.
+func (b *Bridge) PickBackup() (string, error) {
+	return b.pickFile("Choose a backup", runtime.FileFilter{DisplayName: "Zip files", Pattern: "*.zip"})
+}
+
+func (b *Bridge) pickFile(title string, kind runtime.FileFilter) (string, error) {
 	return withDialog(b.frame, func(ctx context.Context) (string, error) {
-		return runtime.OpenFileDialog(ctx, runtime.OpenDialogOptions{
-			Title:   "Choose a model",
-			Filters: []runtime.FileFilter{{DisplayName: "GGUF models", Pattern: "*.gguf"}},
-		})
+		return runtime.OpenFileDialog(ctx, runtime.OpenDialogOptions{Title: title, Filters: []runtime.FileFilter{kind}, DefaultDirectory: saveFolder()})
 	})
 }
 

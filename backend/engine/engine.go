@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"osagent/backend/internal/automation"
+	"osagent/backend/internal/backup"
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/fault"
 	"osagent/backend/internal/grants"
@@ -75,6 +76,7 @@ type Engine struct {
 	store     *store.Store
 	// saved is the store on disk, which is not store for an ephemeral engine.
 	saved     *store.Store
+	backups   *BackupDesk
 	browsers  *Browsers
 	grants    grants.Book
 	history   *undo.History
@@ -114,6 +116,10 @@ func Open(dir datadir.Dir, options Options) (*Engine, error) {
 		return nil, errors.New("cannot tell which credentials to hide, because " + err.Error())
 	}
 	e.home, e.dir = sandbox.RealPath(home), datadir.Dir(sandbox.RealPath(string(dir)))
+	if err := backup.Finish(e.dir); err != nil {
+		return nil, err
+	}
+	e.backups = &BackupDesk{Dir: e.dir, Home: e.home}
 	if options.Folder != "" && !sandbox.TooBroad(options.Folder, e.home) {
 		e.gitAhead = workspace.AskGit(options.Folder)
 	}
@@ -151,6 +157,7 @@ func (e *Engine) Close() error {
 	e.mutex.Lock()
 	e.quit()
 	e.mutex.Unlock()
+	e.backups.Cancel()
 	e.models.Close()
 	e.runs.Wait()
 	e.mutex.Lock()

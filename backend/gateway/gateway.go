@@ -67,6 +67,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	handleAutomations(api, e.Automations())
 	handleWebhooks(api, e.Webhooks())
 	handleChannels(api, e.Channels())
+	handleBackups(api, e.Backups(), g.Desktop)
 	api.Handle("GET /api/diagnostics", route(func(r *http.Request, _ none) (protocol.Diagnostics, error) {
 		return engine.Diagnose(r.Context(), e.Dir(), e.Overrides(), engine.Desktop{ServiceURL: "http://" + localAddress(r).String(), HotkeyProblem: g.Desktop.HotkeyProblem}), nil
 	}))
@@ -143,7 +144,7 @@ func numbered(do func(*http.Request, int) error) http.Handler {
 func (g *gateway) status(*http.Request, none) (protocol.Status, error) {
 	status := g.engine.Status()
 	status.HotkeyProblem, status.DataNotice = g.Desktop.HotkeyProblem(), g.engine.DataNotice()
-	status.NoDisplay = !display.Present()
+	status.NoDisplay, status.JustRestored = !display.Present(), g.engine.JustRestored()
 	return status, nil
 }
 

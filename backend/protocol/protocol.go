@@ -102,6 +102,8 @@ type Status struct {
 	ConfigProblem string `json:"configProblem,omitempty"`
 	// DataNotice tells of a damaged database that was set aside, until it is dismissed.
 	DataNotice string `json:"dataNotice,omitempty"`
+	// JustRestored means that DataNotice is good news, of a backup that was restored.
+	JustRestored bool `json:"justRestored,omitempty"`
 	// SandboxProblem says why commands are not confined.
 	SandboxProblem string `json:"sandboxProblem,omitempty"`
 	// SandboxLimits says what the sandbox in use cannot confine.

@@ -96,15 +96,16 @@ export const test = base.extend({
           },
         });
         await once(core.stderr, "data");
-        return JSON.parse(readFileSync(join(data, ".gateway.json"), "utf8"));
+        return world.address();
       },
+      address: () => JSON.parse(readFileSync(join(data, ".gateway.json"), "utf8")),
       async open() {
         const { url, token } = await world.serve();
         await page.goto("about:blank"); // or a change of the fragment alone would not load the page
         await page.goto(`${url}/?overlay#token=${token}`);
       },
-      async openMain() {
-        const { url, token } = await world.serve();
+      openMain: async () => world.showMain(await world.serve()),
+      async showMain({ url, token }) {
         await page.setViewportSize({ width: 1100, height: 740 });
         await page.goto("about:blank");
         await page.goto(`${url}/#token=${token}`);
@@ -112,7 +113,7 @@ export const test = base.extend({
       },
       config: () => JSON.parse(readFileSync(world.configPath, "utf8")),
       async call(method, path, body) {
-        const { url, token } = JSON.parse(readFileSync(join(data, ".gateway.json"), "utf8"));
+        const { url, token } = world.address();
         const headers = { Authorization: `Bearer ${token}` };
         return (await fetch(url + path, { method, headers, body: body && JSON.stringify(body) })).json();
       },

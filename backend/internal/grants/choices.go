@@ -7,7 +7,8 @@ import (
 	"osagent/backend/protocol"
 )
 
-func isPath(kind protocol.PermissionKind) bool {
+// IsPath reports whether the subject of such a permission is a path.
+func IsPath(kind protocol.PermissionKind) bool {
 	return slices.Contains([]protocol.PermissionKind{protocol.WriteFolder, protocol.ReadFolder, protocol.ChangeFiles, protocol.Commit}, kind)
 }
 

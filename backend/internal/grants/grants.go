@@ -137,7 +137,7 @@ func (s Set) Covering(wanted protocol.Permission) (protocol.Grant, bool) {
 		switch {
 		case held.Kind != wanted.Kind:
 			return false
-		case isPath(held.Kind):
+		case IsPath(held.Kind):
 			return sandbox.Within(wanted.Subject, held.Subject)
 		}
 		return held == wanted || held.Subject == ""

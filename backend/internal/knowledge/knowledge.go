@@ -121,6 +121,13 @@ func (b *Base) hasIndex() bool {
 	return err == nil
 }
 
+func indexFile(dir datadir.Dir) database.File {
+	return database.File{
+		Name: "The index of your documents", Path: IndexPath(dir), Lock: dir.Runtime("knowledge-open.lock"), Migrations: database.Migrations(migrations),
+		Lost: "Your documents are unharmed, and are read again.",
+	}
+}
+
 // database opens the index, or creates it.
 func (b *Base) database() (*sql.DB, error) {
 	b.mutex.Lock()
@@ -130,10 +137,7 @@ func (b *Base) database() (*sql.DB, error) {
 	} else if err := errors.Join(b.ctx.Err(), os.MkdirAll(b.file(""), 0o700)); err != nil {
 		return nil, err
 	}
-	opened, err := database.File{
-		Name: "The index of your documents", Path: b.indexPath(), Lock: b.options.Dir.Runtime("knowledge-open.lock"), Migrations: database.Migrations(migrations),
-		Lost: "Your documents are unharmed, and are read again.",
-	}.Open()
+	opened, err := indexFile(b.options.Dir).Open()
 	if err == nil {
 		b.db, err = opened.DB()
 	}

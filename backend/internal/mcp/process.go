@@ -152,7 +152,7 @@ func command(ctx context.Context, launch config.MCPLaunch) (*exec.Cmd, error) {
 	cmd.Dir = folder
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(pair string) bool {
 		name, _, _ := strings.Cut(pair, "=")
-		return namesSecret(name)
+		return NamesSecret(name)
 	})
 	for name, value := range launch.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)

@@ -21,8 +21,8 @@ const (
 	secretPrefix = "mcp "
 )
 
-// namesSecret reports whether a variable, header, flag or parameter of this name is likely to hold one.
-func namesSecret(name string) bool {
+// NamesSecret reports whether a variable, header, flag or parameter of this name is likely to hold one.
+func NamesSecret(name string) bool {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.IsLetter(r) })
 	if len(words) == 0 || slices.Contains([]string{"file", "path", "dir", "sock", "url", "type", "mode"}, words[len(words)-1]) {
 		return false
@@ -37,10 +37,10 @@ func namesSecret(name string) bool {
 func holdsSecret(text string) bool {
 	if address, err := url.Parse(text); err == nil && address.Host != "" {
 		_, hasPassword := address.User.Password()
-		return hasPassword || slices.ContainsFunc(slices.Collect(maps.Keys(address.Query())), namesSecret)
+		return hasPassword || slices.ContainsFunc(slices.Collect(maps.Keys(address.Query())), NamesSecret)
 	}
 	name, value, _ := strings.Cut(strings.Replace(text, ": ", "=", 1), "=")
-	return value != "" && (namesSecret(name) || holdsSecret(value)) || strings.Contains(text, "Bearer ")
+	return value != "" && (NamesSecret(name) || holdsSecret(value)) || strings.Contains(text, "Bearer ")
 }
 
 // field is one piece of text in a server's settings.
@@ -61,7 +61,7 @@ func rewrite(launch config.MCPLaunch, change func(field) string) config.MCPLaunc
 	each := func(kind string, values map[string]string) map[string]string {
 		changed := map[string]string{}
 		for _, name := range slices.Sorted(maps.Keys(values)) {
-			changed[name] = change(field{kind + name, values[name], namesSecret(name) || holdsSecret(values[name])})
+			changed[name] = change(field{kind + name, values[name], NamesSecret(name) || holdsSecret(values[name])})
 		}
 		return changed
 	}
@@ -72,7 +72,7 @@ func rewrite(launch config.MCPLaunch, change func(field) string) config.MCPLaunc
 	flag := ""
 	for i, argument := range launch.Args {
 		isFlag := strings.HasPrefix(argument, "-")
-		next.Args = append(next.Args, change(field{"args." + strconv.Itoa(i), argument, !isFlag && namesSecret(flag) || holdsSecret(argument)}))
+		next.Args = append(next.Args, change(field{"args." + strconv.Itoa(i), argument, !isFlag && NamesSecret(flag) || holdsSecret(argument)}))
 		if flag = ""; isFlag && !strings.Contains(argument, "=") {
 			flag = argument
 		}
@@ -117,7 +117,7 @@ func (s *server) resolve(ctx context.Context) (launch config.MCPLaunch, failure 
 			if err != nil && failure == nil {
 				failure = fmt.Errorf("%s: %w", f.place, err)
 			}
-			if strings.HasPrefix(inside, secretMark) || namesSecret(inside) {
+			if strings.HasPrefix(inside, secretMark) || NamesSecret(inside) {
 				s.log.hide(value)
 			}
 			return value
@@ -156,4 +156,23 @@ func masked(launch config.MCPLaunch) config.MCPLaunch {
 		}
 		return f.text
 	})
+}
+
+// MissingSecret stands in the settings for one that was taken out. A server that has it says what to do.
+const MissingSecret = "${" + secretMark + "left-out}"
+
+// IsSecret reports whether the value of a variable or a header is itself one.
+func IsSecret(name, value string) bool {
+	return field{text: value, sensitive: NamesSecret(name) || holdsSecret(value)}.secret()
+}
+
+// WrittenSecrets returns those that stand in the settings themselves.
+func WrittenSecrets(launch config.MCPLaunch) (values []string) {
+	rewrite(launch, func(f field) string {
+		if f.secret() {
+			values = append(values, f.text)
+		}
+		return ""
+	})
+	return values
 }

@@ -9,7 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
+	"slices"
 
 	"github.com/gofrs/flock"
 	"github.com/zalando/go-keyring"
@@ -66,6 +68,12 @@ func (s Store) read() (map[string]entry, error) {
 func (s Store) Where(name string) Place {
 	entries, _ := s.read() // Get reports a damaged file
 	return entries[name].place()
+}
+
+// Names lists the secrets, without opening the keyring.
+func (s Store) Names() []string {
+	entries, _ := s.read() // Get reports a damaged file
+	return slices.Sorted(maps.Keys(entries))
 }
 
 // InFile returns the secrets that are not in the keyring.

@@ -206,3 +206,17 @@ func (v *Vault) find(state State) (string, Hold) {
 	}
 	return "", Unheld
 }
+
+// Portable returns where a state's content is, or "", and the name, with slashes, that a copy of it needs in another vault.
+func (v *Vault) Portable(state State) (name, path string) {
+	if state.Kind != File && !state.whole() {
+		return "", ""
+	}
+	path, hold := v.find(state)
+	there := path
+	if hold == Linked { // a copy is no longer the user's file, and may not keep its time
+		there = v.pinPath(Safe, state.identity())
+	}
+	name, _ = filepath.Rel(v.dir, there) // it is inside
+	return filepath.ToSlash(name), path
+}

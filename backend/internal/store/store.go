@@ -5,6 +5,7 @@ package store
 import (
 	"embed"
 	"fmt"
+	"time"
 
 	"gorm.io/gorm"
 
@@ -32,11 +33,20 @@ func Open(dir datadir.Dir) (*Store, error) {
 }
 
 func openFile(dir datadir.Dir, steps []string) (*Store, error) {
-	db, err := database.File{
+	db, err := file(dir, steps).Open()
+	return &Store{db: db}, err
+}
+
+// Exclude is as in database.File. Whoever has one of the other databases open has this one open too.
+func Exclude(dir datadir.Dir, patience time.Duration) (release func(), err error) {
+	return file(dir, nil).Exclude(patience)
+}
+
+func file(dir datadir.Dir, steps []string) database.File {
+	return database.File{
 		Name: "The chat database", Path: dir.Database(), Lock: dir.Runtime("database.lock"), Migrations: steps, Salvaged: salvaged, Scrub: true,
 		Lost: "Nothing in it could be read, so chats, automations and grants start anew. Your settings, memory files and skills are unharmed.",
-	}.Open()
-	return &Store{db: db}, err
+	}
 }
 
 // InMemory returns a store that forgets everything when it is closed.

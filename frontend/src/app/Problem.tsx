@@ -7,6 +7,7 @@ export function Problem() {
   const lost = useSession((session) => session.lost && !session.needsToken);
   const broken = useSession((session) => session.status?.configProblem);
   const setAside = useSession((session) => session.status?.dataNotice);
+  const tone = useSession((session) => (session.status?.justRestored ? "quiet" : "error"));
   if (lost) return <Notice tone="error">Reconnecting to OSagent…</Notice>;
   if (broken) {
     return (
@@ -24,7 +25,7 @@ export function Problem() {
   }
   return (
     setAside && (
-      <Notice tone="error" action={{ label: "Dismiss", run: () => attempt(() => gateway.dismissNotice()) }}>
+      <Notice tone={tone} action={{ label: "Dismiss", run: () => attempt(() => gateway.dismissNotice()) }}>
         {setAside}
       </Notice>
     )

@@ -280,6 +280,34 @@ export interface AutomationRun {
   uneventful?: boolean;
   ended?: string;
 }
+export interface Backup {
+  path: string;
+  files: number;
+  bytes: number;
+  skipped?: string[];
+}
+export interface BackupRequest {
+  path: string;
+  noUndo?: boolean;
+  replace?: boolean;
+}
+export interface BackupWork {
+  suggestedPath: string;
+  restoring?: boolean;
+  working?: boolean;
+  doneBytes?: number;
+  totalBytes?: number;
+  made?: Backup;
+  staged?: StagedBackup;
+  problem?: string;
+}
+export interface StagedBackup {
+  time: string;
+  version: string;
+  contents: string;
+  steps?: string[];
+  aside?: string;
+}
 export interface Browser {
   path?: string;
   problem?: string;
@@ -1202,6 +1230,7 @@ export interface Status {
   modelFiles?: string[];
   configProblem?: string;
   dataNotice?: string;
+  justRestored?: boolean;
   sandboxProblem?: string;
   sandboxLimits?: string;
   home?: string;

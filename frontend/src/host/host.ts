@@ -20,6 +20,7 @@ interface Bridge {
   Showing(chat: string): Promise<void>;
   SetTheme(theme: string): Promise<void>;
   PickModel(): Promise<string>;
+  PickBackup(): Promise<string>;
   PickFiles(): Promise<string[] | null>;
   PickFolder(): Promise<string>;
   PickSavePath(name: string): Promise<string>;

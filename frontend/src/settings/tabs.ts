@@ -1,4 +1,5 @@
 import {
+  Archive,
   Bot,
   Brain,
   Cpu,
@@ -21,6 +22,7 @@ import {
 import type { ComponentType } from "react";
 import { AboutTab } from "../about/AboutTab";
 import { AgentsTab } from "../agents/AgentsTab";
+import { BackupTab } from "../backup/BackupTab";
 import { ChannelsTab } from "../channels/ChannelsTab";
 import { DocumentsTab } from "../documents/DocumentsTab";
 import { ExtensionsTab } from "../extending/ExtensionsTab";
@@ -66,6 +68,7 @@ export const tabs = listed([
   { id: "safety", title: "Safety", icon: ShieldCheck, Content: SafetyTab },
   { id: "privacy", title: "Privacy", icon: EyeOff, Content: PrivacyTab },
   { id: "api", title: "HTTP API", icon: KeyRound, Content: ApiTab },
+  { id: "backup", title: "Backup", icon: Archive, Content: BackupTab, withoutConfig: true },
   { id: "diagnostics", title: "Diagnostics", icon: Stethoscope, Content: DiagnosticsTab, withoutConfig: true },
   { id: "about", title: "About", icon: Info, Content: AboutTab, withoutConfig: true },
 ]);
