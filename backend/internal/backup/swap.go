@@ -85,7 +85,12 @@ func (s staging) swap() error {
 		return fmt.Errorf("a restore is half done (%w). Nothing is lost; put that right, and the next start finishes it", datadir.ExplainFull(err))
 	}
 	_ = os.WriteFile(s.noticePath(true), []byte(Report(plan)), 0o600) // the restore is done all the same
-	return removeAll(s.path(""))
+	// It must not look half done once its plan has gone.
+	if err := os.Rename(s.path(placing), s.path(unconfirmed)); err != nil {
+		return err
+	}
+	_ = removeAll(s.path("")) // or else the next start does
+	return nil
 }
 
 func (s staging) exchange(aside string, rename func(from, to string) error) error {
