@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"runtime"
 	"strconv"
@@ -10,6 +11,9 @@ import (
 
 // propertyTest is five times slower under the race detector, so there it runs fewer sequences.
 const propertyTest = "TestUndoAndRedoGiveIdenticalTrees"
+
+// noDebugger saves a fifth of the compiler's time. Stack traces and race reports do without it.
+const noDebugger = "-dwarf=false"
 
 func test() error {
 	for _, stage := range []func() error{setUpTests, checkGenerated, buildAll} {
@@ -22,12 +26,14 @@ func test() error {
 	}
 	// SQLite is C translated to Go, and wazero runs PDFium. Watching them for races would take longer than all our own code.
 	// The linker may take wazero's copy of sync.Map for everyone. With its atomics inlined, the detector would report false races.
-	const unwatched = "=-race=false -d=ssa/intrinsics/off"
+	const unwatched = " -race=false -d=ssa/intrinsics/off"
 	raceTest := func(arguments ...string) step {
 		// The linter has vetted it all. Many tests mostly wait, so one more package runs than there are cores.
 		command := []string{
 			"go", "test", "-race", "-vet=off", "-p", strconv.Itoa(runtime.NumCPU() + 1),
-			"-gcflags=modernc.org/...=-race=false", "-gcflags=github.com/tetratelabs/wazero/..." + unwatched,
+			"-gcflags=all=" + noDebugger, // a package gets only the last of these that fits it
+			"-gcflags=modernc.org/...=" + noDebugger + " -race=false",
+			"-gcflags=github.com/tetratelabs/wazero/...=" + noDebugger + unwatched,
 		}
 		return do(append(command, arguments...)...).with("GORACE=atexit_sleep_ms=0")
 	}
@@ -69,12 +75,14 @@ func meanwhile(work func() error) (wait func() error) {
 // checkOtherSystems builds for Windows and macOS, with the processor time that the tests leave over.
 func checkOtherSystems() error {
 	steps := append(compile("windows", filepath.Join(binFolder, "windows")),
-		do("go", "build", "-gcflags=all=-N -l", "./...").with("GOOS=darwin", "GOARCH=arm64", "CGO_ENABLED=0"),
+		do("go", "build", "./...").with("GOOS=darwin", "GOARCH=arm64", "CGO_ENABLED=0"),
 		// Other systems' decisions are portable code, which Windows leaves unused.
 		do("golangci-lint", "run", "--allow-parallel-runners", "--tests=false", "--disable=unused", "--build-tags", windowTags, "./app/...", "./backend/...", "./internal/proc").with("GOOS=windows"),
 	)
 	for i := range steps {
 		steps[i].argv = append([]string{"nice", "-n", "19"}, steps[i].argv...)
+		// Nothing runs these, and not optimising halves the work. As a variable, it reaches the linter's compiling too.
+		steps[i].env = append(steps[i].env, "GOFLAGS="+os.Getenv("GOFLAGS")+" '-gcflags=all=-N -l "+noDebugger+"'")
 	}
 	return runAll(steps...)
 }
