@@ -13,6 +13,7 @@ import (
 var ownNames = []string{
 	"config.json", "memory", "agents", "skills", "sessions", ".skill-drafts", ".tools", ".osagent.db", ".secrets.json", ".access-key", ".knowledge", ".cache",
 	".browser", ".traces", ".prices.json", ".uploads", ".undo", ".capabilities", ".models", ".llama", ".window.json", ".gateway.json", ".run", ".DS_Store",
+	".restore", ".before-restore-",
 }
 
 // Erase calls first, and then deletes the data folder. One of another name than

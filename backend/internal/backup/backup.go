@@ -7,7 +7,6 @@ package backup
 import (
 	"context"
 	"io"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -105,20 +104,6 @@ func within(folder, name string) string { return filepath.Join(folder, filepath.
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
-}
-
-// removeAll also gets into folders that are marked read-only.
-func removeAll(folder string) error {
-	if os.RemoveAll(folder) == nil {
-		return nil
-	}
-	_ = filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	return os.RemoveAll(folder)
 }
 
 // Progress is told how many bytes of the files are done. The total is 0 until it is known.

@@ -86,7 +86,7 @@ func (s *Staged) prepare(ctx context.Context, path string, tell Progress) error 
 
 // Discard leaves the data folder as it was.
 func (s *Staged) Discard() {
-	_ = removeAll(s.staging.path("")) // or else the next start does
+	_ = datadir.RemoveAll(s.staging.path("")) // or else the next start does
 	_ = s.lock.Close()
 }
 

@@ -54,7 +54,7 @@ func Finish(dir datadir.Dir) error {
 		return err
 	}
 	if !s.isSwapping() && !exists(s.path(confirmed)) {
-		_ = removeAll(s.path("")) // it is only in the way of the next restore, which will say so
+		_ = datadir.RemoveAll(s.path("")) // it is only in the way of the next restore, which will say so
 		return nil
 	}
 	err := s.swap()
@@ -76,7 +76,7 @@ func (s staging) swap() error {
 		release, err = store.Exclude(s.dir, time.Second)
 	}
 	if err != nil && !s.isSwapping() {
-		return errors.Join(fmt.Errorf("the backup was not restored, and nothing was changed: %w", err), removeAll(s.path("")))
+		return errors.Join(fmt.Errorf("the backup was not restored, and nothing was changed: %w", err), datadir.RemoveAll(s.path("")))
 	} else if err == nil {
 		defer release()
 		err = s.exchange(cmp.Or(plan.Aside, s.newAside()), os.Rename)
@@ -89,7 +89,7 @@ func (s staging) swap() error {
 	if err := os.Rename(s.path(placing), s.path(unconfirmed)); err != nil {
 		return err
 	}
-	_ = removeAll(s.path("")) // or else the next start does
+	_ = datadir.RemoveAll(s.path("")) // or else the next start does
 	return nil
 }
 

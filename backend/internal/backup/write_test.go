@@ -89,7 +89,7 @@ func TestFilesComeBackAsTheyWereAndOnlyTheUsersLinksAreFollowed(t *testing.T) {
 	}
 	fresh := newMachine(t)
 	fresh.restore(made.Path)
-	defer func() { _, _ = removeAll(old.home), removeAll(fresh.home) }()
+	defer func() { _, _ = datadir.RemoveAll(old.home), datadir.RemoveAll(fresh.home) }()
 	before, after := testenv.Photograph(t, scratch), testenv.Photograph(t, fresh.path("sessions/a/workspace"))
 	for path, was := range before {
 		now := after[strings.Replace(path, old.home, fresh.home, 1)]
