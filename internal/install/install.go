@@ -66,7 +66,7 @@ func Remove(installed release.Copy) error {
 	}
 	pruneFolders(installed)
 	_ = os.Remove(installed.Root) // it may hold files of the user's
-	return os.RemoveAll(sideFolder(installed.Root))
+	return removeAll(sideFolder(installed.Root))
 }
 
 // discard moves a file that Windows will not delete, because it is running, to the temporary folder.
@@ -82,6 +82,22 @@ func discard(path string) error {
 		_ = os.Remove(bin)
 	}
 	return err
+}
+
+// removeAll goes on file by file, since os.RemoveAll needs a call that Wine lacks.
+func removeAll(path string) error {
+	if os.RemoveAll(path) == nil {
+		return nil
+	}
+	if info, err := os.Lstat(path); err == nil && info.IsDir() {
+		entries, _ := os.ReadDir(path) // the last call tells of any fault
+		for _, entry := range entries {
+			if err := removeAll(filepath.Join(path, entry.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	return os.Remove(path)
 }
 
 func pruneFolders(c release.Copy) {

@@ -43,8 +43,8 @@ func replace(ctx context.Context, root string, stage func(scratch string) (relea
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	defer os.RemoveAll(scratch)
-	if err := errors.Join(os.RemoveAll(scratch), os.Mkdir(scratch, 0o755)); err != nil {
+	defer removeAll(scratch)
+	if err := errors.Join(removeAll(scratch), os.Mkdir(scratch, 0o755)); err != nil {
 		return err
 	}
 	staged, err := stage(scratch)
@@ -54,7 +54,7 @@ func replace(ctx context.Context, root string, stage func(scratch string) (relea
 	if err := errors.Join(flush(staged), tryCore(ctx, staged)); err != nil {
 		return err
 	}
-	if err := os.RemoveAll(previous); err != nil {
+	if err := removeAll(previous); err != nil {
 		return fmt.Errorf("%w; the version before this one may still be running, so quit OSagent everywhere and try again", err)
 	}
 	undo, err := swap(old, staged, previous)
