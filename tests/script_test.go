@@ -97,7 +97,10 @@ var scriptCommands = map[string]func(ts *testscript.TestScript, not bool, argume
 		}
 		ts.Setenv(arguments[0], match[1])
 	},
-	"release": publish,
+	// release SYSTEM VERSION FOLDER makes a release location, and sets $VERSION to the core's own.
+	"release": func(ts *testscript.TestScript, _ bool, arguments []string) {
+		ts.Setenv("VERSION", worldOf(ts).publish(arguments[0], arguments[1], ts.MkAbs(arguments[2])))
+	},
 	"await": func(ts *testscript.TestScript, _ bool, arguments []string) {
 		testenv.Eventually(worldOf(ts).t, arguments[0]+" exists", func() bool { return testenv.Exists(ts.MkAbs(arguments[0])) })
 	},

@@ -91,12 +91,12 @@ main() {
   [ "${sum%% *}" = "${line#* }" ] || fail "$archive does not match its checksum, so nothing was installed; try again"
   tar -xzf "$work/$archive" -C "$work"
 
-  program=$work/osagent/osagent input=/dev/null
+  program=$work/osagent/osagent
   [ -e "$program" ] || program=$work/OSagent.app/Contents/MacOS/osagent
-  # Under `curl | sh` the input is this script. The wizard takes the terminal that errors go to.
-  if [ -t 2 ] && (: </dev/tty) 2>/dev/null; then input=$(tty <&2); fi
   # shellcheck disable=SC2086 # the flags are single words
-  "$program" install --from "$location" $flags <"$input"
+  set -- "$program" install --from "$location" $flags
+  # Under `curl | sh` the input is this script, so the wizard reads the terminal that errors go to.
+  if [ -t 2 ]; then "$@" <&2; else "$@" </dev/null; fi
 }
 
 main "$@"
