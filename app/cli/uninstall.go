@@ -44,7 +44,8 @@ func (c uninstallCommand) Run(in invocation) error {
 		return fmt.Errorf("nothing was removed: %w", err)
 	}
 	_ = os.Chdir(user.Home) // Windows does not delete a current folder
-	if c.DeleteData { // first, since after a failure the program is needed to try again
+	// The data goes first, since after a failure the program is needed to try again.
+	if c.DeleteData {
 		if err := engine.Erase(in.ctx, in.dir); err != nil {
 			return fmt.Errorf("%w. The program is still installed", err)
 		}

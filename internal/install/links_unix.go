@@ -78,8 +78,14 @@ func (u User) IsRegistered(c release.Copy) bool {
 	return same(filepath.Join(u.bin(), "osagent"), c.Path(c.Program("osagent")))
 }
 
-// Unregister takes back what Register did.
+// Unregister takes back what Register did, and deletes the web view's caches.
 func (u User) Unregister(c release.Copy) (err error) {
+	for _, cache := range []string{
+		filepath.Join(u.folder("XDG_DATA_HOME", ".local/share"), "osagent-desktop"), filepath.Join(u.folder("XDG_CACHE_HOME", ".cache"), "osagent-desktop"),
+		filepath.Join(u.Home, "Library/WebKit/app.osagent"), filepath.Join(u.Home, "Library/Caches/app.osagent"),
+	} {
+		err = errors.Join(err, os.RemoveAll(cache))
+	}
 	for spot, file := range u.links(c) {
 		if target, _ := os.Readlink(spot); file == menuEntry || target == c.Path(file) || same(target, c.Path(file)) {
 			err = errors.Join(err, discard(spot))

@@ -43,7 +43,7 @@ func replace(ctx context.Context, root string, stage func(scratch string) (relea
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	defer removeAll(scratch)
+	defer func() { _ = removeAll(scratch) }() // or else the next update does
 	if err := errors.Join(removeAll(scratch), os.Mkdir(scratch, 0o755)); err != nil {
 		return err
 	}

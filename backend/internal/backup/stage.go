@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
-	"github.com/moby/sys/atomicwriter"
 
 	"osagent/backend/protocol"
+	"osagent/internal/atomicfile"
 	"osagent/internal/datadir"
 )
 
@@ -93,7 +93,7 @@ func (s *Staged) Discard() {
 func (s *Staged) confirm() error {
 	plan, err := json.Marshal(s.StagedBackup)
 	if err == nil {
-		err = atomicwriter.WriteFile(s.staging.path(planName), plan, 0o600)
+		err = atomicfile.Write(s.staging.path(planName), plan, 0o600)
 	}
 	if err == nil {
 		ForgetNotice(s.staging.dir)
