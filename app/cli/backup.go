@@ -39,7 +39,7 @@ func (c backupCommand) Run(in invocation) error {
 			return err
 		}
 		stdio.Say(made.Path)
-		stdio.Note(fmt.Sprintf("Backed up %s in %s. It has no models or keys, but all your chats, unencrypted. `osagent restore FILE` brings it back.", words.Count(made.Files, "file"), words.Size(made.Bytes)))
+		stdio.Note(fmt.Sprintf("Backed up %s in %s. It has no models or saved keys, but your chats and copies of your files, unencrypted. `osagent restore FILE` brings it back.", words.Count(made.Files, "file"), words.Size(made.Bytes)))
 		if len(made.Skipped) > 0 {
 			return errors.New("the backup lacks " + strings.Join(made.Skipped, ", "))
 		}

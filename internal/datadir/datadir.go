@@ -22,15 +22,23 @@ const DefaultName = ".osagent"
 // Dir is the data folder, as an absolute path without symbolic links.
 type Dir string
 
+// Named returns the data folder's full path as the user spells it, which may lead through links.
+func Named() (string, error) {
+	if path := os.Getenv(Variable); path != "" {
+		return filepath.Abs(path)
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return "", fmt.Errorf("cannot find your home folder (%w); set %s to a folder for OSagent's data", err, Variable)
+	}
+	return filepath.Join(home, DefaultName), nil
+}
+
 // Open finds the data folder, and creates it if it is new.
 func Open() (Dir, error) {
-	path := os.Getenv(Variable)
-	if path == "" {
-		home, err := os.UserHomeDir()
-		if err != nil {
-			return "", fmt.Errorf("cannot find your home folder (%w); set %s to a folder for OSagent's data", err, Variable)
-		}
-		path = filepath.Join(home, DefaultName)
+	path, err := Named()
+	if err != nil {
+		return "", err
 	}
 	return At(path)
 }

@@ -1,40 +1,57 @@
 package datadir
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 )
 
-// ownNames start the names of all that OSagent makes in a data folder.
+// ownNames match all that OSagent makes in a data folder.
 var ownNames = []string{
-	"config.json", "memory", "agents", "skills", "sessions", ".skill-drafts", ".tools", ".osagent.db", ".secrets.json", ".access-key", ".knowledge", ".cache",
-	".browser", ".traces", ".prices.json", ".uploads", ".undo", ".capabilities", ".models", ".llama", ".window.json", ".gateway.json", ".run", ".DS_Store",
-	".restore", ".before-restore-",
+	"config.json", "memory", "agents", "skills", "sessions", ".skill-drafts", ".tools", ".osagent.db*", ".secrets.json", ".access-key", ".knowledge", ".cache",
+	".browser", ".traces", ".prices.json", ".uploads", ".undo", ".capabilities", ".models", ".llama", ".window.json", ".gateway.json", ".run",
+	".restore", ".restore-*.notice", ".before-restore-*", ".tmp-*", ".DS_Store", "lost+found",
 }
 
-// Erase calls first, and then deletes the data folder. One of another name than
-// the usual may be shared with the user's own files, and then neither is done.
-func (d Dir) Erase(first func() error) error {
+// CheckUnshared fails if a data folder that the user chose also holds files of the user's.
+func (d Dir) CheckUnshared() error {
+	home, _ := os.UserHomeDir() // without one, no folder is the usual one
+	if home, err := filepath.EvalSymlinks(home); err == nil && string(d) == filepath.Join(home, DefaultName) {
+		return nil
+	}
 	entries, err := os.ReadDir(string(d))
-	if err != nil {
-		return err
-	}
 	for _, entry := range entries {
-		isOwn := func(name string) bool {
-			return entry.Name() == name || name[0] == '.' && strings.HasPrefix(entry.Name(), name)
-		}
-		if filepath.Base(string(d)) != DefaultName && !slices.ContainsFunc(ownNames, isOwn) {
-			return fmt.Errorf("%s also holds %q, which is not OSagent's, so nothing was deleted; move that away, or delete the folder yourself", d, entry.Name())
+		if !slices.ContainsFunc(ownNames, func(pattern string) bool {
+			fits, _ := filepath.Match(pattern, entry.Name())
+			return fits
+		}) {
+			return fmt.Errorf("%s also holds %q, which is not OSagent's; move that away first", d, entry.Name())
 		}
 	}
-	if err := first(); err != nil {
+	return err
+}
+
+// Erase calls first, and then deletes the data folder. If that is shared, it does neither.
+func (d Dir) Erase(first func() error) error {
+	if err := d.CheckUnshared(); err != nil {
+		return fmt.Errorf("nothing was deleted, since %w", err)
+	} else if err := first(); err != nil {
 		return err
 	}
-	return RemoveAll(string(d))
+	entries, err := os.ReadDir(string(d))
+	for _, entry := range entries {
+		if entry.Name() != "lost+found" {
+			err = errors.Join(err, RemoveAll(d.join(entry.Name())))
+		}
+	}
+	named, _ := Named()
+	if _, notLink := os.Readlink(named); notLink != nil { // a link that led nowhere would stop every later start
+		_ = os.Remove(string(d)) // it may be a mount point
+	}
+	return err
 }
 
 // RemoveAll also deletes the read-only folders that package caches make.

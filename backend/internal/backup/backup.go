@@ -69,14 +69,22 @@ type computer struct {
 	Data   string `json:"dataFolder"`
 	User   int    `json:"user"`
 	Group  int    `json:"group"`
+	// HomeLink and DataLink are the two folders as the user spells them, where that leads through a link.
+	HomeLink string `json:"homeLink,omitempty"`
+	DataLink string `json:"dataFolderLink,omitempty"`
 }
 
 func here(dir datadir.Dir) computer {
-	home, err := os.UserHomeDir()
-	if err == nil {
-		home = sandbox.RealPath(home)
+	c := computer{System: runtime.GOOS, Data: string(dir), User: os.Getuid(), Group: os.Getgid()}
+	if home, err := os.UserHomeDir(); err == nil {
+		if c.Home = sandbox.RealPath(home); c.Home != home {
+			c.HomeLink = home
+		}
 	}
-	return computer{runtime.GOOS, home, string(dir), os.Getuid(), os.Getgid()}
+	if named, err := datadir.Named(); err == nil && named != c.Data && sandbox.RealPath(named) == c.Data {
+		c.DataLink = named
+	}
+	return c
 }
 
 // belongsToComputer reports whether a name, with slashes, is one that no backup holds and no restore touches.

@@ -92,6 +92,8 @@ func (f *fitter) fitConfig() error {
 		switch key := strings.ToLower(strings.Join(names, ".")); {
 		case slices.Contains([]string{"sandbox.writablepaths", "knowledge.folders", "knowledge.embeddings.model", "browser.path"}, key):
 			return f.place(text)
+		case key == "update.location": // a folder was the other computer's
+			return text, strings.Contains(text, "://")
 		case strings.HasPrefix(key, "hooks") || strings.HasPrefix(key, "privacy"): // commands and words, which are no paths
 			return text, true
 		}

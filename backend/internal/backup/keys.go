@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -53,6 +54,7 @@ func (k *keyRemover) copyConfig(to string) error {
 	data, err := config.Rewriter{Comments: k.redactor.Text, Value: func(names []string, text string) (string, bool) {
 		changed := text
 		switch ofServer := len(names) > 2 && strings.EqualFold(names[0], config.MCPKey); {
+		case ofServer && (text == "true" || text == "false" || filepath.IsAbs(text) && exists(text)): // whatever their names suggest
 		case ofServer && (slices.Contains(written[names[1]], text) || isKey(names, text)):
 			changed = mcp.MissingSecret
 		case isKey(names, text):

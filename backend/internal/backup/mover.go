@@ -40,7 +40,9 @@ func (c computer) below(path, folder string) (rest string, inside bool) {
 // move returns a path that was in the data folder or the home as it is now, and any other text as it was.
 // It does not fit if it is a full path that can mean nothing here, such as D:\Photos on Linux.
 func (m mover) move(path string) (moved string, fits bool) {
-	for _, pair := range [][2]string{{m.from.Data, m.to.Data}, {m.from.Home, m.to.Home}, {"~", "~"}} {
+	for _, pair := range [][2]string{
+		{m.from.Data, m.to.Data}, {m.from.DataLink, m.to.Data}, {m.from.Home, m.to.Home}, {m.from.HomeLink, m.to.Home}, {"~", "~"},
+	} {
 		rest, inside := m.from.below(path, pair[0])
 		switch {
 		case !inside || pair[1] == "":

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -126,6 +127,44 @@ func TestABackupFromWindowsPointsIntoTheNewHomeAndStartsNothing(t *testing.T) {
 	got := strings.ReplaceAll(strings.Join(append(rows, settings.Sandbox.WritablePaths...), "|"), m.home, "HOME")
 	if want := `|HOME/Work|HOME/Out |C:\Users\Ann\a.exe HOME/Work|HOME/.osagent/.uploads/1/a.png|1 HOME/Scans|skipped|HOME/Out|~/Tax`; got != want || err != nil {
 		t.Errorf("got %s, %v", got, err)
+	}
+}
+
+func TestSettingsFollowAHomeBehindALink(t *testing.T) {
+	old, link := newMachine(t), filepath.Join(t.TempDir(), "home")
+	testenv.Must(t, os.Symlink(old.home, link))
+	t.Setenv("HOME", link)
+	old.write(configName, `{"sandbox": {"writablePaths": ["`+link+`/p"]}, "update": {"location": "/downloads"},
+		"mcpServers": {"a": {"command": "a", "env": {"USE_AUTH": "true", "APP_CREDENTIALS": "`+link+`"}}}}`)
+	made, fresh := old.backUp(""), newMachine(t)
+	fresh.restore(made.Path)
+	settings := testenv.Read(t, fresh.dir.Config())
+	if wantAll(t, settings, fresh.home+"/p", `"USE_AUTH": "true"`, `"APP_CREDENTIALS": "`+fresh.home); strings.Contains(settings, "/downloads") {
+		t.Error("the other computer's release folder came along")
+	}
+}
+
+func TestASharedFolderIsRefused(t *testing.T) {
+	made, shared := newMachine(t).backUp(""), newMachine(t)
+	t.Setenv("HOME", t.TempDir())
+	shared.write("thesis.txt", "mine")
+	if _, err := Stage(t.Context(), shared.dir, made.Path, unheard); err == nil || !strings.Contains(err.Error(), "thesis.txt") {
+		t.Error(err)
+	}
+}
+
+func TestARestoreThatCannotClearTheWayPutsAllBack(t *testing.T) {
+	made, fresh := newMachine(t).backUp(""), newMachine(t)
+	fresh.write(".a", "first", indexName, "second")
+	staged, err := Stage(t.Context(), fresh.dir, made.Path, unheard)
+	testenv.Must(t, err)
+	testenv.Must(t, os.MkdirAll(staged.Aside, 0o700))
+	testenv.Must(t, os.Symlink("nowhere", within(staged.Aside, knowledgeName))) // so that the index cannot be set aside
+	if err := staged.Apply(); err == nil || !strings.Contains(err.Error(), "nothing was changed") {
+		t.Error(err)
+	}
+	if err := Finish(fresh.dir); err != nil || testenv.Read(t, fresh.path(".a"))+testenv.Read(t, fresh.path(indexName)) != "firstsecond" {
+		t.Error(err)
 	}
 }
 

@@ -61,6 +61,8 @@ func (s *Staged) prepare(ctx context.Context, path string, tell Progress) error 
 	dir, folder := s.staging.dir, s.staging.path(unconfirmed)
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return err
+	} else if err := errors.Join(dir.CheckUnshared(), s.staging.checkKnowledge()); err != nil {
+		return err
 	}
 	root, err := os.OpenRoot(folder)
 	if err != nil {
@@ -82,6 +84,22 @@ func (s *Staged) prepare(ctx context.Context, path string, tell Progress) error 
 		s.Aside = s.staging.newAside()
 	}
 	return err
+}
+
+// checkKnowledge tries a rename out of the one folder that a swap reaches into.
+func (s staging) checkKnowledge() error {
+	folder := within(string(s.dir), knowledgeName)
+	probe, err := os.CreateTemp(folder, ".probe")
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer os.Remove(probe.Name())
+	if errors.Join(probe.Close(), os.Rename(probe.Name(), s.path("probe"))) != nil {
+		return fmt.Errorf("%s is on another disk; move it into the data folder, or away, first", folder)
+	}
+	return nil
 }
 
 // Discard leaves the data folder as it was.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 
 	"osagent/backend/internal/store"
 	"osagent/backend/protocol"
+	"osagent/internal/atomicfile"
 	"osagent/internal/datadir"
 )
 
@@ -79,7 +81,11 @@ func (s staging) swap() error {
 		return errors.Join(fmt.Errorf("the backup was not restored, and nothing was changed: %w", err), datadir.RemoveAll(s.path("")))
 	} else if err == nil {
 		defer release()
-		err = s.exchange(cmp.Or(plan.Aside, s.newAside()), os.Rename)
+		aside := cmp.Or(plan.Aside, s.newAside())
+		// What cannot be moved, such as a mount point, would otherwise stop every start.
+		if err = s.exchange(aside, atomicfile.Rename); err != nil && exists(s.path(clearing)) && s.putBack(aside) == nil {
+			return errors.Join(fmt.Errorf("the backup was not restored, and nothing was changed: %w", err), datadir.RemoveAll(s.path("")))
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("a restore is half done (%w). Nothing is lost; put that right, and the next start finishes it", datadir.ExplainFull(err))
@@ -129,6 +135,23 @@ func (s staging) exchange(aside string, rename func(from, to string) error) erro
 		}
 		return move(name, s.path(placing), data)
 	})
+}
+
+// putBack gives up a restore that has placed nothing yet.
+func (s staging) putBack(aside string) error {
+	if exists(aside) {
+		err := eachMovable(aside, func(name string) error {
+			if exists(within(string(s.dir), name)) {
+				return fs.ErrExist
+			}
+			return atomicfile.Rename(within(aside, name), within(string(s.dir), name))
+		})
+		if err != nil {
+			return err
+		}
+		_, _ = os.Remove(within(aside, knowledgeName)), os.Remove(aside) // both are empty
+	}
+	return os.Rename(s.path(clearing), s.path(unconfirmed))
 }
 
 // movable lists what a restore exchanges in a folder. The index is apart from its model, which stays.

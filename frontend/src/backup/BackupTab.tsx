@@ -26,7 +26,7 @@ export function BackupTab() {
     <>
       <Section
         title="Back up"
-        note="One file with your chats, memory, skills, agents, automations and settings. It has no models or keys. It is not encrypted, so keep it private."
+        note="One file with your chats, memory, skills, agents, automations and settings. It has no models or saved keys. It is not encrypted, so keep it private."
       >
         <SwitchRow
           label="Include the undo history"
