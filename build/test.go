@@ -77,7 +77,7 @@ func checkOtherSystems() error {
 	steps := append(compile("windows", filepath.Join(binFolder, "windows")),
 		do("go", "build", "./...").with("GOOS=darwin", "GOARCH=arm64", "CGO_ENABLED=0"),
 		// Other systems' decisions are portable code, which Windows leaves unused.
-		do("golangci-lint", "run", "--allow-parallel-runners", "--tests=false", "--disable=unused", "--build-tags", windowTags, "./app/...", "./backend/...", "./internal/proc").with("GOOS=windows"),
+		do("golangci-lint", "run", "--allow-parallel-runners", "--tests=false", "--disable=unused", "--build-tags", windowTags, "./app/...", "./backend/...", "./internal/proc", "./internal/install").with("GOOS=windows"),
 	)
 	for i := range steps {
 		steps[i].argv = append([]string{"nice", "-n", "19"}, steps[i].argv...)

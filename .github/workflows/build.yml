@@ -118,7 +118,9 @@ jobs:
         run: |
           mkdir -p build/dist
           for system in "$RUNNER_TEMP"/packages/*/; do cp "$system"* build/dist/; done
-      - run: go run ./build checksums
+      - run: |
+          go run ./build checksums
+          test -e build/dist/SHA256SUMS.sig || echo "::warning::This release is not signed, so copies of a signed one will refuse it. Set the secret OSAGENT_SIGNING_KEY."
         env:
           OSAGENT_SIGNING_KEY: ${{ secrets.OSAGENT_SIGNING_KEY }}
       - run: gh release create "$GITHUB_REF_NAME" --draft --verify-tag --generate-notes --title "OSagent ${GITHUB_REF_NAME#v}" build/dist/*

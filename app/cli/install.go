@@ -4,11 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"strings"
 
+	"osagent/app/remote"
 	"osagent/app/stdio"
 	"osagent/app/wizard"
 	"osagent/backend/engine"
+	"osagent/internal/display"
 	"osagent/internal/install"
 	"osagent/internal/release"
 )
@@ -35,19 +38,23 @@ func (c installCommand) Run(in invocation) error {
 	if err != nil {
 		return err
 	}
-	installed, err := user.Install(in.ctx, source)
+	installed, replaced, err := user.Install(in.ctx, source)
 	if err != nil {
 		return fmt.Errorf("cannot install OSagent: %w", err)
 	}
 	stdio.Say("Installed OSagent " + installed.Version + " in " + installed.Root + ".")
+	if release.IsNewer(replaced, installed.Version) {
+		stdio.Note("It replaces the newer " + replaced + ", whose data it may refuse to open.")
+	}
 	c.settle(in, user, installed)
-	restartIfIdle(in)
+	takeOverService(in, installed)
 	return c.setUp(in, installed)
 }
 
 // settle does what OSagent also works without, so a failure is only told.
 func (c installCommand) settle(in invocation, user install.User, installed release.Copy) {
-	if c.From != "" {
+	// A release's own location can move with a later release, so it is neither repeated nor overridden by a mere download folder.
+	if own := strings.TrimRight(installed.Location, "/"); c.From != "" && (own == "" || strings.Contains(c.From, "://") && strings.TrimRight(c.From, "/") != own) {
 		if err := (engine.SettingsFile{Dir: in.dir}).Set(in.ctx, "update.location", locationOf(c.From)); err != nil {
 			stdio.Note("The release location is not saved: " + err.Error())
 		}
@@ -64,6 +71,21 @@ func (c installCommand) settle(in invocation, user install.User, installed relea
 		if installed.System == "linux" {
 			stdio.Note("It needs WebKitGTK 4.1: libwebkit2gtk-4.1-0 with apt, webkit2gtk4.1 with dnf, webkit2gtk-4.1 with pacman. The terminal works without.")
 		}
+	}
+}
+
+// takeOverService replaces a service that runs from another copy, such as a clone's. One without
+// a display is left alone, since whatever supervises it would not know its successor.
+func takeOverService(in invocation, installed release.Copy) {
+	core := installed.Path(installed.Program("osagent"))
+	switch service := remote.Describe(in.ctx, in.dir); {
+	case service == nil:
+	case service.RunsFrom(filepath.Dir(core)):
+		restartIfIdle(in, service)
+	case service.Idle && display.Present() && installed.Edition == release.Desktop && remote.Replace(in.ctx, in.dir, core) == nil:
+		stdio.Say("The service now runs from there, in place of " + service.Folder + ".")
+	default:
+		stdio.Say("The service still runs from " + service.Folder + ". Run `osagent quit`, and start it again from the new place.")
 	}
 }
 

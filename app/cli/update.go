@@ -54,7 +54,9 @@ func (c updateCommand) Run(in invocation) error {
 		stdio.Say(fmt.Sprintf("OSagent %s is at %s, and you have %s. `osagent --update` installs it.", found.Newest, found.Location, found.Installed))
 	default:
 		stdio.Say(fmt.Sprintf("Updated OSagent from %s to %s.", found.Installed, found.Newest))
-		restartIfIdle(in)
+		if service := remote.Describe(in.ctx, in.dir); service != nil && service.RunsFrom(updater.About().Folder) {
+			restartIfIdle(in, service)
+		}
 	}
 	return nil
 }
@@ -81,10 +83,8 @@ func showArrived(arrived func() int64) (stop func()) {
 }
 
 // restartIfIdle has a running service change to the version that is now installed.
-func restartIfIdle(in invocation) {
-	if idle, running := remote.IsIdle(in.ctx, in.dir); !running {
-		return
-	} else if !idle {
+func restartIfIdle(in invocation, service *remote.Service) {
+	if !service.Idle {
 		stdio.Say("The service is at work, so it goes on as it is until you run `osagent restart`.")
 	} else if err := remote.Restart(in.ctx, in.dir); err != nil {
 		stdio.Note("The service did not restart: " + err.Error())

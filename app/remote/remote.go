@@ -12,7 +12,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -123,14 +122,6 @@ func Status(ctx context.Context, dir datadir.Dir) (url string, status protocol.S
 	return url, status
 }
 
-// IsIdle reports whether a service is running, and if so whether none of its latest chats is at work.
-func IsIdle(ctx context.Context, dir datadir.Dir) (idle, running bool) {
-	ctx, cancel := context.WithTimeout(ctx, 3*time.Second)
-	defer cancel()
-	_, chats, err := call[[]protocol.Chat](ctx, dir, http.MethodGet, "/api/chats", nil)
-	return !slices.ContainsFunc(chats, func(chat protocol.Chat) bool { return chat.State == protocol.Running }), err == nil
-}
-
 func post(ctx context.Context, dir datadir.Dir, route string, body []byte) error {
 	_, failure, err := call[protocol.Failure](ctx, dir, http.MethodPost, route, body)
 	if failure.Error != "" && err == nil {
@@ -166,6 +157,10 @@ func startService(dir datadir.Dir) (<-chan struct{}, error) {
 	if err != nil {
 		return nil, err
 	}
+	return serve(dir, core)
+}
+
+func serve(dir datadir.Dir, core string) (<-chan struct{}, error) {
 	cmd := exec.Command(core, "serve")
 	cmd.Dir, cmd.Env = string(dir), append(os.Environ(), datadir.Variable+"="+string(dir))
 	return Detach(dir, cmd)

@@ -36,10 +36,10 @@ param([string]$Location = '@LOCATION@', [switch]$Core, [switch]$NoPath, [switch]
 
     try {
         $edition = if ($Core) { 'osagent-core' } else { 'osagent' }
-        # Windows on Arm runs the amd64 programs. Of several versions, the highest; a release comes after its candidates.
+        # Windows on Arm runs the amd64 programs. Of several versions, the highest, and a candidate only if there is no other.
         $pattern = "^(?<sum>[0-9a-f]{64}) [ *](?<name>${edition}_(?<numbers>\d+\.\d+\.\d+)(?<candidate>-[0-9A-Za-z.-]+)?_windows_amd64\.zip)$"
         $newest = Get-Content -LiteralPath (Get-ReleaseFile SHA256SUMS) | ForEach-Object { if ($_ -match $pattern) { $Matches } } |
-            Sort-Object { [version]$_.numbers }, { -not $_.candidate }, { $_.candidate } | Select-Object -Last 1
+            Sort-Object { -not $_.candidate }, { [version]$_.numbers }, { $_.candidate } | Select-Object -Last 1
         if (-not $newest) { throw "$Location has no $edition for Windows." }
         Write-Host "Getting $($newest.name)"
         $archive = Get-ReleaseFile $newest.name

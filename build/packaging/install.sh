@@ -79,10 +79,10 @@ main() {
   trap 'exit 130' INT TERM HUP
 
   get SHA256SUMS
-  # Of several versions, the highest; a release comes after its candidates.
+  # Of several versions, the highest, and a candidate only if there is no other.
   line=$(tr -d '\r*' <"$work/SHA256SUMS" |
     sed -n -E "s/^([0-9a-f]{64}) +(${edition}_([0-9]+)\.([0-9]+)\.([0-9]+)([-_])([0-9A-Za-z.-]+_)?${system}_$arch\.tar\.gz)\$/\3 \4 \5 \6 \2 \1/p" |
-    LC_ALL=C sort -k1,1n -k2,2n -k3,3n -k4,5 | tail -n 1 | cut -d ' ' -f 5,6)
+    LC_ALL=C sort -k4,4 -k1,1n -k2,2n -k3,3n -k5,5 | tail -n 1 | cut -d ' ' -f 5,6)
   [ -n "$line" ] || fail "$location has no $edition for $system on $arch"
   archive=${line% *}
   echo "Getting $archive"

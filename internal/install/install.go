@@ -50,10 +50,7 @@ func Update(ctx context.Context, installed release.Copy, offer release.Offer, ar
 		if err != nil || staged.Archive() != offer.Name {
 			return staged, fmt.Errorf("%s does not hold the release that its name says", offer.Name)
 		}
-		if WindowProblem(ctx, installed) == nil {
-			err = WindowProblem(ctx, staged)
-		}
-		return staged, err
+		return staged, nil
 	})
 }
 

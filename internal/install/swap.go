@@ -7,10 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 
 	"github.com/gofrs/flock"
 
+	"osagent/internal/atomicfile"
 	"osagent/internal/release"
 )
 
@@ -51,8 +53,15 @@ func replace(ctx context.Context, root string, stage func(scratch string) (relea
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(flush(staged), tryCore(ctx, staged)); err != nil {
+	if err := flush(staged); err != nil {
 		return err
+	} else if err := tryCore(ctx, staged); err != nil {
+		return err
+	}
+	if old.Edition == release.Desktop { // a window that worked must go on working
+		if err := WindowProblem(ctx, staged); err != nil && WindowProblem(ctx, old) == nil {
+			return err
+		}
 	}
 	if err := removeAll(previous); err != nil {
 		return fmt.Errorf("%w; the version before this one may still be running, so quit OSagent everywhere and try again", err)
@@ -87,7 +96,7 @@ func flush(staged release.Copy) error {
 // swap exchanges the two folders in one step where the system can, and the folder holds nothing
 // of the user's. Otherwise it moves file by file. Undo takes back what was done, also after an error.
 func swap(old, staged release.Copy, previous string) (undo func() error, err error) {
-	if holdsOnlyItsOwn(old) && os.Rename(staged.Root, previous) == nil {
+	if runtime.GOOS != "windows" && holdsOnlyItsOwn(old) && os.Rename(staged.Root, previous) == nil {
 		back := func() error { return exchange(previous, old.Root) }
 		if back() == nil {
 			return back, nil
@@ -97,7 +106,7 @@ func swap(old, staged release.Copy, previous string) (undo func() error, err err
 	}
 	var moved [][2]string
 	move := func(from, to string) error {
-		if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.Rename(from, to)); err != nil {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), atomicfile.Rename(from, to)); err != nil {
 			return err
 		}
 		moved = append(moved, [2]string{from, to})
@@ -105,7 +114,7 @@ func swap(old, staged release.Copy, previous string) (undo func() error, err err
 	}
 	undo = func() (err error) {
 		for _, done := range slices.Backward(moved) {
-			err = errors.Join(err, os.Rename(done[1], done[0]))
+			err = errors.Join(err, atomicfile.Rename(done[1], done[0]))
 		}
 		return err
 	}

@@ -65,7 +65,7 @@ func TestASwapIsWholeOrNothingAndLeavesTheUsersFiles(t *testing.T) {
 				t.Fatalf("%s: %v, leaving %v", script, err, tree(t, root))
 			}
 		}
-		next := unpacked(t, "2.0.0", "", "share/b", "new/c")
+		next := unpacked(t, "2.0.0", "echo a warning >&2", "share/b", "new/c")
 		installed, want := placed(t, next, root), tree(t, next.Root)
 		if maps.Copy(want, own); !maps.Equal(tree(t, root), want) || testenv.Exists(root+"/gone") {
 			t.Errorf("it holds %v", tree(t, root))

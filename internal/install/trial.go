@@ -3,6 +3,7 @@ package install
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os/exec"
 	"strings"
@@ -18,7 +19,10 @@ func try(ctx context.Context, c release.Copy, program string) (said string, stat
 	command := exec.CommandContext(ctx, c.Path(c.Program(program)), "--version")
 	command.WaitDelay = time.Second
 	hideConsole(command)
-	output, err := command.CombinedOutput()
+	output, err := command.Output() // a loader's warnings are no failure
+	if failed, ran := errors.AsType[*exec.ExitError](err); ran {
+		output = append(failed.Stderr, output...)
+	}
 	said, _, _ = strings.Cut(strings.TrimSpace(string(output)), "\n")
 	if said == "" && err != nil {
 		said = err.Error()

@@ -34,16 +34,15 @@ func (u User) rootFor(source release.Copy) string {
 	return filepath.Join(u.Home, "Applications", source.Folder())
 }
 
-// Install puts a release where it belongs, and registers it. It replaces either edition.
-func (u User) Install(ctx context.Context, source release.Copy) (release.Copy, error) {
+// Install puts a release where it belongs, and registers it. It replaces either edition, and returns that one's version.
+func (u User) Install(ctx context.Context, source release.Copy) (installed release.Copy, replaced string, err error) {
 	old, _ := release.Read(u.rootFor(source)) // place reports a damaged one
-	installed, err := place(ctx, source, old.Root)
-	if err != nil {
-		return installed, err
+	if installed, err = place(ctx, source, old.Root); err != nil {
+		return installed, "", err
 	} else if old.Edition == release.Desktop && installed.Edition == release.Core {
 		_ = u.Unregister(old) // or else a menu entry stays that leads nowhere
 	}
-	return installed, u.Register(installed)
+	return installed, old.Version, u.Register(installed)
 }
 
 // folder returns the one that a variable names, or else its usual place in the home.

@@ -110,12 +110,17 @@ func (l Location) Newest(ctx context.Context, have Manifest) (Offer, error) {
 }
 
 // newestIn passes over lines that it does not understand, which a later release may add.
+// Only a release candidate is offered other candidates.
 func newestIn(sums string, have Manifest) (newest Offer) {
+	takesCandidates := strings.Contains(have.Version, "-")
 	for line := range strings.Lines(strings.TrimPrefix(sums, "\ufeff")) {
 		digest, name, _ := strings.Cut(strings.TrimSpace(line), " ")
 		name = strings.TrimPrefix(strings.TrimLeft(name, " *"), "./")
 		_, have.Version, _ = strings.Cut(name, "_")
 		have.Version, _, _ = strings.Cut(have.Version, "_")
+		if !takesCandidates && strings.Contains(have.Version, "-") {
+			continue
+		}
 		sum, err := hex.DecodeString(digest)
 		if err == nil && len(sum) == 32 && name == have.Archive() && CheckVersion(have.Version) == nil && IsNewer(have.Version, newest.Version) {
 			newest = Offer{Version: have.Version, Name: name, SHA256: hex.EncodeToString(sum)}

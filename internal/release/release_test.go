@@ -24,13 +24,17 @@ func sums(names ...string) (text string) {
 }
 
 func TestTheNewestArchiveOfTheSameKindIsChosen(t *testing.T) {
-	listed := sums("osagent_1.9.0_linux_amd64.tar.gz", "osagent_1.10.0_linux_amd64.tar.gz", "osagent_1.10.0-rc.1_linux_amd64.tar.gz",
+	listed := sums("osagent_1.9.0_linux_amd64.tar.gz", "osagent_1.10.0_linux_amd64.tar.gz", "osagent_1.11.0-rc.1_linux_amd64.tar.gz",
 		"osagent_2.0.0_linux_arm64.tar.gz", "osagent_2.0.0_linux_amd64.deb", "osagent-core_2.0.0_linux_amd64.tar.gz", "osagent_3_linux_amd64.tar.gz",
 		"../osagent_4.0.0_linux_amd64.tar.gz", "install.sh") + "abc  osagent_5.0.0_linux_amd64.tar.gz\n# a comment"
 	for _, text := range []string{listed, "\ufeff" + strings.ReplaceAll(listed, "\n", "\r\n"), strings.ReplaceAll(listed, "  ", " *"), strings.ReplaceAll(listed, digest, strings.ToUpper(digest))} {
 		if got := newestIn(text, linux); got != (Offer{Version: "1.10.0", Name: "osagent_1.10.0_linux_amd64.tar.gz", SHA256: digest}) {
 			t.Errorf("%+v from %q", got, text)
 		}
+	}
+	candidate := linux
+	if candidate.Version = "1.0.0-rc.1"; newestIn(listed, candidate).Version != "1.11.0-rc.1" {
+		t.Error("a candidate is not offered the next one")
 	}
 }
 
