@@ -96,8 +96,8 @@ func TestNpmInstallThenTestTakesOneApproval(t *testing.T) {
 		t.Error(difference)
 	}
 	w.prints("1  always: use the network for “npm install” in "+w.work, "grants")
-	w.prints("Nothing is allowed", "grants", "--revoke", "1")
-	w.osagent("grants", "--revoke", "1").want(1, "", "there is no grant 1")
+	w.prints("Nothing is allowed", "grants", "revoke", "1")
+	w.osagent("grants", "revoke", "1").want(1, "", "there is no grant 1")
 }
 
 func TestAPartialRunFails(t *testing.T) {

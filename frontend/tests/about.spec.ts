@@ -1,22 +1,23 @@
 import { execFileSync } from "node:child_process";
-import { copyFileSync, readFileSync } from "node:fs";
+import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { expect } from "@playwright/test";
 import { test } from "./world";
 
 test("an update is looked for when asked, and installed", async ({ page, world }) => {
   const version = execFileSync(world.program, ["--version"], { encoding: "utf8" }).match(/ ([^+\n]+)/)[1];
   const arch = process.arch === "x64" ? "amd64" : process.arch;
-  // The installed copy's manifest has it pass for an older one.
-  for (const [folder, stated] of Object.entries({ installed: "0.0.1", "release/osagent": version })) {
+  for (const [folder, stated] of Object.entries({ installed: version, "release/osagent": "99.0.0" })) {
     const files = ["osagent", "release.json"];
     world.write(
       `${folder}/release.json`,
       JSON.stringify({ edition: "osagent-core", version: stated, system: "linux", arch, files }),
     );
-    copyFileSync(world.program, world.path(`${folder}/osagent`));
   }
-  const archive = `osagent-core_${version}_linux_${arch}.tar.gz`;
-  execFileSync("sh", ["-c", `tar -c osagent | gzip -1 > ${archive} && sha256sum ${archive} > SHA256SUMS`], {
+  copyFileSync(world.program, world.path("installed/osagent"));
+  // All that is asked of a later version is its number.
+  writeFileSync(world.path("release/osagent/osagent"), "#!/bin/sh\necho osagent 99.0.0\n", { mode: 0o755 });
+  const archive = `osagent-core_99.0.0_linux_${arch}.tar.gz`;
+  execFileSync("sh", ["-c", `tar -czf ${archive} osagent && sha256sum ${archive} > SHA256SUMS`], {
     cwd: world.path("release"),
   });
   world.program = world.path("installed/osagent");
@@ -35,9 +36,9 @@ test("an update is looked for when asked, and installed", async ({ page, world }
   await world.inspect("about location");
   await locate(world.path("release"));
   await page.getByRole("button", { name: "Check for updates" }).click();
-  await expect(page.getByText(`Version ${version} is available`)).toBeVisible();
+  await expect(page.getByText("Version 99.0.0 is available")).toBeVisible();
   await page.getByRole("button", { name: "Update", exact: true }).click();
-  await expect(page.getByText(`Version ${version} is installed`)).toBeVisible();
-  expect(JSON.parse(readFileSync(world.path("installed/release.json"), "utf8")).version).toBe(version);
+  await expect(page.getByText("Version 99.0.0 is installed")).toBeVisible();
+  expect(JSON.parse(readFileSync(world.path("installed/release.json"), "utf8")).version).toBe("99.0.0");
   await world.inspect("about updated");
 });

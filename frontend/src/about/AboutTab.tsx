@@ -104,7 +104,9 @@ function LocationRow({ location }: { location?: string }) {
   const save = () => gateway.changeSettings({ "update.location": typed.trim() }).then(close);
   return (
     <Form label="Release location" submit={save} cancel={close}>
-      <Field label="An https:// address, or a folder's full path" value={typed} set={setTyped} autoFocus />
+      <div className="fields">
+        <Field label="An https:// address, or a folder's full path" value={typed} set={setTyped} autoFocus />
+      </div>
     </Form>
   );
 }
