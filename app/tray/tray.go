@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"runtime"
 	"sync/atomic"
-	"time"
 
 	"fyne.io/systray"
 )
@@ -20,9 +19,7 @@ func Run(ctx context.Context, service Service) error {
 	if runtime.GOOS == "linux" { // panels know the icon by it; macOS would show it in the menu bar
 		systray.SetTitle("OSagent")
 	}
-	if runtime.GOOS == "windows" { // with no taskbar, as over SSH or early at login, it never gets ready, and would never end
-		context.AfterFunc(ctx, func() { time.AfterFunc(2*time.Second, systray.Quit) })
-	}
+	endLoopAfter(ctx)
 	systray.Run(func() {
 		v := newView(service.Do)
 		go func() {
