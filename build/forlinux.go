@@ -107,8 +107,8 @@ func linuxPackage(staged release.Copy, libraries []string, glibc string) nfpmCon
 		},
 		Recommends: []string{"xdg-utils", "xclip", "wl-clipboard", "git"},
 		Contents: []nfpmFile{
-			{Source: "../lib/osagent/osagent", Target: "/usr/bin/osagent", Type: "symlink", Info: nfpmInfo{0o777}},
-			{Source: "../lib/osagent/osagent-desktop", Target: "/usr/bin/osagent-desktop", Type: "symlink", Info: nfpmInfo{0o777}},
+			{Source: "../lib/osagent/osagent", Target: "/usr/bin/osagent", Type: "symlink"},
+			{Source: "../lib/osagent/osagent-desktop", Target: "/usr/bin/osagent-desktop", Type: "symlink"},
 			{Target: packagedRoot, Type: "dir"}, {Target: "/usr/share/doc/osagent", Type: "dir"},
 		},
 	}
