@@ -96,7 +96,8 @@ func TestNpmInstallThenTestTakesOneApproval(t *testing.T) {
 		t.Error(difference)
 	}
 	w.prints("1  always: use the network for “npm install” in "+w.work, "grants")
-	w.prints("Nothing is allowed", "grants", "revoke", "1")
+	w.prints("Revoked", "grants", "revoke", "1")
+	w.prints("Nothing is allowed", "grants")
 	w.osagent("grants", "revoke", "1").want(1, "", "there is no grant 1")
 }
 
