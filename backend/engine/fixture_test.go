@@ -65,7 +65,8 @@ func (f *fixture) send(text string) {
 	testenv.Must(f.t, err)
 }
 
-// until reads the chat's events, from its snapshot on, until one satisfies done.
+// until reads the chat's events, from its snapshot on, until one satisfies done. A quick run is
+// over before the watching starts, so done must find in a snapshot whatever it looks for in an event.
 func (f *fixture) until(done func(protocol.Event) bool) {
 	f.t.Helper()
 	watcher, err := f.Watch(f.chat)
@@ -75,7 +76,9 @@ func (f *fixture) until(done func(protocol.Event) bool) {
 	defer cancel()
 	for {
 		events, err := watcher.Next(ctx)
-		testenv.Must(f.t, err)
+		if err != nil {
+			f.t.Fatalf("%v, with the log ending in %+v", err, f.log[max(0, len(f.log)-3):])
+		}
 		for _, event := range events {
 			switch event := event.(type) {
 			case protocol.Snapshot:

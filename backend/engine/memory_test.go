@@ -18,15 +18,13 @@ func (f *fixture) userFile() string { return string(f.dir) + "/memory/USER.md" }
 
 // say has one turn, and returns the first request's system text and last message.
 func (f *fixture) say(text string, replies ...modeltest.Reply) string {
+	f.t.Helper()
 	first := len(f.model.Requests())
 	f.model.Add(append(replies, modeltest.Say("Done."))...)
-	f.log = nil
 	f.send(text)
-	f.until(func(event protocol.Event) bool {
-		entry, _ := event.(protocol.Entry)
-		_, ended := entry.Body.Value.(protocol.RunEnded)
-		return ended && len(f.model.Requests()) > first+len(replies)
-	})
+	if end := await[protocol.RunEnded](f); len(f.model.Requests()) <= first+len(replies) {
+		f.t.Fatalf("the run ended before its last reply: %+v", end)
+	}
 	return *f.model.Requests()[first].Messages[0].Content + "\n" + f.model.Requests()[first].Last()
 }
 
