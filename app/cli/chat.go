@@ -5,6 +5,7 @@ import (
 
 	"osagent/app/console"
 	"osagent/app/repl"
+	"osagent/app/repl/slash"
 	"osagent/app/stdio"
 	"osagent/app/wizard"
 	"osagent/backend/engine"
@@ -43,7 +44,7 @@ func (r resumeCommand) Run(in invocation) error {
 		return usageError{errors.New("name the chat to resume; `osagent list` shows the ids")}
 	}
 	return in.converse(func(c *console.Console, e *engine.Engine) (protocol.Chat, error) {
-		chat, err := repl.Pick(c, e, r.ID)
+		chat, err := slash.PickChat(c, e, r.ID)
 		return chat, listHint(err)
 	})
 }

@@ -58,22 +58,22 @@ func (w *watch) channel() <-chan news {
 	return w.news
 }
 
-// open shows a chat, or an empty one if it has no ID.
-func (s *session) open(chat protocol.Chat, withSummary bool) {
+// Open shows a chat, or an empty one if it has no ID.
+func (s *session) Open(chat protocol.Chat, withSummary bool) {
 	s.leave()
 	s.chat, s.view = chat, newTranscript(s.console, s.detail)
 	s.view.folder = words.Folder(s.engine.Folder(chat))
-	s.report(s.engine.Override(func(o *engine.Overrides) { o.Agent = chat.Agent }))
+	s.Report(s.engine.Override(func(o *engine.Overrides) { o.Agent = chat.Agent }))
 	if s.refresh(); withSummary {
-		s.console.Aside(s.summary()...)
+		s.console.Aside(summary(s.engine, chat, s.setup, s.console.Width())...)
 	}
 	if chat.ID != "" {
 		s.view.space()
 		s.console.Aside(s.console.Wrapped(styled.Faint, fmt.Sprintf("Going on with “%s”, from %s.", chat.Title, words.Ago(chat.UpdatedAt)))...)
 		if chat.Automation != "" {
-			s.console.Aside(s.console.Wrapped(styled.Faint, "It began as a run of "+s.automationName(chat)+".")...)
+			s.console.Aside(s.console.Wrapped(styled.Faint, "It began as a run of "+automationName(s.engine, chat)+".")...)
 		}
-		s.report(s.startWatching())
+		s.Report(s.startWatching())
 	}
 }
 
@@ -100,9 +100,9 @@ func (s *session) leave() {
 	}
 }
 
-func (s *session) startAfresh() {
+func (s *session) StartAfresh() {
 	workspace, _ := s.engine.Workspace(s.chat.Workspace) // if that is gone, the summary says where it works now
-	s.open(protocol.Chat{Workspace: workspace, Agent: s.chat.Agent}, workspace != s.chat.Workspace)
+	s.Open(protocol.Chat{Workspace: workspace, Agent: s.chat.Agent}, workspace != s.chat.Workspace)
 }
 
 func (s *session) receive(got news) {
@@ -116,12 +116,12 @@ func (s *session) receive(got news) {
 	if s.followQuestion(); got.err != nil { // the next message watches it again, from where this ended
 		s.leave()
 		s.view.state = protocol.Idle
-		s.report(got.err)
+		s.Report(got.err)
 	}
 }
 
-// start begins or joins a run. Without a live console, it also follows the run to its end.
-func (s *session) start(begin func(chatID string) (protocol.Started, error)) (err error) {
+// Start begins or joins a run. Without a live console, it also follows the run to its end.
+func (s *session) Start(begin func(chatID string) (protocol.Started, error)) (err error) {
 	if s.chat.ID == "" {
 		created, err := s.engine.CreateChat(protocol.NewChat{Workspace: s.chat.Workspace, Agent: s.chat.Agent})
 		if err != nil {
@@ -143,16 +143,10 @@ func (s *session) start(begin func(chatID string) (protocol.Started, error)) (er
 	case errors.Is(err, engine.ErrNoModel):
 		return fmt.Errorf("%w; /model chooses one", err)
 	case errors.Is(err, engine.ErrNoChat):
-		s.startAfresh()
+		s.StartAfresh()
 		return errors.New("that chat has been deleted; send this again to start a new one")
 	}
 	return err
-}
-
-// send takes its attachments from typed, which leaves out long pastes, whose @ signs mean nothing.
-func (s *session) send(typed, text string) error {
-	message := protocol.Message{Text: text, Attachments: mentioned(typed, s.pathBase())}
-	return s.start(func(chatID string) (protocol.Started, error) { return s.engine.Submit(chatID, message) })
 }
 
 func (s *session) busy() bool { return s.view.state != protocol.Idle }
@@ -161,21 +155,29 @@ func (s *session) busy() bool { return s.view.state != protocol.Idle }
 func (s *session) stop() {
 	if len(s.view.queued) > 0 {
 		waiting, err := s.engine.Withdraw(s.chat.ID)
-		s.report(err)
+		s.Report(err)
 		var texts []string
 		for _, message := range waiting {
 			texts = append(texts, s.composer.fold(message.Text))
 		}
 		s.composer.editor.Set(strings.TrimSpace(strings.Join(append(texts, s.composer.editor.Text()), "\n")))
 	}
-	if !s.report(s.engine.Stop(s.chat.ID)) {
+	if !s.Report(s.engine.Stop(s.chat.ID)) {
 		s.view.activity = "Stopping"
 	}
 }
 
-func (s *session) snapshot() (protocol.Snapshot, error) {
-	if s.chat.ID == "" {
-		return protocol.Snapshot{}, nil
+// seeChat tells the inbox that the chat is on the screen.
+func (s *session) seeChat() {
+	if s.view.state == protocol.Waiting || s.view.state == protocol.Idle && s.chat.Automation != "" {
+		_ = s.engine.Inbox().SeeChat(s.chat.ID) // it then stays new
 	}
-	return s.engine.Snapshot(s.ctx, s.chat.ID)
+}
+
+// automationName words whose run began a chat.
+func automationName(e *engine.Engine, chat protocol.Chat) string {
+	if found, err := e.Automations().Find(chat.Automation); err == nil {
+		return "the automation “" + found.Plan.Name + "” (/automations)"
+	}
+	return "an automation that has been removed"
 }

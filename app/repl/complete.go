@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"osagent/app/console"
+	"osagent/app/repl/slash"
 	"osagent/app/words"
 	"osagent/backend/engine"
-	"osagent/internal/tilde"
 )
 
 // menu is what the end of some text could become.
@@ -70,9 +70,9 @@ func (c *composer) suggest() {
 	case strings.HasPrefix(word, "@"):
 		c.findFiles(menu{before: before, bytes: len(word)}, word[1:])
 	case slashed && !hasArgument:
-		c.menu = menu{before: before, bytes: len(word), options: startingWith(word, c.session.slashOptions()), sends: true}
+		c.menu = menu{before: before, bytes: len(word), options: startingWith(word, slash.Names(c.session.env())), sends: true}
 	case slashed && before == name+" "+word:
-		c.menu = menu{before: before, bytes: len(word), options: startingWith(word, c.session.argumentOptions(name)), inHand: -1, sends: true}
+		c.menu = menu{before: before, bytes: len(word), options: startingWith(word, slash.Arguments(c.session.env(), name)), inHand: -1, sends: true}
 	default:
 		c.menu = menu{}
 	}
@@ -92,7 +92,7 @@ func startingWith(typed string, options []console.Option) (found []console.Optio
 
 func (c *composer) findFiles(result menu, query string) {
 	s := c.session
-	chat, base := s.chat, words.Folder(s.pathBase())
+	chat, base := s.chat, s.pathBase()
 	go func() {
 		found, _ := s.engine.Composer().FindFiles(s.ctx, chat.ID, chat.Workspace, query) // a failure offers none
 		for _, file := range found {
@@ -122,23 +122,12 @@ func quoted(path string, folder bool) string {
 }
 
 // pathBase is where typed paths start: in the chat's folder, or else where the user is.
-func (s *session) pathBase() string {
+func (s *session) pathBase() words.Folder {
 	if s.chat.Workspace != "" {
-		return s.chat.Workspace
+		return words.Folder(s.chat.Workspace)
 	}
 	folder, _ := os.Getwd() // without one, only full paths work
-	return folder
-}
-
-func resolve(path, base string) string {
-	if tilde.Leads(path) {
-		home, _ := os.UserHomeDir()
-		return filepath.Clean(tilde.Expand(path, home))
-	}
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(base, path)
+	return words.Folder(folder)
 }
 
 // completePath does what Tab does in a shell.
@@ -146,11 +135,11 @@ func (c *composer) completePath() {
 	before := c.editor.Before()
 	word := strings.TrimPrefix(before[strings.LastIndexAny(before, " \t\n")+1:], "@")
 	folder, start := filepath.Split(word)
-	entries, _ := os.ReadDir(resolve(folder, c.session.pathBase())) // what cannot be read offers nothing
+	entries, _ := os.ReadDir(c.session.pathBase().Resolve(folder)) // what cannot be read offers nothing
 	var options []console.Option
 	for _, entry := range entries {
 		if name := entry.Name(); strings.HasPrefix(name, start) && (start != "" || name[0] != '.') {
-			info, err := os.Stat(resolve(folder+name, c.session.pathBase()))
+			info, err := os.Stat(c.session.pathBase().Resolve(folder + name))
 			options = append(options, console.Option{Title: quoted(folder+name, err == nil && info.IsDir())})
 		}
 	}
@@ -180,10 +169,10 @@ func sharedStart(options []console.Option) (shared string) {
 var mention = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:^|\s)@(?:"([^"\n]+)"|(\S+))`) })
 
 // mentioned returns the files that a message names after an @. A name that leads to none is only text.
-func mentioned(text, base string) (paths []string) {
+func mentioned(text string, base words.Folder) (paths []string) {
 	for _, match := range mention().FindAllStringSubmatch(text, -1) {
 		for _, name := range []string{match[1] + match[2], strings.TrimRight(match[2], ".,;:!?)")} {
-			path := resolve(name, base)
+			path := base.Resolve(name)
 			if _, err := os.Stat(path); err == nil && name != "" {
 				paths = append(paths, path)
 				break

@@ -6,6 +6,7 @@ import (
 
 	"osagent/app/console"
 	"osagent/app/plain"
+	"osagent/app/repl/slash"
 	"osagent/backend/protocol"
 )
 
@@ -36,7 +37,7 @@ func (s *session) press(event console.Event) {
 	case event.Key == "esc" && s.busy():
 		s.stop()
 	case event.Key == "ctrl+d" && s.composer.editor.Text() == "":
-		s.leaveNow()
+		s.Exit()
 	case event.Key == "enter" && !strings.HasSuffix(s.composer.editor.Before(), `\`):
 		s.enter()
 	default:
@@ -48,7 +49,7 @@ func (s *session) interrupt(again bool) {
 	s.interrupted = time.Now()
 	switch {
 	case again:
-		s.leaveNow()
+		s.Exit()
 	case s.busy():
 		s.stop()
 	default:
@@ -56,7 +57,7 @@ func (s *session) interrupt(again bool) {
 	}
 }
 
-func (s *session) leaveNow() {
+func (s *session) Exit() {
 	if s.exit = errExit; s.view.state == protocol.Running {
 		s.exit = plain.ErrStopped
 	}
@@ -69,7 +70,7 @@ func (s *session) enter() {
 		return
 	}
 	err := s.submit(typed, text)
-	if _, _, isCommand := findCommand(text); s.report(err) && !isCommand {
+	if _, isCommand := slash.Find(text); s.Report(err) && !isCommand {
 		s.composer.editor.Set(typed)
 	}
 }

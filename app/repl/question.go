@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"osagent/app/console"
+	"osagent/app/repl/slash"
 	"osagent/app/styled"
 	"osagent/app/words"
 	"osagent/backend/engine"
@@ -120,7 +121,7 @@ func (s *session) answerKey(event console.Event) bool {
 // typingKey lets the message be edited and a command run. Enter keeps any other message for later.
 func (s *session) typingKey(event console.Event) bool {
 	typed := s.composer.editor.Text()
-	_, _, isCommand := findCommand(strings.TrimSpace(typed))
+	_, isCommand := slash.Find(strings.TrimSpace(typed))
 	switch {
 	case typed == "":
 		s.question.typing = false
@@ -139,10 +140,10 @@ func (s *session) replyKey(event console.Event) {
 		return
 	}
 	text := strings.TrimSpace(q.reply.Text())
-	switch _, _, isCommand := findCommand(text); {
+	switch _, isCommand := slash.Find(text); {
 	case isCommand && text[0] == '/':
 		q.reply.Set("")
-		s.report(s.submit(text, text))
+		s.Report(s.submit(text, text))
 	case q.Kind == protocol.Approval:
 		s.answer(protocol.Answer{Reason: text})
 	case text != "":
@@ -178,7 +179,7 @@ func (s *session) choiceKey(event console.Event) {
 
 func (s *session) answer(answer protocol.Answer) {
 	answer.QuestionID = s.question.ID
-	if err := s.engine.Answer(s.chat.ID, answer); errors.Is(err, engine.ErrNotWaiting) || !s.report(err) {
+	if err := s.engine.Answer(s.chat.ID, answer); errors.Is(err, engine.ErrNotWaiting) || !s.Report(err) {
 		s.question, s.view.pending, s.answered = nil, nil, time.Now()
 		s.view.setState(protocol.Running)
 	}

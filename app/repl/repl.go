@@ -1,4 +1,4 @@
-// Package repl is the chat in a terminal. Each slash command is registered by the file that holds it.
+// Package repl is the chat in a terminal. Its commands are in package slash.
 package repl
 
 import (
@@ -54,7 +54,7 @@ var errExit = errors.New("exit")
 func Run(c *console.Console, e *engine.Engine, options Options) error {
 	s := &session{ctx: c.Context(), console: c, engine: e, detail: options.Detail}
 	s.composer = newComposer(s)
-	s.open(options.Chat, true)
+	s.Open(options.Chat, true)
 	defer s.leave()
 	if !c.Live() {
 		return s.readLines()
@@ -118,15 +118,15 @@ func (s *session) readLines() (failure error) {
 		if text = ""; s.ctx.Err() != nil {
 			return plain.ErrStopped
 		}
-		if s.report(err) && !stdio.IsTerminal(os.Stdin) {
+		if s.Report(err) && !stdio.IsTerminal(os.Stdin) {
 			failure = errors.New("not every line succeeded")
 		}
 	}
 	return failure
 }
 
-// report shows a failure, and says whether there was one. Leaving a question is none.
-func (s *session) report(err error) bool {
+// Report shows a failure, and says whether there was one. Leaving a question is none.
+func (s *session) Report(err error) bool {
 	if err == nil || errors.Is(err, console.ErrBack) || errors.Is(err, console.ErrCancelled) {
 		return false
 	}
@@ -134,15 +134,6 @@ func (s *session) report(err error) bool {
 	s.console.Aside(s.view.marked(styled.Red, "✗ ", err.Error())...)
 	return true
 }
-
-// say prints the answer to a command.
-func (s *session) say(lines ...styled.Line) {
-	for _, line := range lines {
-		s.console.Print(line.Wrap(s.console.Width())...)
-	}
-}
-
-func (s *session) tell(text string) { s.say(styled.Plain.Lines(text)...) }
 
 // refresh leaves a problem with the settings to be shown in the model's place.
 func (s *session) refresh() {

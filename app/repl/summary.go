@@ -6,39 +6,41 @@ import (
 
 	"osagent/app/styled"
 	"osagent/app/words"
+	"osagent/backend/engine"
+	"osagent/backend/protocol"
 	"osagent/internal/version"
 )
 
 // summary opens a session with what the next message would get.
-func (s *session) summary() []styled.Line {
+func summary(e *engine.Engine, chat protocol.Chat, setup protocol.Setup, width int) []styled.Line {
 	heading := styled.Bold.Line("OSagent").Add(styled.Faint, " "+version.String()+" · /help lists the commands and keys")
 	var table styled.Table
-	if s.chat.Agent != "" {
-		table.Field("Agent", styled.Plain.Line(s.chat.Agent).Add(styled.Faint, " (/agent)"))
+	if chat.Agent != "" {
+		table.Field("Agent", styled.Plain.Line(chat.Agent).Add(styled.Faint, " (/agent)"))
 	}
-	if table.Field("Model", words.Model(s.setup)); s.setup.Policy != "" { // or else the settings cannot be read
-		table.Field("Search", words.Search(s.setup))
-		table.Field("Thinking", words.Thinking(s.setup))
-		table.Field("Sandbox", words.Sandbox(s.setup))
-		table.Field("Policy", words.Policy(s.setup.Policy))
-		table.Field("Memory", s.memorySummary())
-		table.Field("Skills", s.skillsSummary())
-		table.Field("Tools", s.toolsSummary())
+	if table.Field("Model", words.Model(setup)); setup.Policy != "" { // or else the settings cannot be read
+		table.Field("Search", words.Search(setup))
+		table.Field("Thinking", words.Thinking(setup))
+		table.Field("Sandbox", words.Sandbox(setup))
+		table.Field("Policy", words.Policy(setup.Policy))
+		table.Field("Memory", memorySummary(e))
+		table.Field("Skills", skillsSummary(e))
+		table.Field("Tools", toolsSummary(e))
 	}
-	folder := styled.Plain.Line(words.Where(s.chat))
-	if s.chat.Workspace == "" {
+	folder := styled.Plain.Line(words.Where(chat))
+	if chat.Workspace == "" {
 		folder = folder.Add(styled.Faint, ". To work in one of yours, start there, or name it after an @")
 	}
 	table.Field("Folder", folder)
-	if count, _ := s.engine.Inbox().Count(); count > 0 { // /inbox reports a failure
+	if count, _ := e.Inbox().Count(); count > 0 { // /inbox reports a failure
 		table.Field("Inbox", styled.Yellow.Line(words.Count(count, "item")).Add(styled.Faint, " (/inbox)"))
 	}
-	return append(heading.Wrap(s.console.Width()), styled.Indent(styled.Spaces(2), table.Lines(s.console.Width()-2))...)
+	return append(heading.Wrap(width), styled.Indent(styled.Spaces(2), table.Lines(width-2))...)
 }
 
-func (s *session) skillsSummary() styled.Line {
+func skillsSummary(e *engine.Engine) styled.Line {
 	usable, broken, unhelpful := 0, 0, 0
-	for _, skill := range s.engine.Skills().List("") {
+	for _, skill := range e.Skills().List("") {
 		switch {
 		case !skill.Enabled:
 		case skill.Problem != "":
@@ -56,14 +58,14 @@ func (s *session) skillsSummary() styled.Line {
 	if unhelpful > 0 {
 		line = line.Add(styled.Yellow, fmt.Sprintf("; %d may be worth retiring", unhelpful))
 	}
-	if line = line.Add(styled.Faint, " (/skills)"); len(s.engine.Skills().Drafts()) > 0 {
-		line = line.Add(styled.Plain, "; "+words.Count(len(s.engine.Skills().Drafts()), "draft")+" to review").Add(styled.Faint, " (/drafts)")
+	if line = line.Add(styled.Faint, " (/skills)"); len(e.Skills().Drafts()) > 0 {
+		line = line.Add(styled.Plain, "; "+words.Count(len(e.Skills().Drafts()), "draft")+" to review").Add(styled.Faint, " (/drafts)")
 	}
 	return line
 }
 
-func (s *session) memorySummary() styled.Line {
-	known, lines := s.engine.Memory(), 0
+func memorySummary(e *engine.Engine) styled.Line {
+	known, lines := e.Memory(), 0
 	for _, file := range known.Read() {
 		lines += len(strings.FieldsFunc(file.Text, func(r rune) bool { return r == '\n' }))
 	}
@@ -74,8 +76,8 @@ func (s *session) memorySummary() styled.Line {
 	return line.Add(styled.Faint, " (/memory)")
 }
 
-func (s *session) toolsSummary() styled.Line {
-	tools, _ := s.engine.Tools() // the model's line shows a problem with the settings
+func toolsSummary(e *engine.Engine) styled.Line {
+	tools, _ := e.Tools() // the model's line shows a problem with the settings
 	var offered []string
 	more := 0
 	for _, tool := range tools {

@@ -8,6 +8,7 @@ import (
 
 	"osagent/app/console"
 	"osagent/app/plain"
+	"osagent/app/repl/slash"
 	"osagent/app/styled"
 	"osagent/app/words"
 	"osagent/backend/protocol"
@@ -38,9 +39,8 @@ type transcript struct {
 	// tight means that the last thing printed was a step of one line, which the next may follow at once.
 	tight bool
 	// whole is all of what was last shown in part.
-	whole []styled.Line
-	// sources are those last listed, for /knowledge open.
-	sources []protocol.Source
+	whole   []styled.Line
+	sources slash.Sources
 	reply
 	calls []*call
 }
@@ -221,7 +221,9 @@ func (t *transcript) showReceipt(receipt protocol.Receipt, runID string) {
 	for _, line := range t.folder.Receipt(receipt, runID, how) {
 		t.console.Print(line.Hang(nil, styled.Spaces(2), t.console.Width()-2)...)
 	}
-	t.noteSources(receipt)
+	if t.sources.Cite(receipt) && !t.recalling {
+		t.console.Print(styled.Faint.Line("To open one: /knowledge open N"))
+	}
 }
 
 func (t *transcript) showEnd(end protocol.RunEnded) {

@@ -85,6 +85,18 @@ func (f Folder) Short(path string) string {
 	return strings.ReplaceAll(path, "\n", `\n`)
 }
 
+// Resolve returns the full path for one that is full already, or starts at ~ or at the folder.
+func (f Folder) Resolve(path string) string {
+	if tilde.Leads(path) {
+		home, _ := os.UserHomeDir()
+		return filepath.Clean(tilde.Expand(path, home))
+	}
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(string(f), path)
+}
+
 // Path takes a file's name as it is typed or dropped, and returns its full path if it is there.
 func Path(typed string) string {
 	home, _ := os.UserHomeDir()

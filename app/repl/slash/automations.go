@@ -1,4 +1,4 @@
-package repl
+package slash
 
 import (
 	"errors"
@@ -12,12 +12,12 @@ import (
 func init() {
 	register(command{
 		name: "automations", usage: "[ACTION NAME]", help: "List the schedules, watchers and webhooks; show, run, pause or resume one",
-		arguments: (*session).automationOptions, run: (*session).automations,
+		arguments: automationOptions, run: automations,
 	})
 }
 
-func (s *session) automationOptions() (options []console.Option) {
-	all, _ := s.engine.Automations().List("") // there is then nothing to offer
+func automationOptions(env Env) (options []console.Option) {
+	all, _ := env.Engine.Automations().List("") // there is then nothing to offer
 	for _, automation := range all {
 		switchTo := map[bool]string{false: "pause", true: "resume"}[automation.Paused]
 		for _, verb := range []string{"show", "run", switchTo} {
@@ -27,12 +27,12 @@ func (s *session) automationOptions() (options []console.Option) {
 	return options
 }
 
-func (s *session) automations(argument string) (err error) {
-	book := s.engine.Automations()
+func automations(env Env, argument string) (err error) {
+	book := env.Engine.Automations()
 	verb, name := cutWord(argument)
 	switch {
 	case verb == "":
-		return s.listAutomations()
+		return listAutomations(env)
 	case name == "" || !slices.Contains([]string{"show", "run", "pause", "resume"}, verb):
 		return errors.New("it takes show, run, pause or resume, and a name")
 	case verb == "run":
@@ -48,22 +48,22 @@ func (s *session) automations(argument string) (err error) {
 		return err
 	}
 	runs, err := book.History(found.ID, 5)
-	s.say(slices.Concat(words.Automation(found).Lines(s.console.Width()), []styled.Line{{}}, words.AutomationRuns(runs).Lines(s.console.Width()), s.serviceWarning())...)
+	env.say(slices.Concat(words.Automation(found).Lines(env.Console.Width()), []styled.Line{{}}, words.AutomationRuns(runs).Lines(env.Console.Width()), serviceWarning(env))...)
 	return err
 }
 
-func (s *session) listAutomations() error {
-	all, err := s.engine.Automations().List("")
+func listAutomations(env Env) error {
+	all, err := env.Engine.Automations().List("")
 	if len(all) > 0 {
-		s.say(append(words.Automations(all).Lines(s.console.Width()), s.serviceWarning()...)...)
+		env.say(append(words.Automations(all).Lines(env.Console.Width()), serviceWarning(env)...)...)
 	} else if err == nil {
-		s.tell("There are none yet. Ask for one, as in “every Friday at five, summarise this week’s notes”.")
+		env.tell("There are none yet. Ask for one, as in “every Friday at five, summarise this week’s notes”.")
 	}
 	return err
 }
 
-func (s *session) serviceWarning() []styled.Line {
-	if s.engine.Dir().HasService() {
+func serviceWarning(env Env) []styled.Line {
+	if env.Engine.Dir().HasService() {
 		return nil
 	}
 	return styled.Faint.Lines(words.NoService)

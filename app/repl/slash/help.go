@@ -1,4 +1,4 @@
-package repl
+package slash
 
 import (
 	"strings"
@@ -8,9 +8,9 @@ import (
 
 func init() {
 	register(
-		command{name: "help", help: "List the commands and keys", run: (*session).help},
-		command{name: "exit", help: "Leave; the chat is saved", bare: true, run: (*session).quit},
-		command{name: "quit", help: "The same as exit", bare: true, run: (*session).quit},
+		command{name: "help", help: "List the commands and keys", run: help},
+		command{name: "exit", help: "Leave; the chat is saved", bare: true, run: quit},
+		command{name: "quit", help: "The same as exit", bare: true, run: quit},
 	)
 }
 
@@ -24,7 +24,7 @@ var keys = [][2]string{
 	{"Ctrl-O", "Show the last step or reasoning in full"},
 }
 
-func (s *session) help(string) error {
+func help(env Env, _ string) error {
 	var table styled.Table
 	row := func(name, help string) {
 		table.Rows = append(table.Rows, []styled.Line{styled.Cyan.Line(name), styled.Plain.Line(help)})
@@ -37,19 +37,17 @@ func (s *session) help(string) error {
 		row(name, next.help)
 	}
 	row("/NAME [REQUEST]", "Use the skill of that name")
-	if s.console.Live() {
+	if env.Console.Live() {
 		table.Rows = append(table.Rows, []styled.Line{nil})
 		for _, key := range keys {
 			row(key[0], key[1])
 		}
 	}
-	s.show(table)
+	env.show(table)
 	return nil
 }
 
-func (s *session) show(table styled.Table) { s.console.Print(table.Lines(s.console.Width())...) }
-
-func (s *session) quit(string) error {
-	s.leaveNow()
+func quit(env Env, _ string) error {
+	env.Exit()
 	return nil
 }

@@ -1,4 +1,4 @@
-package repl
+package slash
 
 import (
 	"errors"
@@ -11,16 +11,16 @@ import (
 
 func init() {
 	register(
-		command{name: "context", help: "Show how full the model's context is", run: (*session).context},
-		command{name: "compact", help: "Summarise the chat for the model, to make room", whenIdle: true, run: (*session).compact},
+		command{name: "context", help: "Show how full the model's context is", run: showContext},
+		command{name: "compact", help: "Summarise the chat for the model, to make room", whenIdle: true, run: compact},
 	)
 }
 
-func (s *session) compact(string) error {
-	if s.chat.ID == "" {
+func compact(env Env, _ string) error {
+	if env.Chat.ID == "" {
 		return errors.New("there is nothing to compact yet")
 	}
-	return s.start(s.engine.Compact)
+	return env.Start(env.Engine.Compact)
 }
 
 // tally is what a log shows of its use of the model.
@@ -50,14 +50,14 @@ func count(entries []protocol.Entry) (t tally) {
 	return t
 }
 
-func (s *session) context(string) error {
-	snapshot, err := s.snapshot()
+func showContext(env Env, _ string) error {
+	snapshot, err := env.snapshot()
 	if err != nil {
 		return err
 	}
 	t := count(snapshot.Entries)
 	if t.messages == 0 {
-		s.tell("Nothing has been sent in this chat yet.")
+		env.tell("Nothing has been sent in this chat yet.")
 		return nil
 	}
 	var table styled.Table
@@ -76,7 +76,7 @@ func (s *session) context(string) error {
 	}
 	field("History", fmt.Sprintf("%s, %s, %s", words.Count(t.messages, "message"), words.Count(t.calls, "tool call"), words.Count(t.compactions, "compaction")))
 	field("Memory", words.Count(t.pinned, "character")+" of memory and skill names, as they were when the chat began")
-	field("Chat", words.Dotted(s.chat.ID, words.Tilde(string(s.view.folder))))
-	s.show(table)
+	field("Chat", words.Dotted(env.Chat.ID, words.Tilde(string(env.Folder))))
+	env.show(table)
 	return nil
 }
