@@ -13,6 +13,7 @@ import (
 	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 func init() {
@@ -39,7 +40,7 @@ func (c backupCommand) Run(in invocation) error {
 			return err
 		}
 		stdio.Say(made.Path)
-		stdio.Note(fmt.Sprintf("Backed up %s in %s. It has no models or saved keys, but your chats and copies of your files, unencrypted. `osagent restore FILE` brings it back.", words.Count(made.Files, "file"), words.Size(made.Bytes)))
+		stdio.Note(fmt.Sprintf("Backed up %s in %s. It has no models or saved keys, but your chats and copies of your files, unencrypted. `osagent restore FILE` brings it back.", words.Count(made.Files, "file"), prose.Size(made.Bytes)))
 		if len(made.Skipped) > 0 {
 			return errors.New("the backup lacks " + strings.Join(made.Skipped, ", "))
 		}
@@ -111,7 +112,7 @@ func byteProgress(doing string) (tell func(done, total int64), erase func()) {
 	return func(done, total int64) {
 		if time.Since(last) >= interval {
 			last = time.Now()
-			show(fmt.Sprintf("%s: %s of %s", doing, words.Size(done), words.Size(total)))
+			show(fmt.Sprintf("%s: %s of %s", doing, prose.Size(done), prose.Size(total)))
 		}
 	}, erase
 }

@@ -8,6 +8,7 @@ import (
 	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 func init() {
@@ -46,7 +47,7 @@ func (c changesCommand) Run(in invocation) error {
 		usage, err := e.History().Usage()
 		if err == nil {
 			stdio.Say(fmt.Sprintf("Undo holds %s in all: %s of copies, of %s allowed, and %s of large files.",
-				words.Count(usage.Runs, "run"), words.Size(usage.CopiedBytes), words.Size(usage.QuotaBytes), words.Size(usage.HeldBytes)))
+				words.Count(usage.Runs, "run"), prose.Size(usage.CopiedBytes), prose.Size(usage.QuotaBytes), prose.Size(usage.HeldBytes)))
 		}
 		return err
 	})

@@ -11,6 +11,7 @@ import (
 	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 func init() {
@@ -74,7 +75,7 @@ func sayModels(heading string, models []protocol.LocalModel) {
 		} else if model.InUse {
 			notes = append(notes, "in use")
 		}
-		table.Add(styled.Plain, model.Name, words.Size(model.Bytes), words.Size(model.MemoryBytes), fmt.Sprintf("%.0f", max(model.TokensPerSecond, 1)), strings.Join(notes, ", "))
+		table.Add(styled.Plain, model.Name, prose.Size(model.Bytes), prose.Size(model.MemoryBytes), fmt.Sprintf("%.0f", max(model.TokensPerSecond, 1)), strings.Join(notes, ", "))
 	}
 	stdio.Say()
 	show(table)

@@ -13,6 +13,7 @@ import (
 	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 func init() {
@@ -88,7 +89,7 @@ func (c sentCommand) Run(in invocation) error {
 		}
 		var table styled.Table
 		for _, request := range sent[:min(len(sent), mostListed)] {
-			table.Add(styled.Plain, strconv.Itoa(request.ID), words.Ago(request.Time), request.Host(), words.Size(int64(request.Bytes)),
+			table.Add(styled.Plain, strconv.Itoa(request.ID), words.Ago(request.Time), request.Host(), prose.Size(int64(request.Bytes)),
 				words.Number(request.Hidden)+" hidden", cmp.Or(request.ChatTitle, "(learning or embeddings)"))
 		}
 		return append(append(state, fitted(table)...), styled.Faint.Line("`osagent privacy show N` prints one."))

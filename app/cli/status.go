@@ -13,6 +13,7 @@ import (
 	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 	"osagent/internal/version"
 )
 
@@ -78,5 +79,5 @@ func (s status) table() (table styled.Table) {
 }
 
 func exchanged(sent, received int64) string {
-	return words.Size(sent) + " sent, " + words.Size(received) + " received"
+	return prose.Size(sent) + " sent, " + prose.Size(received) + " received"
 }

@@ -13,6 +13,7 @@ import (
 	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 func init() {
@@ -38,7 +39,7 @@ func (c traceStatsCommand) Run(in invocation) error {
 		}
 		var table styled.Table
 		field := func(name string, values ...string) { table.Field(name, styled.Plain.Line(words.Dotted(values...))) }
-		field("Chats", words.Number(stats.Chats), words.Size(stats.Bytes))
+		field("Chats", words.Number(stats.Chats), prose.Size(stats.Bytes))
 		field("Turns", words.Number(stats.Turns), words.Number(stats.Finished)+" finished", "median "+words.Duration(time.Duration(stats.MedianMs)*time.Millisecond))
 		field("From", stats.First.Local().Format(time.DateOnly)+" to "+stats.Last.Local().Format(time.DateOnly))
 		field("Models", tally(stats.Models))

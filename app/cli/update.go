@@ -7,11 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"osagent/app/remote"
 	"osagent/app/stdio"
 	"osagent/backend/engine"
+	"osagent/internal/prose"
 )
 
 func init() {
@@ -72,7 +71,7 @@ func showArrived(arrived func() int64) (stop func()) {
 			case stopped <- struct{}{}:
 				return
 			case <-time.After(250 * time.Millisecond):
-				stdio.Progress(humanize.Bytes(uint64(arrived())))
+				stdio.Progress(prose.Size(arrived()))
 			}
 		}
 	}()

@@ -8,6 +8,7 @@ import (
 	"osagent/app/console"
 	"osagent/app/styled"
 	"osagent/app/words"
+	"osagent/internal/prose"
 )
 
 const (
@@ -47,7 +48,7 @@ func (c *composer) fold(text string) string {
 		return c.pastes[at-1]
 	}
 	mark := string(rune(firstPrivate + len(c.pastes)))
-	c.editor.Labels[mark] = fmt.Sprintf("[%s, %s]", words.Count(lines, "line"), words.Size(int64(len(text))))
+	c.editor.Labels[mark] = fmt.Sprintf("[%s, %s]", words.Count(lines, "line"), prose.Size(int64(len(text))))
 	c.pastes = append(c.pastes, mark, text)
 	return mark
 }

@@ -12,6 +12,7 @@ import (
 	"osagent/app/styled"
 	"osagent/app/words"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 // recalledRuns is how many are shown of a chat that is resumed.
@@ -192,7 +193,7 @@ func (t *transcript) showMessage(message protocol.UserMessage) {
 		}
 	}
 	if len(rows) > mostLines {
-		rows = append(rows[:mostLines-1], styled.Faint.Line("  … "+words.Size(int64(len(message.Text)))+" in all"))
+		rows = append(rows[:mostLines-1], styled.Faint.Line("  … "+prose.Size(int64(len(message.Text)))+" in all"))
 	}
 	if message.Event != "" {
 		var event []styled.Line

@@ -9,6 +9,7 @@ import (
 	"osagent/app/words"
 	"osagent/backend/engine"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 // way is one line of the menu of models.
@@ -110,9 +111,9 @@ func (w Wizard) readyWays(found survey) (ways []way) {
 
 func needs(model protocol.LocalModel) string {
 	if !model.Fits {
-		return "needs " + words.Size(model.MemoryBytes) + " of memory: too large"
+		return "needs " + prose.Size(model.MemoryBytes) + " of memory: too large"
 	}
-	return words.Size(model.MemoryBytes) + " of memory · about " + words.Count(max(int(model.TokensPerSecond+0.5), 1), "token") + "/s"
+	return prose.Size(model.MemoryBytes) + " of memory · about " + words.Count(max(int(model.TokensPerSecond+0.5), 1), "token") + "/s"
 }
 
 func (w Wizard) newWays(found survey) (ways []way) {
@@ -124,7 +125,7 @@ func (w Wizard) newWays(found survey) (ways []way) {
 		if model.Recommended && model.Fits {
 			title += " (advised)"
 		}
-		ways = append(ways, w.way(title, words.Dotted(words.Size(model.Bytes), needs(model)), func() error { return w.download(found.models, model.Name) }))
+		ways = append(ways, w.way(title, words.Dotted(prose.Size(model.Bytes), needs(model)), func() error { return w.download(found.models, model.Name) }))
 	}
 	ways = append(ways,
 		w.way("Download another", "any GGUF model on "+found.models.Hub, func() error {

@@ -5,11 +5,12 @@ import (
 	"time"
 
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 // Arrived says how much of a download is there.
 func Arrived(download protocol.Download) string {
-	return fmt.Sprintf("%s: %d%% of %s", download.Title, 100*download.DoneBytes/max(download.TotalBytes, 1), Size(download.TotalBytes))
+	return fmt.Sprintf("%s: %d%% of %s", download.Title, 100*download.DoneBytes/max(download.TotalBytes, 1), prose.Size(download.TotalBytes))
 }
 
 // Follow reports a download's progress at intervals, for as long as run takes.
@@ -38,5 +39,5 @@ func progress(now protocol.Download, bytesPerSecond float64) string {
 		return Arrived(now)
 	}
 	left := time.Duration(float64(max(now.TotalBytes-now.DoneBytes, 0))/bytesPerSecond) * time.Second
-	return fmt.Sprintf("%s, %s/s, %s left", Arrived(now), Size(int64(bytesPerSecond)), left)
+	return fmt.Sprintf("%s, %s/s, %s left", Arrived(now), prose.Size(int64(bytesPerSecond)), left)
 }

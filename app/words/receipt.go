@@ -7,6 +7,7 @@ import (
 
 	"osagent/app/styled"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 const (
@@ -107,7 +108,7 @@ func (f Folder) Receipt(receipt protocol.Receipt, runID string, how Commands) []
 		add(styled.Yellow, "Not covered by undo: ", f.Short(excepted.Path)+" ("+excepted.Reason+")")
 	}
 	if changes.HeldBytes >= muchHeld {
-		add(styled.Plain, Size(changes.HeldBytes), " is held for undo. To free it: osagent changes --free --run "+runID)
+		add(styled.Plain, prose.Size(changes.HeldBytes), " is held for undo. To free it: osagent changes --free --run "+runID)
 	}
 	for _, shortfall := range receipt.Shortfalls {
 		add(styled.Red, "Not done: ", shortfall)

@@ -8,6 +8,7 @@ import (
 
 	"osagent/app/styled"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 // Model says which one answers, and where.
@@ -91,7 +92,7 @@ func Tools(tools []protocol.ToolInfo) styled.Table {
 // Machine describes the computer.
 func Machine(machine protocol.Machine) string {
 	return fmt.Sprintf("This computer: %s, %s, %s of memory, %s, %s of free disk",
-		machine.CPU, Count(machine.Cores, "core"), Size(machine.MemoryBytes), cmp.Or(machine.GPU, "no GPU"), Size(machine.FreeDiskBytes))
+		machine.CPU, Count(machine.Cores, "core"), prose.Size(machine.MemoryBytes), cmp.Or(machine.GPU, "no GPU"), prose.Size(machine.FreeDiskBytes))
 }
 
 // InUse says where messages now go.

@@ -24,9 +24,6 @@ func Count(n int, noun string) string {
 // Number has commas between the thousands.
 func Number(n int) string { return humanize.Comma(int64(n)) }
 
-// Size words a number of bytes.
-func Size(bytes int64) string { return strings.Replace(humanize.IBytes(uint64(bytes)), "iB", "B", 1) }
-
 // Duration is as exact as is worth reading.
 func Duration(took time.Duration) string {
 	switch {

@@ -1,8 +1,9 @@
-// Package prose fits text to a length, and numbers to nouns.
+// Package prose fits text to a length, and numbers to nouns and units.
 package prose
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -34,4 +35,16 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// Size words a number of bytes as the window does: in powers of 1,024, like the limits and settings.
+func Size[Bytes int | int64 | uint64](bytes Bytes) string {
+	value, units := float64(bytes), []string{"B", "KB", "MB", "GB", "TB"}
+	for ; value >= 1024 && len(units) > 1; units = units[1:] {
+		value /= 1024
+	}
+	if value < 100 {
+		return fmt.Sprintf("%g %s", math.Round(value*10)/10, units[0])
+	}
+	return fmt.Sprintf("%.0f %s", math.Round(value), units[0])
 }

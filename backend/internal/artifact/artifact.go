@@ -13,13 +13,12 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"osagent/backend/agent"
 	"osagent/backend/internal/filename"
 	"osagent/backend/internal/ids"
 	"osagent/backend/internal/sandbox"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 const (
@@ -88,7 +87,7 @@ func (s Shelf) Tool(disk sandbox.FS) agent.Tool {
 				return agent.Fail(err.Error())
 			}
 			result := agent.OK("the user now has " + shared.Name)
-			result.Display = agent.Display{Summary: humanize.Bytes(uint64(shared.Bytes)), Artifact: new(agent.Artifact(shared))}
+			result.Display = agent.Display{Summary: prose.Size(shared.Bytes), Artifact: new(agent.Artifact(shared))}
 			return result
 		},
 	})

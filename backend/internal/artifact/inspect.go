@@ -7,8 +7,6 @@ import (
 	"io"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"osagent/backend/agent"
 	"osagent/backend/internal/writer"
 	"osagent/internal/prose"
@@ -93,7 +91,7 @@ func (t *tracked) list() string {
 	text := t.status()
 	for i := range t.history {
 		r := t.history[len(t.history)-1-i]
-		text += fmt.Sprintf("\n%d. %s (%s, %s)", r.Artifact.Revision, r.Artifact.Change, r.Time.Local().Format("2 Jan 15:04"), humanize.Bytes(uint64(r.Artifact.Bytes)))
+		text += fmt.Sprintf("\n%d. %s (%s, %s)", r.Artifact.Revision, r.Artifact.Change, r.Time.Local().Format("2 Jan 15:04"), prose.Size(r.Artifact.Bytes))
 	}
 	return text
 }

@@ -17,11 +17,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"osagent/backend/internal/snapshot"
 	"osagent/backend/internal/textfile"
 	"osagent/internal/datadir"
+	"osagent/internal/prose"
 )
 
 var (
@@ -128,7 +127,7 @@ type unpacker struct {
 
 func (u *unpacker) unpack(a archive) error {
 	if free, err := snapshot.FreeBytes(u.root.Name()); err == nil && a.bytes > uint64(free) {
-		return fmt.Errorf("it needs %s, and the data folder's disk has %s free; make room and try again", humanize.Bytes(a.bytes), humanize.Bytes(uint64(free)))
+		return fmt.Errorf("it needs %s, and the data folder's disk has %s free; make room and try again", prose.Size(a.bytes), prose.Size(free))
 	}
 	u.total = int64(a.bytes)
 	// Every folder comes first, so that no link can take the place of one and be written through.

@@ -140,7 +140,7 @@ func listPrograms(programs []*program, byCPU bool) report.List {
 	})
 	list := report.List{Summary: prose.Count(len(programs), "program"), Omitted: max(len(programs)-mostPrograms, 0), More: "Give a name to find one."}
 	for _, p := range programs[:len(programs)-list.Omitted] {
-		line := fmt.Sprintf("%s: %s, %.0f%% CPU, pid %s", p.name, report.Size(p.memory), p.cpu, report.Few(p.pids))
+		line := fmt.Sprintf("%s: %s, %.0f%% CPU, pid %s", p.name, prose.Size(p.memory), p.cpu, report.Few(p.pids))
 		if !p.mine {
 			line += " (not the user's)"
 		}

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
-
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/hardware"
 	"osagent/backend/internal/llama"
@@ -22,6 +20,7 @@ import (
 	"osagent/backend/internal/websearch"
 	"osagent/backend/protocol"
 	"osagent/internal/datadir"
+	"osagent/internal/prose"
 )
 
 const patience = 5 * time.Second
@@ -127,7 +126,7 @@ func (p Patient) dataFolder(context.Context) (detail, fix string) {
 	if free < int64(p.Settings.Undo.MinFreeMB)<<20 {
 		fix = "Free some space on that disk. Until then, undo cannot keep copies of your files."
 	}
-	return fmt.Sprintf("%s, with %s free", p.Dir, humanize.Bytes(uint64(free))), fix
+	return fmt.Sprintf("%s, with %s free", p.Dir, prose.Size(free)), fix
 }
 
 func (p Patient) sandbox(context.Context) (detail, fix string) {

@@ -8,7 +8,6 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/dustin/go-humanize"
 	"github.com/gofrs/flock"
 
 	"osagent/backend/internal/hub"
@@ -17,6 +16,7 @@ import (
 	"osagent/internal/atomicfile"
 	"osagent/internal/fetch"
 	"osagent/internal/llamarelease"
+	"osagent/internal/prose"
 )
 
 // A download's folder, below downloadsFolder, holds these and what has arrived.
@@ -113,7 +113,7 @@ func (d download) checkDisk() error {
 	folder := d.library.dir.Models()
 	if free, err := d.library.freeDisk(folder); err == nil && done < total && free < total-done+spareDisk {
 		return fmt.Errorf("%s needs %s of disk space, and %s has %s free; make room, or choose a smaller model",
-			d.Title, humanize.IBytes(uint64(total-done+spareDisk)), folder, humanize.IBytes(uint64(free)))
+			d.Title, prose.Size(total-done+spareDisk), folder, prose.Size(free))
 	}
 	return nil
 }

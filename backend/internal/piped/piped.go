@@ -10,10 +10,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"osagent/backend/internal/textfile"
 	"osagent/backend/protocol"
+	"osagent/internal/prose"
 )
 
 // sniffed is how much is read to tell text from the rest.
@@ -47,7 +46,7 @@ func Message(prompt string, input io.Reader, room int, attach func(name string, 
 	}
 	last, _ := textfile.DecodeAny(end)
 	first := text[:min(len(text), room/3)]
-	excerpt := fmt.Sprintf("%s\n[… The whole input, %s, is in the attached file. …]\n%s", wholeLines(first, true), humanize.Bytes(uint64(size)), wholeLines(tidy(last), false))
+	excerpt := fmt.Sprintf("%s\n[… The whole input, %s, is in the attached file. …]\n%s", wholeLines(first, true), prose.Size(size), wholeLines(tidy(last), false))
 	return protocol.Message{Text: strings.TrimSpace(fenced(excerpt) + prompt), Attachments: []string{path}}, err
 }
 

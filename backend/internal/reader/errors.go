@@ -7,8 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
 	"osagent/backend/internal/reader/markup"
 	"osagent/backend/internal/reader/office"
 	"osagent/backend/internal/reader/pdf"
@@ -37,10 +35,6 @@ func (e *Error) Unwrap() error { return e.Reason }
 
 func (s source) fail(reason error, format string, values ...any) error {
 	return &Error{Reason: reason, Name: s.name, Problem: fmt.Sprintf(format, values...)}
-}
-
-func size(bytes int64) string {
-	return humanize.IBytes(uint64(bytes))
 }
 
 // explain turns a format's own error into an *Error, unless the fault is not the file's.

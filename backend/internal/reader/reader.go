@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"osagent/backend/internal/picture"
+	"osagent/internal/prose"
 )
 
 // defaultMaxBytes is the size limit of a zero Options.
@@ -140,7 +141,7 @@ func open(file *os.File, name string, options Options) (source, error) {
 	case !info.Mode().IsRegular():
 		return from, from.fail(ErrUnsupported, "is not a file")
 	case info.Size() > options.maxBytes():
-		return from, from.fail(ErrOversized, "is too large: it has %s, and the limit is %s. Split it, or raise documents.maxFileMB", size(info.Size()), size(options.maxBytes()))
+		return from, from.fail(ErrOversized, "is too large: it has %s, and the limit is %s. Split it, or raise documents.maxFileMB", prose.Size(info.Size()), prose.Size(options.maxBytes()))
 	}
 	from.SectionReader, from.kind = io.NewSectionReader(file, 0, info.Size()), KindOf(file, name)
 	if from.kind == foreign {

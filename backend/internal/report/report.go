@@ -83,18 +83,6 @@ func cost(text string) int {
 	return size
 }
 
-// Size words a number of bytes in powers of 1,000, as in "1.5 MB".
-func Size[Bytes int64 | uint64](bytes Bytes) string {
-	if bytes < 1000 {
-		return fmt.Sprintf("%d B", bytes)
-	}
-	value, units := float64(bytes)/1000, "kMGTPE"
-	for ; value >= 999.95; units = units[1:] {
-		value /= 1000
-	}
-	return fmt.Sprintf("%.1f %cB", value, units[0])
-}
-
 // Clip cuts text to limit bytes, and marks the cut.
 func Clip(text string, limit int) string {
 	if len(text) <= limit {

@@ -79,7 +79,7 @@ func TestLongReadsSteerToBulkTools(t *testing.T) {
 	w.Call("read_file", `{"path":"many","offset":223}`).Says("0222\t", "0299\t").Omits("0221", "offset")
 	w.Touch("two\nlines", ".a.jpg.icloud")
 	w.Link("link", "long")
-	w.Call("read_file", `{"path":"."}`).Says(".a.jpg.icloud\tin the cloud\nlink\tlink\nlong\t5.0 kB\nmany/\n\"two\\nlines\"\t9 B")
+	w.Call("read_file", `{"path":"."}`).Says(".a.jpg.icloud\tin the cloud\nlink\tlink\nlong\t4.9 KB\nmany/\n\"two\\nlines\"\t9 B")
 }
 
 func TestMultiEdit(t *testing.T) {
@@ -126,11 +126,11 @@ func TestDiskUsage(t *testing.T) {
 	w.Link("link", "big")
 	testenv.Must(t, os.Truncate(w.Path("sparse"), 1<<30))
 	testenv.Must(t, os.Link(w.Path("medium"), w.Path("same")))
-	lines := w.Call("disk_usage", `{"path":"."}`).Says("5.0 MB in 6 files", "same: 0 B", "1 file in the cloud").Results()
-	if lines[0] != "big/: 3.0 MB" || lines[1] != "medium: 2.0 MB" {
+	lines := w.Call("disk_usage", `{"path":"."}`).Says("4.8 MB in 6 files", "same: 0 B", "1 file in the cloud").Results()
+	if lines[0] != "big/: 2.9 MB" || lines[1] != "medium: 1.9 MB" {
 		t.Errorf("got %q", lines)
 	}
-	w.Call("disk_usage", `{"path":"~"}`).Says("~/work/: 5.0 MB").Omits(".ssh")
-	w.Call("disk_usage", `{"path":"medium"}`).Lists("medium: 2.0 MB")
+	w.Call("disk_usage", `{"path":"~"}`).Says("~/work/: 4.8 MB").Omits(".ssh")
+	w.Call("disk_usage", `{"path":"medium"}`).Lists("medium: 1.9 MB")
 	w.Call("disk_usage", `{"path":"`+filepath.Join(w.Home, ".ssh")+`"}`).Fails("hidden")
 }

@@ -109,14 +109,14 @@ func describe(disk Disk, name string) (string, error) {
 	case info.Mode().Type()&^fs.ModeIrregular != 0:
 		return "special file, " + modified, nil
 	case cloud.Holds(info):
-		return fmt.Sprintf("in the cloud and not opened, %s, %s", report.Size(info.Size()), modified), nil
+		return fmt.Sprintf("in the cloud and not opened, %s, %s", prose.Size(info.Size()), modified), nil
 	}
 	kind, taken := "unreadable file", ""
 	if file, err := disk.Open(name); err == nil {
 		defer file.Close()
 		kind, taken = inspect(file, name)
 	}
-	return fmt.Sprintf("%s, %s, %s%s", kind, report.Size(info.Size()), taken, modified), nil
+	return fmt.Sprintf("%s, %s, %s%s", kind, prose.Size(info.Size()), taken, modified), nil
 }
 
 // inspect names a file's kind by its content where that tells, and else by its name.

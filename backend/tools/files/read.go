@@ -155,7 +155,7 @@ func describeEntry(entry fs.DirEntry) string {
 	case info.Size() == 0: // empty, or not a thing that has a size
 		return name
 	default:
-		return name + "\t" + report.Size(info.Size())
+		return name + "\t" + prose.Size(info.Size())
 	}
 }
 

@@ -97,12 +97,12 @@ func (u *usage) list(root walk.Root, outcome walk.Outcome) report.List {
 	var total int64
 	for i, name := range names {
 		if total += u.children[name]; i < mostChildren {
-			list.Lines = append(list.Lines, report.Name(root.Name(name))+": "+report.Size(u.children[name]))
+			list.Lines = append(list.Lines, report.Name(root.Name(name))+": "+prose.Size(u.children[name]))
 		}
 	}
 	if u.inCloud > 0 {
 		list.Notes = append(list.Notes, "Not counted: "+prose.Count(u.inCloud, "file")+" in the cloud.")
 	}
-	list.Summary = report.Size(total) + " in " + prose.Count(u.files, "file")
+	list.Summary = prose.Size(total) + " in " + prose.Count(u.files, "file")
 	return list
 }

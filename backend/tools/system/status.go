@@ -33,7 +33,7 @@ func status(ctx context.Context) (report.List, error) {
 	}
 	add("Processor: %s", processor)
 	if memory, err := mem.VirtualMemoryWithContext(ctx); err == nil {
-		add("Memory: %.1f GiB available of %.1f GiB", float64(memory.Available)/(1<<30), float64(memory.Total)/(1<<30))
+		add("Memory: %s available of %s", prose.Size(memory.Available), prose.Size(memory.Total))
 	}
 	if seconds, err := host.UptimeWithContext(ctx); err == nil {
 		add("Up for: %s, %s, %s", prose.Count(int(seconds/86400), "day"), prose.Count(int(seconds/3600%24), "hour"), prose.Count(int(seconds/60%60), "minute"))

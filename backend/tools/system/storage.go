@@ -31,7 +31,7 @@ func storage(ctx context.Context) (report.List, error) {
 			if lines[i] = report.Name(v.path) + " (" + v.kind + "): "; err != nil || room.total == 0 {
 				lines[i] += "size unknown"
 			} else {
-				lines[i] += fmt.Sprintf("%s free of %s", report.Size(room.free), report.Size(room.total))
+				lines[i] += fmt.Sprintf("%s free of %s", prose.Size(room.free), prose.Size(room.total))
 			}
 		})
 	}

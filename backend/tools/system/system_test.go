@@ -32,7 +32,7 @@ func TestThisComputer(t *testing.T) {
 	w := tooltest.New(t)
 	w.Tools = New(Options{})
 	w.Call("datetime_now", `{}`).Says(fmt.Sprint(time.Now().Year()))
-	w.Call("system_status", `{}`).Says(fmt.Sprint(runtime.NumCPU(), " logical core"), "% busy", "GiB available", "Up for", "Battery")
+	w.Call("system_status", `{}`).Says(fmt.Sprint(runtime.NumCPU(), " logical core"), "% busy", "B available of", "Up for", "Battery")
 	if lines := w.Call("storage_list", `{}`).Omits("/proc").Results(); !regexp.MustCompile(`^/ \(.+\): [\d.]+ .?B free of [\d.]+ .B$`).MatchString(lines[0]) {
 		t.Errorf("got %q", lines)
 	}

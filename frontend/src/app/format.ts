@@ -1,10 +1,11 @@
 export const count = (n: number, noun: string) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
 
+/** Words a number of bytes as prose.Size does in the core. */
 export function size(bytes: number): string {
-  const units = ["bytes", "KB", "MB", "GB", "TB"];
+  const units = ["B", "KB", "MB", "GB", "TB"];
   const power = Math.min(Math.floor(Math.log2(Math.max(bytes, 1)) / 10), units.length - 1);
   const value = bytes / 1024 ** power;
-  return `${Number(value.toFixed(value < 10 ? 1 : 0))} ${units[power]}`;
+  return `${Number(value.toFixed(value < 100 ? 1 : 0))} ${units[power]}`;
 }
 
 /** Makes visible the characters that hide or reorder text. */
