@@ -15,14 +15,7 @@ func TestAKeyGoesToTheRealKeyringAndNowhereElse(t *testing.T) {
 	w := newWorld(t, modeltest.Fail(401, "no key"), modeltest.Say("OK"), modeltest.Bash("env; cat ~/.osagent/.secrets.json"), modeltest.Say("Done"))
 	testenv.Write(t, w.data.Config(), "{}")
 	without := w.env
-	w.startBus()
-	keyring := w.command(testenv.Program(t, "gnome-keyring-daemon"), "--foreground", "--unlock", "--components=secrets")
-	keyring.Stdin = strings.NewReader("password")
-	keyring.start()
-	testenv.Eventually(t, "the keyring is up", func() bool {
-		return w.command("dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.secrets", "/org/freedesktop/secrets/collection/login",
-			"org.freedesktop.DBus.Properties.Get", "string:org.freedesktop.Secret.Collection", "string:Locked").Run() == nil
-	})
+	w.startKeyring()
 
 	add := w.osagent("providers", "add", w.model.URL, "--name", "mine")
 	add.converse("API key (not shown): ", key)
@@ -46,6 +39,49 @@ func TestAKeyGoesToTheRealKeyringAndNowhereElse(t *testing.T) {
 	elsewhere.want(1, "", "unlock the keyring, enter the key again, or set OSAGENT_API_KEY")
 	w.prints("Removed mine", "providers", "remove", "mine")
 	w.osagent("--provider", "mine", "ask", "hi").want(1, "", "there is no such provider")
+	w.wantKeyringItems(0)
+}
+
+func TestDeletingTheDataEmptiesTheKeyringOrDeletesNothing(t *testing.T) {
+	t.Parallel()
+	w := newWorld(t)
+	without := w.env
+	w.startKeyring()
+	w.publish("linux", "built", w.work)
+	testenv.Must(t, w.command("sh", "install.sh", "--core", ".").Run())
+	add := w.osagent("providers", "add", w.model.URL, "--name", "mine", "--model", "m", "--key", "--no-test")
+	add.Stdin = strings.NewReader("sk-0123456789-secret\n")
+	testenv.Must(t, add.Run())
+	w.wantKeyringItems(1)
+
+	uninstall := []string{filepath.Join(w.home, ".local/bin/osagent"), "uninstall", "--yes", "--delete-data"}
+	locked := w.command(uninstall...)
+	locked.Env = without
+	locked.want(1, "", "unlock it and try again")
+	w.prints("keyring", "providers")
+
+	w.command(uninstall...).want(0, "Deleted your data in "+string(w.data)+".\nRemoved OSagent.\n", "")
+	w.wantKeyringItems(0)
+}
+
+func (w *world) startKeyring() {
+	w.startBus()
+	keyring := w.command(testenv.Program(w.t, "gnome-keyring-daemon"), "--foreground", "--unlock", "--components=secrets")
+	keyring.Stdin = strings.NewReader("password")
+	keyring.start()
+	testenv.Eventually(w.t, "the keyring is up", func() bool { return w.keyringProperty("Locked").Run() == nil })
+}
+
+func (w *world) keyringProperty(name string) *process {
+	return w.command("dbus-send", "--session", "--print-reply", "--dest=org.freedesktop.secrets", "/org/freedesktop/secrets/collection/login",
+		"org.freedesktop.DBus.Properties.Get", "string:org.freedesktop.Secret.Collection", "string:"+name)
+}
+
+func (w *world) wantKeyringItems(count int) {
+	w.t.Helper()
+	if items := w.keyringProperty("Items").output(); strings.Count(items, "object path") != count {
+		w.t.Errorf("the keyring holds %s, want %d items", items, count)
+	}
 }
 
 func TestBothProtocolsOnARealServer(t *testing.T) {
