@@ -22,7 +22,7 @@ func init() {
 }
 
 type backupCommand struct {
-	File    string `arg:"" optional:"" type:"path" help:"The zip file to write, or its folder. The default has the date in its name, in the current folder."`
+	File    string `arg:"" optional:"" help:"The zip file to write, or its folder. The default has the date in its name, in the current folder."`
 	NoUndo  bool   `help:"Leave out the undo history."`
 	Replace bool   `help:"Overwrite the file if it is there."`
 }
@@ -30,7 +30,7 @@ type backupCommand struct {
 func (c backupCommand) Run(in invocation) error {
 	return in.withEngine(false, func(e *engine.Engine) error {
 		tell, erase := byteProgress("Backing up")
-		made, err := e.Backups().Write(in.ctx, protocol.BackupRequest{Path: cmp.Or(c.File, string(here())), NoUndo: c.NoUndo, Replace: c.Replace}, tell)
+		made, err := e.Backups().Write(in.ctx, protocol.BackupRequest{Path: pathToWrite(c.File), NoUndo: c.NoUndo, Replace: c.Replace}, tell)
 		switch erase(); {
 		case err != nil && in.ctx.Err() != nil:
 			return errInterrupted

@@ -87,6 +87,15 @@ func here() words.Folder {
 	return words.Folder(folder)
 }
 
+// pathToWrite makes a typed path full. It keeps a closing separator, so that a missing folder is not taken for the file's name.
+func pathToWrite(typed string) string {
+	path := kong.ExpandPath(typed)
+	if typed != "" && os.IsPathSeparator(typed[len(typed)-1]) {
+		path += string(os.PathSeparator)
+	}
+	return path
+}
+
 func newParser(flags *globalFlags, commands ...string) *kong.Kong {
 	return kong.Must(flags, append(subcommands(commands...), kong.Name("osagent"), kong.Vars{"version": "osagent " + version.String()},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, NoExpandSubcommands: true}),

@@ -28,7 +28,7 @@ type tracesCommand struct {
 type (
 	traceStatsCommand   struct{ listing }
 	exportTracesCommand struct {
-		File string `arg:"" optional:"" type:"path" help:"Where to write them. The default is standard output."`
+		File string `arg:"" optional:"" help:"Where to write them. The default is standard output."`
 	}
 )
 
@@ -65,7 +65,7 @@ func (c exportTracesCommand) Run(in invocation) (err error) {
 	if c.File == "" {
 		chats, err = folder.Export(stdio.JSON)
 	} else {
-		chats, err = folder.Save(c.File)
+		chats, err = folder.Save(pathToWrite(c.File))
 	}
 	if err == nil {
 		stdio.Note("Exported " + words.Count(chats, "chat") + ".")
