@@ -70,6 +70,10 @@ func ReadSecret(ctx context.Context, prompt string) (string, error) {
 		return ReadLine(ctx)
 	}
 	defer func() { _ = term.Restore(input, state); Note("") }() // also after an interrupt
+	// ReadPassword would stop it only after the prompt, and a key may be pasted at once.
+	if err := stopEcho(); err != nil {
+		return "", err
+	}
 	Prompt(prompt)
 	typed, err := Interruptible(ctx, func() ([]byte, error) { return term.ReadPassword(input) })
 	return strings.TrimSpace(string(typed)), err

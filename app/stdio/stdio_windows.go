@@ -20,3 +20,6 @@ func enableEscapes(file *os.File) bool {
 }
 
 func discardTyped() error { return windows.FlushConsoleInputBuffer(windows.Stdin) }
+
+// stopEcho has nothing to do, since a console echoes only while it is read.
+func stopEcho() error { return nil }
