@@ -123,7 +123,7 @@ func serve(ctx context.Context, options Options, launch launch) (next sequel, er
 
 // closeServer gives replies a moment to leave, among them the one to a request to quit.
 func closeServer(server *http.Server) {
-	ctx, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond)
+	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	_ = server.Shutdown(ctx)
 	_ = server.Close()
