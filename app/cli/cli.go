@@ -89,7 +89,10 @@ func here() words.Folder {
 
 // pathToWrite makes a typed path full. It keeps a closing separator, so that a missing folder is not taken for the file's name.
 func pathToWrite(typed string) string {
-	path := kong.ExpandPath(typed)
+	if typed == "-" { // which is then refused, rather than taken for a name
+		return typed
+	}
+	path := filepath.Clean(kong.ExpandPath(typed))
 	if typed != "" && os.IsPathSeparator(typed[len(typed)-1]) {
 		path += string(os.PathSeparator)
 	}

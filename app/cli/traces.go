@@ -62,7 +62,7 @@ func tally(counts map[string]int) string {
 func (c exportTracesCommand) Run(in invocation) (err error) {
 	var chats int
 	folder := engine.TraceFolder(in.dir.Traces())
-	if c.File == "" {
+	if c.File == "" || c.File == "-" {
 		chats, err = folder.Export(stdio.JSON)
 	} else {
 		chats, err = folder.Save(pathToWrite(c.File))
