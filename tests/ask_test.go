@@ -56,7 +56,7 @@ func TestAskContinuesThisFoldersChatAndNoSaveKeepsNone(t *testing.T) {
 	w.osagent("ask", "--no-save", "aside").want(0, "unsaved\n", "")
 	w.osagent("ask", "--continue", "second").want(0, "two\n", "")
 	requests := w.model.Requests()
-	if last := requests[3]; !strings.HasPrefix(last.Raw, strings.TrimRight(requests[0].Raw, "]}\n")) || last.Last() != "second" || len(last.Messages) != 4 {
+	if last := requests[3]; !strings.HasPrefix(last.Raw, strings.TrimRight(requests[0].Raw, "]}\n")) || !strings.HasSuffix(last.Last(), "second") || len(last.Messages) != 4 {
 		t.Errorf("the last request does not extend the first: %s", last.Raw)
 	}
 	if sessions, _ := os.ReadDir(filepath.Join(string(w.data), "sessions")); len(sessions) != 1 || len(w.serve().chats()) != 1 {

@@ -18,12 +18,10 @@ import (
 
 // startLlama runs the test model on a server of the test's own, and returns its address.
 func (w *world) startLlama() string {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	testenv.Must(w.t, err)
-	address := listener.Addr().(*net.TCPAddr)
-	listener.Close()
-	w.command(testenv.Program(w.t, "llama-server"), "-m", testenv.Model(w.t), "--port", fmt.Sprint(address.Port), "-np", "1", "-c", "4096", "--offline").start()
-	url := "http://" + address.String()
+	address := testenv.FreeAddress(w.t)
+	host, port, _ := net.SplitHostPort(address)
+	w.command(testenv.Program(w.t, "llama-server"), "-m", testenv.Model(w.t), "--host", host, "--port", port, "-np", "1", "-c", "4096", "--offline").start()
+	url := "http://" + address
 	testenv.Eventually(w.t, "llama-server is ready", func() bool {
 		response, err := http.Get(url + "/health")
 		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK

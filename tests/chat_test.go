@@ -2,6 +2,7 @@ package tests
 
 import (
 	"fmt"
+	"net/http"
 	"strings"
 	"syscall"
 	"testing"
@@ -324,7 +325,13 @@ func TestAChatGoesBetweenTheTerminalAndAWindow(t *testing.T) {
 
 	// Each answers the question that the other's message led to.
 	id := service.chats()[0].ID
-	call[protocol.Started](service, "POST", "/api/chats/"+id+"/messages", `{"text":"second"}`)
+	post := func(route, body string) {
+		testenv.Eventually(t, "the terminal has let go of the chat", func() bool {
+			_, status := call[struct{}](service, "POST", "/api/chats/"+id+route, body)
+			return status != http.StatusConflict
+		})
+	}
+	post("/messages", `{"text":"second"}`)
 	term.await("❯ second")
 	term.awaitChoice("command: touch one")
 	term.press("y")
@@ -333,7 +340,7 @@ func TestAChatGoesBetweenTheTerminalAndAWindow(t *testing.T) {
 	term.enter("third")
 	term.await("command: touch two", "Allow it?")
 	questions := recordsOf[protocol.Question](service.log(id))
-	call[struct{}](service, "POST", "/api/chats/"+id+"/answer", `{"approved":true,"questionId":"`+questions[1].ID+`"}`)
+	post("/answer", `{"approved":true,"questionId":"`+questions[1].ID+`"}`)
 	term.await("The end", "added    two")
 	term.awaitIdle()
 	if last := w.model.LastRequest().Raw; !strings.Contains(last, "Said in the terminal") || !strings.Contains(last, "Said in the window") {

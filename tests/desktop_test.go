@@ -104,6 +104,7 @@ func TestAKilledWebViewDoesNotEndTheRun(t *testing.T) {
 	s := newWorld(t, inHalves(release)).withScreen()
 	service := s.serveWithHotkey()
 	s.pressHotkey(true)
+	s.awaitText("Ask OSagent")
 	s.say("talk")
 	s.awaitText("First half")
 	service.killWebViews()

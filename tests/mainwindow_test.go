@@ -90,8 +90,9 @@ func TestARunOutlastsItsWindowAndCallsTheUserBack(t *testing.T) {
 	s.trayItem(service.Process.Pid, "Working: talk")
 	s.launch()
 	s.awaitText("First half")
+	process = testenv.ProcessOf(t, s.xdotool("getwindowpid", s.window(s.title)))
 	s.xdotool("key", "alt+F4")
-	s.awaitShown(false)
+	testenv.WaitGone(t, process) // the service hears of it only after it has left the screen
 	close(release)
 	notes.click(notes.await("Done: talk|First half. Second half."))
 	s.awaitText("First half. Second half")

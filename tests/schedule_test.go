@@ -38,10 +38,12 @@ func TestKillsAroundFiringTimeLeaveOneRunForEachOccurrence(t *testing.T) {
 
 	s, states := w.serve(), map[protocol.AutomationState]int{}
 	var chats []string
+	cutoff := time.Now() // the schedules go on firing, so there may never be a moment with no open run
 	for _, name := range names {
 		var runs []protocol.AutomationRun
 		testenv.Eventually(t, "its runs have ended", func() bool {
 			runs, _ = call[[]protocol.AutomationRun](s, "GET", "/api/automations/"+name+"/runs?limit=500", "")
+			runs = slices.DeleteFunc(runs, func(run protocol.AutomationRun) bool { return run.Due.After(cutoff) })
 			return !slices.ContainsFunc(runs, func(run protocol.AutomationRun) bool { return run.State.Open() })
 		})
 		if len(runs) < kills-1 {

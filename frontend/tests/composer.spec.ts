@@ -4,14 +4,15 @@ import { bash, held, say, test } from "./world";
 
 test("a message typed mid-run joins at the next step, unless it is taken back", async ({ page, world }) => {
   const working = held("On it.", bash("true"));
-  await world.open();
-  await world.ask("Count the files", working, async (send) => {
-    send({ content: "Counted " });
-    await new Promise((resolve) => setTimeout(resolve, 300));
+  const counting = held("Counted ", async (send) => {
+    await new Promise((resolve) => setTimeout(resolve, 50)); // a reply that comes in one piece has no speed
     const usage = { prompt_tokens: 32000, completion_tokens: 768, prompt_tokens_details: { cached_tokens: 24000 } };
     send({ content: "them." }, "stop", usage);
   });
+  await world.open();
+  await world.ask("Count the files", working, counting);
   await expect(page.getByText("On it.")).toBeVisible();
+  await expect(page.getByLabel("Message")).toHaveValue("");
   await world.ask("never mind");
   await page.getByRole("button", { name: "Take it back" }).click();
   await expect(page.getByLabel("Message")).toHaveValue("never mind");
@@ -19,6 +20,8 @@ test("a message typed mid-run joins at the next step, unless it is taken back", 
   await expect(page.getByText("Joins at the next step")).toBeVisible();
   await world.inspect("queued");
   working.release();
+  await expect(page.getByRole("log")).toContainText("Counted");
+  counting.release();
   await expect(page.getByText("Counted them.")).toBeVisible();
   const sent = JSON.stringify(world.model.requests[1].messages);
   expect([sent.includes("only the PDFs"), sent.includes("never mind")]).toEqual([true, false]);
@@ -31,6 +34,7 @@ test("trying again keeps what was added mid-run, and a draft stays with its fold
   await world.openMain();
   await world.ask("Clean up", slow);
   await expect(page.getByText("On it.")).toBeVisible();
+  await expect(page.getByLabel("Message")).toHaveValue("");
   await world.ask("Keep the PDFs");
   await expect(page.getByText("Joins at the next step")).toBeVisible();
   slow.release();
@@ -53,6 +57,8 @@ test("a message is edited and resent, and an answer tried again, by keyboard", a
   await world.open();
   await world.ask("first", say("One"));
   await expect(page.getByText("One")).toBeVisible();
+  await expect(page.getByRole("button", { name: "Try again" })).toBeVisible();
+  await expect(page.getByLabel("Message")).toHaveValue("");
   await world.ask("secnod", bash("touch made"), say("Two"));
   await expect(page.getByRole("button", { name: "Try again" })).toBeVisible();
   await expect(page.getByRole("region", { name: "Receipt" })).toBeVisible();

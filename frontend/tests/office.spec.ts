@@ -38,6 +38,7 @@ test("a dropped sales CSV becomes a spreadsheet and a one-page report, which has
   await expect(book.getByRole("img", { name: "Chart 1" })).toBeVisible();
   await expect(card("report.pdf").getByLabel("Revision")).toContainText("made: 1 page");
   await expect(card("report.pdf").getByRole("img", { name: "Preview" })).toBeVisible();
+  await expect(page.getByText("Here they are.")).toBeVisible();
   expect(JSON.stringify(world.model.requests[0])).toContain("artifact_create");
   expect(lastRequest()).toContain("2.500,00");
   await world.inspect("office");

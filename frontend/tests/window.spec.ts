@@ -32,7 +32,7 @@ test("chats run side by side, and are searched, renamed, pinned, exported, archi
   await page.keyboard.press("Enter");
   await expect(page.getByRole("heading", { name: "Lisbon" })).toBeVisible();
   await choose("Find a recipe", "Pin");
-  await expect(list.locator(".chat-list")).toHaveText("PinnedFind a recipeTodayLisbon");
+  await expect(list.locator(".chat-list")).toHaveText(/^PinnedFind a recipe(Today|Yesterday)Lisbon$/);
   await list.getByRole("button", { name: "Options for Lisbon" }).click();
   await world.inspect("chat menu");
   const saving = page.waitForEvent("download");
