@@ -33,6 +33,14 @@ func (c *Capture) Write(data []byte) (int, error) {
 	return len(data), nil
 }
 
+// readFrom reads a pipe to its end or its deadline. A read after the deadline fails even if there is
+// something to read, and that may be a hook's refusal.
+func (c *Capture) readFrom(pipe *os.File) {
+	if _, err := io.Copy(c, pipe); errors.Is(err, os.ErrDeadlineExceeded) {
+		_, _ = c.Write(leftover(pipe))
+	}
+}
+
 func (c *Capture) String() string { return c.text.String() }
 
 // Clean makes printed bytes into text, without a byte-order mark or the last line's end.

@@ -21,6 +21,9 @@ import (
 // ErrTimedOut is wrapped by the error of a program that was killed at its limit.
 var ErrTimedOut = errors.New("timed out")
 
+// lingerTime is how long a pipe is waited on after the end, since a daemon that got away may hold it open.
+const lingerTime = time.Second
+
 // Program is one run, with all the user's rights. It is found on PATH, which the service has taken from the login shell.
 type Program struct {
 	Argv   []string
@@ -92,8 +95,8 @@ func (p Program) Run(ctx context.Context) (Ended, error) {
 		_, _ = ours[0].Write(p.Input) // it need not read it
 		_ = ours[0].Close()
 	})
-	streams.Go(func() { _, _ = io.Copy(output, ours[1]) })
-	streams.Go(func() { _, _ = io.Copy(errs, ours[2]) })
+	streams.Go(func() { output.readFrom(ours[1]) })
+	streams.Go(func() { errs.readFrom(ours[2]) })
 	select {
 	case <-tree.Done():
 	case <-ctx.Done():
@@ -101,7 +104,7 @@ func (p Program) Run(ctx context.Context) (Ended, error) {
 		err = context.Cause(ctx)
 	}
 	for _, pipe := range ours {
-		_ = pipe.SetDeadline(time.Now().Add(time.Second)) // a daemon that got away may hold the other end
+		_ = pipe.SetDeadline(time.Now().Add(lingerTime))
 	}
 	if streams.Wait(); errors.Is(context.Cause(ctx), ErrTooMuch) {
 		err = ErrTooMuch
