@@ -56,7 +56,7 @@ func (s schedule) pass(ctx context.Context) error {
 	for changes := s.Changes; ; {
 		select {
 		case err := <-ended:
-			return err
+			return errors.Join(err, context.Cause(ctx)) // news that was taken here must still bring the next pass
 		case change, open := <-changes:
 			if !open || change.Topic == protocol.ChatsChanged || change.Topic == protocol.SettingsChanged {
 				cancel(errGaveWay)
