@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"osagent/backend/protocol"
 	"osagent/internal/modeltest"
@@ -72,8 +73,12 @@ func TestAThousandFilesMakeAtMostTwoRunsThatNameEachOnce(t *testing.T) {
 	dropped := make(chan struct{})
 	f.model.Add(func(stream *modeltest.Stream) { <-dropped; done(stream) }, done, done)
 	f.watch(protocol.FolderWatch{})
+	began, most := time.Now(), 2
 	for i := range 1000 {
 		f.drop(fmt.Sprintf("photo-%04d.jpg", i))
+	}
+	if time.Since(began) > 15*settle { // no file waits longer than that for the end of a burst
+		most++
 	}
 	close(dropped)
 	var runs []protocol.AutomationRun
@@ -92,7 +97,7 @@ func TestAThousandFilesMakeAtMostTwoRunsThatNameEachOnce(t *testing.T) {
 			t.Fatalf("%q is told of %d times", name, strings.Count(told, name))
 		}
 	}
-	if len(runs) > 2 {
+	if len(runs) > most {
 		t.Errorf("runs = %+v", runs)
 	}
 }

@@ -78,13 +78,14 @@ func (w *watcher) sift(s *scan, stems map[string]bool) (upstream map[string][]st
 }
 
 // due returns the files for a run, or none while a burst goes on. A file that is still growing holds up no other for long.
-func (w *watcher) due(s *scan) []string {
+// A file has been quiet only up to the start of the scan, however long ago that is.
+func (w *watcher) due(s *scan, began time.Time) []string {
 	var ready []string
 	bursting, overdue := false, false
 	for name, file := range w.arrivals {
-		if quiet := time.Since(file.changed); quiet >= w.Settle {
+		if quiet := began.Sub(file.changed); quiet >= w.Settle {
 			ready, overdue = append(ready, name), overdue || quiet >= w.longestBurst() && !s.standsIn(name)
-		} else if time.Since(file.appeared) < 2*w.Settle {
+		} else if began.Sub(file.appeared) < 2*w.Settle {
 			bursting = true
 		}
 	}

@@ -167,7 +167,7 @@ func (w *watcher) look(ctx context.Context) (problem string, err error) {
 	if len(upstream) == 0 { // or else the history is needed again, to tell where those files came from
 		l.JudgedMs = began.UnixMilli()
 	}
-	if due := w.due(s); len(due) > 0 {
+	if due := w.due(s, began); len(due) > 0 {
 		if problem, err = w.fire(s, due, upstream, began); problem != "" || err != nil {
 			return problem, err
 		}
