@@ -82,7 +82,7 @@ func (p program) check(ctx context.Context) (detail, fix string) {
 			return path, ""
 		}
 		command := exec.CommandContext(ctx, path, p.versionFlag)
-		command.WaitDelay = 100 * time.Millisecond
+		command.WaitDelay = time.Second
 		output, err := command.CombinedOutput()
 		version := regexp.MustCompile(`\d+(\.\d+)+`).Find(output)
 		switch {

@@ -20,8 +20,8 @@ const (
 	maxReportBytes  = 8 << 20
 	maxEarlierBytes = 2000
 	// drainTime is how long to wait for the last output of a dead shell, in case
-	// a process that got away still holds its pipe.
-	drainTime = 200 * time.Millisecond
+	// a process that got away still holds its pipe. After a stop, the user is waiting.
+	drainTime, stoppedDrainTime = 2 * time.Second, 200 * time.Millisecond
 )
 
 // process is one running shell. Commands go in by a pipe. Its standard output
@@ -175,7 +175,9 @@ func (p *process) run(ctx context.Context, dialect dialect, command string, outp
 			cause, cancelled = ctx.Err(), nil
 			p.tree.Kill()
 		case <-exited:
-			exited, giveUp = nil, time.After(drainTime)
+			if exited, giveUp = nil, time.After(drainTime); cause != nil {
+				giveUp = time.After(stoppedDrainTime)
+			}
 		case <-giveUp:
 			chunks, reports = nil, nil
 		}
