@@ -20,6 +20,7 @@ func withDocuments(t *testing.T) *fixture {
 
 func TestCitationsComeFromWhatWasRetrieved(t *testing.T) {
 	f := withDocuments(t)
+	testenv.Must(t, f.Knowledge().Update(t.Context())) // a search waits only so long for it
 	f.model.Add(modeltest.Call("doc_search", `{"query":"rent"}`), modeltest.Say("No dogs (lease.md, line 5; will.pdf, page 2)."))
 	f.send("May I have a dog?")
 	await[protocol.RunEnded](f)
@@ -40,6 +41,7 @@ func TestCitationsComeFromWhatWasRetrieved(t *testing.T) {
 
 func TestAConfinedChatSeesOnlyTheDocumentsThatItCouldRead(t *testing.T) {
 	f := withDocuments(t)
+	testenv.Must(t, f.Knowledge().Update(t.Context()))
 	chat, err := f.CreateChat(protocol.NewChat{Workspace: f.work, ConfineReads: true})
 	testenv.Must(t, err)
 	f.chat = chat.ID

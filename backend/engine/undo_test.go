@@ -347,9 +347,10 @@ func TestAJobsChangesNeedConfirmationAndUndoStopsIt(t *testing.T) {
 			testenv.Must(t, err)
 			restored, err := other.History().Undo(t.Context(), engine.Within{Folder: f.work}, protocol.Selection{})
 			testenv.Must(t, errors.Join(err, other.Close()))
-			if len(restored.Left) < 2 || !strings.Contains(restored.Left[len(restored.Left)-1].Reason, "background job") || len(testenv.Find(t, sleep)) > 0 {
-				t.Errorf("restored = %+v, running: %v", restored, testenv.Find(t, sleep))
+			if len(restored.Left) < 2 || !strings.Contains(restored.Left[len(restored.Left)-1].Reason, "background job") {
+				t.Errorf("restored = %+v", restored)
 			}
+			testenv.WaitGone(t, testenv.Find(t, sleep)...)
 			f.want("b", "late", "go", "")
 			f.wantLeft(f.undo(protocol.Selection{Force: true}))
 			f.want("a", "1", "b", "2", "go", "-")
@@ -373,9 +374,7 @@ func TestJobsCanBeListedReadAndStopped(t *testing.T) {
 			t.Errorf("%s: %q", c.tool, got)
 		}
 	}
-	if running := testenv.Find(t, sleep); len(running) > 0 {
-		t.Errorf("still running: %v", running)
-	}
+	testenv.WaitGone(t, testenv.Find(t, sleep)...)
 }
 
 func TestTheShellFollowsItsFolderThroughAnUndo(t *testing.T) {

@@ -86,10 +86,15 @@ func TestFilesAreCompleted(t *testing.T) {
 		{scratch.id, "report", own + "report.csv,Downloads/report.pdf"},
 		{"", "", "Downloads/latest.zip,Downloads/report.pdf"},
 	} {
+		// A search that has taken too long leaves out the subfolders, so only too few files are worth another try.
 		var names []string
-		for _, found := range call[[]protocol.Location](w, "GET /api/files?chat="+c.chat+"&q="+url.QueryEscape(c.query), "") {
-			names = append(names, strings.TrimPrefix(found.Path, w.home+"/")+map[bool]string{true: "/"}[found.Folder])
-		}
+		testenv.Eventually(t, c.query+" finds all of "+c.want, func() bool {
+			names = nil
+			for _, found := range call[[]protocol.Location](w, "GET /api/files?chat="+c.chat+"&q="+url.QueryEscape(c.query), "") {
+				names = append(names, strings.TrimPrefix(found.Path, w.home+"/")+map[bool]string{true: "/"}[found.Folder])
+			}
+			return len(names) > strings.Count(c.want, ",") || c.want == ""
+		})
 		if got := strings.Join(names, ","); got != c.want {
 			t.Errorf("%q finds %q, want %q", c.query, got, c.want)
 		}

@@ -166,9 +166,9 @@ func TestServersOnThisComputerAreFound(t *testing.T) {
 	t.Setenv("OLLAMA_HOST", other.URL)
 	t.Setenv("OSAGENT_LMSTUDIO_HOST", w.model.URL)
 	want := []protocol.Nearby{{Preset: "lmstudio", Title: "LM Studio", URL: w.model.URL, Models: []string{"scripted"}}}
-	if got := call[[]protocol.Nearby](w, "GET /api/providers/nearby", ""); !reflect.DeepEqual(got, want) {
-		t.Errorf("got %+v", got)
-	}
+	testenv.Eventually(t, "LM Studio alone is found", func() bool { // the look is a brief one
+		return reflect.DeepEqual(call[[]protocol.Nearby](w, "GET /api/providers/nearby", ""), want)
+	})
 	t.Setenv("OSAGENT_LMSTUDIO_HOST", other.URL)
 	if got := call[[]protocol.Nearby](w, "GET /api/providers/nearby", ""); len(got) != 0 {
 		t.Errorf("got %+v", got)

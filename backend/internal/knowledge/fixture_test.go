@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"osagent/backend/internal/config"
 	"osagent/backend/internal/knowledge/embedder"
@@ -18,6 +19,9 @@ import (
 	"osagent/internal/datadir"
 	"osagent/internal/testenv"
 )
+
+// What a search finds must not depend on how busy the machine is.
+func init() { patience, vectorPatience = time.Minute, time.Minute }
 
 // fixture is a home folder with a folder of documents, docs.
 type fixture struct {

@@ -160,7 +160,7 @@ func (b *Base) byMeaning(ctx context.Context, db *sql.DB, model embedder.Model, 
 	} else if err != nil {
 		return nil, nil, err
 	}
-	waiting, cancel := context.WithTimeout(ctx, time.Second) // enough for a file that has just changed
+	waiting, cancel := context.WithTimeout(ctx, vectorPatience)
 	defer cancel()
 	if err := b.Embed(waiting); err != nil {
 		notes = []string{"Not every passage can be found by its meaning yet."}

@@ -128,10 +128,12 @@ func TestARealServerEmbedsAndEndsWhenIdle(t *testing.T) {
 	if found := f.search("kitten"); len(found.Passages) != 2 || len(found.Notes) > 0 {
 		t.Errorf("%+v", found)
 	}
-	running := testenv.Find(t, model)
-	if len(running) == 0 {
-		t.Fatal("no server was found")
-	}
+	var running []testenv.Process
+	testenv.Eventually(t, "the server is seen before it ends", func() bool {
+		f.search("kitten")
+		running = testenv.Find(t, model)
+		return len(running) > 0
+	})
 	testenv.WaitGone(t, running...)
 }
 

@@ -14,9 +14,10 @@ const (
 	settleTime, restFactor, longestRest = 300 * time.Millisecond, 20, time.Minute
 	// recently is how old a scan may be before a use of the index starts another. No watch hears of a drive leaving.
 	recently = time.Minute
-	// patience is how long a search waits for the index to catch up.
-	patience = 3 * time.Second
 )
+
+// A search waits so long for the index to catch up, and then for the vectors of a file that has just changed.
+var patience, vectorPatience = 3 * time.Second, time.Second
 
 // watch hears of changes in the folders that the last scan entered. A nil one hears nothing.
 type watch struct {

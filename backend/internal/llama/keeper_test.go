@@ -3,6 +3,7 @@ package llama
 import (
 	"context"
 	"errors"
+	"io"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -125,13 +126,15 @@ func TestAModelIsUnloadedOnRequestButNotWhileItAnswers(t *testing.T) {
 	_, err := client.Load(t.Context(), spec, Urgent)
 	testenv.Must(t, err)
 	server := f.serverFor(spec)
-	f.ask(client, spec, func() {
-		testenv.Must(t, syscall.Kill(server.PID, syscall.SIGSTOP)) // so that the reply cannot end first
-		if err := client.Unload(t.Context()); !errors.Is(err, errInUse) || client.State() != protocol.Loaded {
-			t.Errorf("unloading during a reply: %v", err)
-		}
-		testenv.Must(t, syscall.Kill(server.PID, syscall.SIGCONT))
-	})
+	const endless = `{"messages": [{"role": "user", "content": "Count."}], "stream": true, "ignore_eos": true}`
+	keeper := http.Client{Transport: client.Transport(spec, Urgent)}
+	reply, err := keeper.Post("http://keeper/v1/chat/completions", "application/json", strings.NewReader(endless))
+	testenv.Must(t, err)
+	if err := client.Unload(t.Context()); !errors.Is(err, errInUse) || client.State() != protocol.Loaded {
+		t.Errorf("unloading during a reply: %v", err)
+	}
+	_, err = io.CopyN(io.Discard, reply.Body, 1000)
+	testenv.Must(t, errors.Join(err, reply.Body.Close()))
 	testenv.Eventually(t, "the model is unloaded", func() bool { return client.Unload(t.Context()) == nil })
 	if testenv.WaitGone(t, server); client.State() != protocol.Unloaded {
 		t.Errorf("the state is %q", client.State())
