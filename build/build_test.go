@@ -38,3 +38,21 @@ func TestPackagesGoToTheSystemsManager(t *testing.T) {
 		t.Errorf("with no manager: %v, %q", steps, names)
 	}
 }
+
+func TestQuietWorkPrintsNothingAndExplainsItsFailure(t *testing.T) {
+	terminal, err := os.Create(filepath.Join(t.TempDir(), "terminal"))
+	testenv.Must(t, err)
+	stdout, stderr := os.Stdout, os.Stderr
+	os.Stdout, os.Stderr = terminal, terminal
+	passed := runQuietly(do(os.Args[0], "-test.run=^$"))
+	failed := runQuietly(do(os.Args[0], "-unheard-of"))
+	os.Stdout, os.Stderr = stdout, stderr
+	testenv.Must(t, terminal.Close())
+
+	if printed := testenv.Read(t, terminal.Name()); printed != "" {
+		t.Errorf("it printed %q", printed)
+	}
+	if passed != nil || failed == nil || !strings.Contains(failed.Error(), "not defined: -unheard-of") {
+		t.Errorf("got %v, then %v", passed, failed)
+	}
+}

@@ -106,15 +106,31 @@ func npm(arguments ...string) step {
 	return step{dir: "frontend", argv: append([]string{"npm"}, arguments...)}
 }
 
+func (s step) command() *exec.Cmd {
+	cmd := command(s.argv[0], s.argv[1:]...)
+	cmd.Dir = s.dir
+	cmd.Env = append(cmd.Environ(), s.env...)
+	return cmd
+}
+
 // runAll runs steps in order, up to the first that fails.
 func runAll(steps ...step) error {
 	for _, s := range steps {
 		say("%s", strings.TrimSpace(strings.Join(s.env, " ")+" "+strings.Join(s.argv, " ")))
-		cmd := command(s.argv[0], s.argv[1:]...)
-		cmd.Dir = s.dir
-		cmd.Env = append(cmd.Environ(), s.env...)
-		if err := cmd.Run(); err != nil {
+		if err := s.command().Run(); err != nil {
 			return fmt.Errorf("%s: %w", strings.Join(s.argv, " "), err)
+		}
+	}
+	return nil
+}
+
+// runQuietly is runAll for work beside a question, which its output would bury. An error holds what was printed.
+func runQuietly(steps ...step) error {
+	for _, s := range steps {
+		cmd := s.command()
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = nil, nil, nil
+		if output, err := cmd.CombinedOutput(); err != nil {
+			return fmt.Errorf("%s: %w\n%s", strings.Join(s.argv, " "), err, output)
 		}
 	}
 	return nil

@@ -10,7 +10,10 @@ import (
 	"strings"
 )
 
-const linterVersion = "v2.15.0"
+const (
+	linterProgram = "github.com/golangci/golangci-lint/v2/cmd/golangci-lint"
+	linterVersion = "v2.15.0"
+)
 
 // setUpTests installs the tests' programs and model in the user's cache folder,
 // and points this process's environment at them.
@@ -18,17 +21,16 @@ func setUpTests() error {
 	if runtime.GOOS != "linux" {
 		return ensureNodeModules() // the portable tests need no more
 	}
-	cache, err := os.UserCacheDir()
+	cache, err := cacheFolder()
 	if err != nil {
 		return err
 	}
-	cache = filepath.Join(cache, "osagent-build")
 	linter := filepath.Join(cache, "golangci-lint-"+linterVersion)
-	install, err := linterSteps(linter)
+	install, err := goToolSteps(linterProgram, linterVersion, linter)
 	if err != nil {
 		return err
 	}
-	linterIsReady := meanwhile(func() error { return runAll(install...) }) // it compiles while the rest downloads
+	linterIsReady := meanwhile(func() error { return runQuietly(install...) }) // it compiles while the rest downloads
 	if err := ensurePackages(slices.Concat(runPackages, testPackages)); err != nil {
 		return err
 	}
@@ -54,6 +56,9 @@ func setUpTests() error {
 	python, err := ensureReaders(cache)
 	if err != nil {
 		return err
+	}
+	if len(install) > 0 {
+		say("Finishing the install of golangci-lint")
 	}
 	return errors.Join(
 		linterIsReady(),
@@ -97,13 +102,4 @@ func ensurePowerShell(prefix string) (string, error) {
 		return "", errors.New("neither pwsh nor a conda client to install it is on PATH")
 	}
 	return programs, condaInstall("powershell", prefix)
-}
-
-// linterSteps returns none if it is installed. It needs no cgo, since gcc may be yet to come.
-func linterSteps(folder string) ([]step, error) {
-	if exists(filepath.Join(folder, "golangci-lint")) {
-		return nil, nil
-	}
-	install := do("go", "install", "github.com/golangci/golangci-lint/v2/cmd/golangci-lint@"+linterVersion).with("GOBIN="+folder, "CGO_ENABLED=0")
-	return []step{install}, consent("golangci-lint " + linterVersion + ", into " + folder)
 }
